@@ -1,0 +1,34 @@
+PYTHON ?= python3
+CORPUS ?= sample
+STUDY ?= thesis
+OUT ?= reports/$(notdir $(patsubst %/,%,$(CORPUS)))
+BIN := .venv/bin
+
+.PHONY: run test lint lab bench
+
+run: .venv/installed
+	$(BIN)/webkb-lab reproduce $(STUDY) --corpus "$(CORPUS)" --out "$(OUT)"
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: .venv/installed
+	$(BIN)/jupyter-lab notebooks
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.classifiers
+	$(BIN)/python -m benchmarks.budgets
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""Speed and memory measurements, and the harness that runs WEKA beside the package."""

@@ -1,0 +1,138 @@
+"""One page as it was found, and how it becomes a row of the corpus."""
+
+import email
+import email.policy
+import re
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from selectolax.lexbor import LexborHTMLParser
+
+from webkb_lab.errors import InputError
+from webkb_lab.text.decoding import decode
+from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE, check_page
+from webkb_lab.text.urls import host_of, is_web_url
+
+Row = dict[str, str | None]
+
+# Old servers and crawlers garbled header lines, so any block of lines that are not markup counts,
+# provided that one of them is unmistakably a header.
+_LEADING_BLOCK = re.compile(rb"(?:[ \t]*[^<\s][^\n]{0,8000}\n){1,100}(?:\r?\n|\Z|(?=<))")
+_CERTAIN_HEADER = re.compile(
+    rb"^(?:HTTP/\d|(?:content-(?:type|length)|mime-version|server|last-modified):)", re.I | re.M
+)
+_CONTENT_TYPE = re.compile(r"^content-type:(.*)", re.I | re.M)
+_WEB_ARCHIVE = re.compile(rb"^content-type:\s*multipart/related", re.I | re.M)
+_WEBKB_NAME = re.compile(r"(https?|ftp|file)[:_]\^\^([^^]*)(.*)", re.I)
+_SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)([^\s>]+?)\s*-->", re.I)
+_CANONICAL_LINK = re.compile(r"<link\s(?=[^<>]{0,2000}canonical)[^<>]{1,4000}>", re.I)
+_BINARY_SIGNATURES = (b"%PDF-", b"GIF8", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
+
+
+@dataclass(frozen=True)
+class Document:
+    """`headers` is None unless the HTTP headers are already apart from the content."""
+
+    page: str
+    content: bytes | str
+    url: str | None = None
+    label: str | None = None
+    headers: str | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    page: str
+    reason: str
+
+
+Found = Document | Skipped
+
+
+def header_block(items: list[tuple[str, str]]) -> str:
+    """Headers as they stand in front of a saved page."""
+    return "".join(f"{name}: {value}\r\n" for name, value in items) + "\r\n"
+
+
+def to_row(document: Document) -> Row:
+    """The decoded page with its URL and site. Raises InputError with the reason if it is no page."""
+    if len(document.content) > MAX_PAGE_BYTES:
+        raise InputError(TOO_LARGE)
+    if document.headers is None:
+        document = _unwrapped(document)
+    html = _html(document)
+    check_page(html)
+    url = document.url or _url_in_name(document.page) or _url_in_page(html)
+    return {
+        "page": document.page,
+        "html": html,
+        "headers": document.headers or "",
+        "url": url,
+        "site": host_of(url) if url else None,
+        "label": document.label,
+    }
+
+
+def _unwrapped(document: Document) -> Document:
+    """The page apart from the saved HTTP headers, or the MHTML envelope, around it."""
+    content = document.content
+    raw = content if isinstance(content, bytes) else content[:100_000].encode("latin-1", "replace")
+    block = _LEADING_BLOCK.match(raw)
+    if not block or not _CERTAIN_HEADER.search(block[0]):
+        return document
+    if isinstance(content, bytes) and _WEB_ARCHIVE.search(block[0]):
+        return _main_part(document, content)
+    return replace(document, content=content[block.end() :], headers=block[0].decode("latin-1"))
+
+
+def _main_part(document: Document, mhtml: bytes) -> Document:
+    for part in email.message_from_bytes(mhtml, policy=email.policy.default).walk():
+        payload = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(payload, bytes):
+            location = "".join(str(part.get("Content-Location", "")).split())
+            return replace(
+                document,
+                content=payload,
+                url=document.url or (location if is_web_url(location) else None),
+                headers=header_block([("Content-Type", str(part["Content-Type"]))]),
+            )
+    raise InputError("the MHTML file holds no HTML page")
+
+
+def _html(document: Document) -> str:
+    if isinstance(document.content, str):
+        return document.content.encode("utf-8", "replace").decode().removeprefix("\ufeff")
+    declared = _CONTENT_TYPE.search(document.headers or "")
+    html = decode(document.content, declared[1].strip() if declared else None)
+    start = html[:1024]
+    has_stray_nul = "\0" in start and not start.lstrip().startswith("<")
+    if has_stray_nul or document.content.startswith(_BINARY_SIGNATURES):
+        raise InputError("it is a binary file, not a web page")
+    return html
+
+
+def is_webkb_name(name: str) -> bool:
+    return _WEBKB_NAME.match(name) is not None
+
+
+def _url_in_name(page: str) -> str | None:
+    """WebKB names a file by its URL, with `^` for `/`; Windows turns its colons into `_`."""
+    name = _WEBKB_NAME.match(PurePosixPath(page).name)
+    if not name:
+        return None
+    scheme, host, path = name.groups()
+    host = re.sub(r"_(\d+)$", r":\1", host)
+    return f"{scheme.lower()}://{host}{path.replace('^', '/')}"
+
+
+def _url_in_page(html: str) -> str | None:
+    saved = _SAVED_FROM.search(html, 0, 10_000)
+    if saved and is_web_url(saved[1]):
+        return saved[1]
+    for tag in _CANONICAL_LINK.finditer(html):
+        link = LexborHTMLParser(tag[0]).css_first('link[rel~="canonical" i]')
+        href = (link.attrs.get("href") or "").strip() if link else ""
+        href = f"https:{href}" if href.startswith("//") else href
+        if is_web_url(href):
+            return href
+    return None

@@ -1,0 +1,95 @@
+"""Which names in a folder or archive are pages, and which class each belongs to."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from webkb_lab.corpus.document import is_webkb_name
+
+Entry = TypeVar("Entry")
+
+MANIFEST_NAME = "labels.csv"
+
+_PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht"}
+_ASSET_SUFFIXES = frozenset(
+    ".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .heic .css .js .mjs .map .download "
+    ".woff .woff2 .ttf .otf .eot .mp3 .mp4 .webm .ogg .wav .mov .json .jsonl .csv .tsv .arff "
+    ".parquet .model .ipynb .py .pyc .md .cdx .cdxj .log .lnk .url .webloc .bak .tmp .part".split()
+)
+_SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
+_NOTES = re.compile(r"(?:readme|licen[cs]e|robots)(?:\.txt|\.rst)?", re.IGNORECASE)
+# What browsers in several languages add to a saved page's name for its folder of assets.
+_ASSET_FOLDER = re.compile(
+    r"(.+)[_.-](?:files|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|file|filer|pliki)",
+    re.IGNORECASE,
+)
+
+
+def is_warc(name: str) -> bool:
+    return name.lower().endswith((".warc", ".warc.gz"))
+
+
+def _is_hidden(name: str) -> bool:
+    parts = name.lower().split("/")
+    return any(part.startswith((".", "~$")) or part in _SYSTEM_NAMES for part in parts)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file is, by its name alone, certainly not a page."""
+    path = PurePosixPath(name)
+    if _is_hidden(name):
+        return True
+    if is_webkb_name(path.name):
+        return False
+    is_asset = path.suffix.lower() in _ASSET_SUFFIXES or name.endswith("~")
+    return is_asset or _NOTES.fullmatch(path.name) is not None
+
+
+def without_wrapper(tree: dict[str, Entry]) -> dict[str, Entry]:
+    """An archive's files, without the one folder that holds them all."""
+    names = [name for name in tree if not is_clutter(name) or is_manifest(name)]
+    tops = {name.partition("/")[0] for name in names}
+    if len(tops) != 1 or "/" not in names[0]:
+        return tree
+    prefix = f"{tops.pop()}/"
+    return {name.removeprefix(prefix): tree[name] for name in tree if name.startswith(prefix)}
+
+
+def is_manifest(name: str) -> bool:
+    return PurePosixPath(name).name.lower() == MANIFEST_NAME and not _is_hidden(name)
+
+
+def page_names(names: Iterable[str]) -> list[str]:
+    """The names that may be pages or WARC files, in path order."""
+    paths = [PurePosixPath(name) for name in names if not _is_hidden(name)]
+    asset_folders = _asset_folders(paths)
+    kept = [
+        path
+        for path in paths
+        if not is_clutter(str(path))
+        and not (asset_folders and asset_folders.intersection(path.parents))
+    ]
+    return [str(path) for path in sorted(kept, key=lambda path: path.parts)]
+
+
+def _asset_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    """The `NAME_files` folders that a browser made, as opposed to a class called `case_files`."""
+    saved = {path.with_suffix("") for path in paths if path.suffix.lower() in _PAGE_SUFFIXES}
+    with_assets = {path.parent for path in paths if is_clutter(str(path))}
+    folders = {folder for parent in {p.parent for p in paths} for folder in (parent, *parent.parents)}
+    return {
+        folder
+        for folder in folders
+        if (named := _ASSET_FOLDER.fullmatch(folder.name))
+        and (
+            folder.parent / named[1] in saved
+            or (folder.name.endswith("_files") and (len(folder.parts) > 1 or folder in with_assets))
+        )
+    }
+
+
+def label_of(name: str) -> str | None:
+    """A page's class is its top folder, however deep it lies in it."""
+    top, slash, _ = name.partition("/")
+    return top if slash else None

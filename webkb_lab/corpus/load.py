@@ -1,0 +1,103 @@
+"""`load`: any source of pages to a corpus."""
+
+import os
+from collections import defaultdict
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pandas as pd
+
+from webkb_lab.corpus import named
+from webkb_lab.corpus.fetch import fetch_pages
+from webkb_lab.corpus.links import with_links
+from webkb_lab.corpus.parquet import read_parquet
+from webkb_lab.corpus.sources import documents_at, labels_by_manifest
+from webkb_lab.corpus.table import from_frame, to_table
+from webkb_lab.errors import InputError, warn
+from webkb_lab.files import PathLike
+from webkb_lab.text.pages import text_column
+from webkb_lab.text.urls import is_web_url
+
+Source = PathLike | pd.DataFrame
+NAMED = {"sample": named.sample, "webkb": named.webkb, "webkb-600": named.webkb}
+
+
+def load(source: Source, *, labels: PathLike | None = None, links: bool = True) -> pd.DataFrame:
+    """Read a corpus: a DataFrame with one row a page.
+
+    Parameters
+    ----------
+    source : "sample", "webkb", "webkb-600", a URL, a DataFrame, or a path
+        The path may be a folder with a subfolder for each class, a tar or zip archive, a WARC
+        file, a CSV manifest, a text file of URLs, extracted Parquet, or one page.
+    labels : path of a CSV manifest that labels the source's pages by file or URL.
+    links : add the link columns, computed on the whole source. Only `best` and
+        `extract_fields` use them.
+
+    Returns
+    -------
+    Columns `page`, `html`, `headers`, `url`, `site` and `label`, and `university` for WebKB and
+    the sample. `attrs["skipped"]` lists each unreadable page with the reason.
+    """
+    pages = _read(source)
+    if links:
+        pages = with_links(pages)
+    if isinstance(source, str) and source == "webkb-600":
+        pages = named.thesis_selection(pages)
+    if labels is not None:
+        found = labels_by_manifest(pages["page"].tolist(), text_column(pages, "url"), Path(labels))
+        pages["label"] = pd.array(found, dtype="str")
+    if not isinstance(source, pd.DataFrame):
+        pages.attrs["corpus"] = corpus_name(source)
+        _warn_of_near_labels(pages)
+    return pages
+
+
+def corpus_name(source: PathLike) -> str:
+    """What reports call a source. It leaves out the folders that lead to it."""
+    if isinstance(source, str) and (source in NAMED or is_web_url(source)):
+        return source
+    return _as_path(source).resolve().name
+
+
+def _as_path(source: PathLike) -> Path:
+    text = os.fspath(source)
+    if text.lower().startswith("file://"):
+        text = url2pathname(urlsplit(text).path)
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
+
+
+def _read(source: Source) -> pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return from_frame(source)
+    if isinstance(source, str) and source in NAMED:
+        if Path(source).is_dir():
+            warn(f"using the corpus named {source}; for the folder of that name, say ./{source}")
+        return NAMED[source]()
+    if isinstance(source, str) and is_web_url(source):
+        return to_table(fetch_pages([source]), source)
+    if not isinstance(source, str | os.PathLike) or not str(source).strip():
+        raise InputError("name a corpus: sample, webkb, webkb-600, a path, a URL or a DataFrame")
+    if str(source).lstrip().startswith("<"):
+        raise InputError("expected a path or a URL, not HTML; pass a DataFrame with an `html` column")
+    path = _as_path(source)
+    try:
+        if not path.exists():
+            raise InputError(
+                f"{source} does not exist; name a folder, a file, a URL, or one of {', '.join(NAMED)}"
+            )
+        if path.suffix.lower() == ".parquet":
+            return from_frame(read_parquet(path))
+        return to_table(documents_at(path), str(source))
+    except OSError as error:
+        raise InputError(f"cannot read {source}: {error.strerror}") from error
+
+
+def _warn_of_near_labels(pages: pd.DataFrame) -> None:
+    spellings = defaultdict(list)
+    for label in pages["label"].dropna().unique():
+        spellings[label.casefold()].append(repr(label))
+    for same in spellings.values():
+        if len(same) > 1:
+            warn(f"the labels {' and '.join(same)} differ only in case, and are separate classes")

@@ -1,0 +1,103 @@
+"""The corpora known by name: `sample`, `webkb` and `webkb-600`."""
+
+import os
+from collections import Counter
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import pandas as pd
+from platformdirs import user_cache_path
+
+from webkb_lab.corpus.fetch import download
+from webkb_lab.corpus.layout import label_of, page_names
+from webkb_lab.corpus.sources import documents_at
+from webkb_lab.corpus.table import UNIVERSITIES, to_table
+from webkb_lab.corpus.trees import open_tree
+from webkb_lab.errors import InputError
+from webkb_lab.files import atomic_path, bundled
+from webkb_lab.text.terms import page_terms
+
+WEBKB_FILE = "webkb-data.gtar.gz"
+WEBKB_URL = f"http://www.cs.cmu.edu/afs/cs.cmu.edu/project/theo-20/www/data/{WEBKB_FILE}"
+WEBKB_COUNTS = {
+    "course": 930,
+    "department": 182,
+    "faculty": 1124,
+    "other": 3764,
+    "project": 504,
+    "staff": 137,
+    "student": 1641,
+}
+MAX_DOWNLOAD_BYTES = 200_000_000
+
+THESIS_CLASSES = ("course", "department", "project", "student")
+THESIS_PAGES_PER_CLASS = 150
+THESIS_MIN_TERMS = 25
+
+
+def sample() -> pd.DataFrame:
+    pages = to_table(documents_at(bundled("data/sample.zip")), "the sample")
+    pages["university"] = pages["site"].str.split(".").str[-2].astype("str")
+    pages.attrs["invented"] = True
+    return pages
+
+
+def webkb() -> pd.DataFrame:
+    path = webkb_path()
+    pages = to_table(documents_at(path), str(path))
+    if Counter(pages["label"]) != WEBKB_COUNTS:
+        raise InputError(
+            f"{path} has {len(pages):,} pages, not WebKB's seven classes of "
+            f"{sum(WEBKB_COUNTS.values()):,}; delete it so that it is downloaded again"
+        )
+    return pages
+
+
+def webkb_path() -> Path:
+    """The archive in the data folder, downloaded first if it is not there."""
+    folder = os.environ.get("WEBKB_LAB_DATA") or user_cache_path("webkb-lab", appauthor=False)
+    path = Path(folder).expanduser() / WEBKB_FILE
+    if path.exists():
+        return path
+    url = os.environ.get("WEBKB_LAB_WEBKB_URL") or WEBKB_URL
+    try:
+        with atomic_path(path) as scratch:
+            download(url, scratch, MAX_DOWNLOAD_BYTES)
+            _check_download(scratch)
+    except InputError as error:
+        raise InputError(
+            f"WebKB was not downloaded: {error}; save {url} as {path}, "
+            "or set WEBKB_LAB_DATA to a folder that holds it"
+        ) from error
+    return path
+
+
+def _check_download(path: Path) -> None:
+    # Copies are packed differently, so class counts identify WebKB where a checksum cannot.
+    try:
+        with open_tree(path) as tree:
+            counts = Counter(map(label_of, page_names(tree)))
+    except InputError as error:
+        raise InputError("the server sent a damaged archive") from error
+    if counts != WEBKB_COUNTS:
+        raise InputError("the archive that the server sent has the wrong class counts")
+
+
+def has_enough_terms(html: str) -> bool:
+    """Stands in for the thesis's choice by eye, which left out empty pages and redirects."""
+    return len(page_terms(html)) >= THESIS_MIN_TERMS
+
+
+def thesis_selection(pages: pd.DataFrame) -> pd.DataFrame:
+    """150 pages of each of the thesis's classes, from the five university folders in turn."""
+    chosen: list[int] = []
+    for label in THESIS_CLASSES:
+        of_class = pages[pages["label"] == label]
+        queues = [
+            (row for row, html in of_class["html"][of_class["university"] == name].items()
+             if has_enough_terms(html))
+            for name in UNIVERSITIES
+        ]  # fmt: skip
+        in_turn = (row for turn in zip_longest(*queues) for row in turn if row is not None)
+        chosen.extend(islice(in_turn, THESIS_PAGES_PER_CLASS))
+    return pages.loc[chosen].reset_index(drop=True)

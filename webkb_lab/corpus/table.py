@@ -1,0 +1,101 @@
+"""Documents, or a user's own DataFrame, to the corpus table."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
+from webkb_lab.corpus.manifest import listed, without_repeats
+from webkb_lab.corpus.sources import listed_documents, opener_in
+from webkb_lab.errors import InputError, listing, warn
+
+COLUMNS = ["page", "html", "headers", "url", "site", "label"]
+UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
+
+
+def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
+    """One row a readable page. `attrs["skipped"]` holds the others as (page, reason)."""
+    rows: dict[str, Row] = {}
+    skipped: list[tuple[str, str]] = []
+    for document in tqdm(documents, desc="reading", unit=" pages", delay=5, leave=False):
+        try:
+            if isinstance(document, Skipped):
+                raise InputError(document.reason)
+            if document.page in rows:
+                raise InputError("an earlier page has the same name")
+            rows[document.page] = to_row(document)
+        except InputError as error:
+            skipped.append((document.page, str(error)))
+
+    reasons = [f"{page}: {reason}" for page, reason in skipped]
+    if not rows and len(reasons) == 1:
+        raise InputError(f"no page to read: {reasons[0]}")
+    if not rows and reasons:
+        raise InputError(f"no page in {source} can be read: {listing(reasons, 2)}")
+    if not any(row["html"] for row in rows.values()):
+        raise InputError(f"no pages in {source}: it is empty or holds no HTML files")
+    for reason in reasons[:20]:
+        warn(f"skipped {reason}")
+    if len(reasons) > 20:
+        warn(f'skipped {len(reasons) - 20} more pages; load(...).attrs["skipped"] has them all')
+
+    pages = pd.DataFrame(list(rows.values()), columns=COLUMNS, dtype="str")
+    pages.attrs["skipped"] = skipped
+    folders = pages["page"].str.split("/").map(lambda parts: parts[-2] if len(parts) > 1 else None)
+    if folders.isin(UNIVERSITIES).all():
+        pages["university"] = folders.astype("str")
+    return pages
+
+
+def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """A corpus from a table with `html`, or with a manifest's columns. Other columns are kept."""
+    frame = frame.rename(columns=_standard_name)
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"the table has two columns named {repeated!r}; keep one")
+
+    def column(name: str) -> list[str]:
+        return [_cell_text(cell) for cell in frame[name]] if name in frame else [""] * len(frame)
+
+    rows = list(map(listed, column("file"), column("url"), column("label")))
+    if "html" not in frame:
+        if not {"file", "url"} & set(frame.columns):
+            raise InputError("the table has no `html`, `file` or `url` column; add one")
+        rows = without_repeats([row for row in rows if row.file or row.url], "the table")
+        return to_table(listed_documents(rows, opener_in(Path()), {}), "the table")
+
+    choices = (column("page"), column("file"), column("url"), list(map(str, frame.index)))
+    names = next(
+        (names for names in choices if all(names) and len(set(names)) == len(frame)),
+        [str(number) for number in range(len(frame))],
+    )
+    documents = [
+        Document(name, html, row.url, row.label, headers or None)
+        if isinstance(html, str | bytes)
+        else Skipped(name, "its `html` is missing")
+        for name, html, row, headers in zip(names, frame["html"], rows, column("headers"), strict=True)
+    ]
+    pages = to_table(documents, "the table")
+    given = frame.set_axis(names).loc[pages["page"]].reset_index(drop=True)
+    for name in given.columns.difference(COLUMNS, sort=False):
+        pages[name] = given[name]
+    if "site" in given:
+        pages["site"] = given["site"].astype("str").fillna(pages["site"])
+    skipped = [*frame.attrs.get("skipped", []), *pages.attrs["skipped"]]
+    pages.attrs = {**frame.attrs, "skipped": skipped}
+    return pages
+
+
+def _standard_name(name: Any) -> Any:
+    tidy = str(name).strip().lower()
+    return tidy if tidy in (*COLUMNS, "file") else name
+
+
+def _cell_text(cell: Any) -> str:
+    if pd.isna(cell):
+        return ""
+    # pandas turns a column of whole numbers into floats when one is missing.
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

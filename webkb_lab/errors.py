@@ -1,0 +1,33 @@
+"""How the package tells a user that something is wrong."""
+
+import difflib
+import warnings
+from collections.abc import Iterable, Sequence
+
+
+class InputError(ValueError):
+    """A mistake that the user can mend. The message is one line: the cause, then the remedy."""
+
+
+class LabWarning(UserWarning):
+    """Something about the input or the result that the user should know."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, LabWarning, stacklevel=3)
+
+
+def listing(names: Sequence[object], most: int = 5) -> str:
+    """The first few names, for use in a message."""
+    shown = ", ".join(str(name) for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+
+
+def check_choice(kind: str, name: object, choices: Iterable[str]) -> None:
+    """Refuse a name that is not among the choices, and suggest the nearest."""
+    known = list(choices)
+    if name in known:
+        return
+    nearest = difflib.get_close_matches(str(name), known, n=1)
+    hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    raise InputError(f"unknown {kind} {name!r}{hint}; choose from {listing(known, 20)}")

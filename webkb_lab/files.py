@@ -1,0 +1,41 @@
+"""Writing files safely, and finding the ones that ship with the package."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from webkb_lab.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_path(target: PathLike) -> Iterator[Path]:
+    """A scratch path that replaces `target` only if the block ends without an error."""
+    target = Path(target).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"cannot write {target}: it is a folder or a device; name a file")
+    scratch = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {target}: {error.strerror or error}") from error
+
+
+def write_text(target: PathLike, text: str) -> None:
+    with atomic_path(target) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def bundled(name: str) -> Path:
+    """A shipped file or folder: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    in_wheel = package / "bundled"
+    return (in_wheel if in_wheel.is_dir() else package.parent) / name

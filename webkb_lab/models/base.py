@@ -1,0 +1,57 @@
+"""What the package's learners share: input checks, and prediction from scores."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+Matrix = np.ndarray | sparse.spmatrix | sparse.sparray
+
+
+class SparseClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier that works on sparse rows, and predicts the class with the highest score.
+
+    The first class wins a tie, as in WEKA.
+    """
+
+    classes_: np.ndarray
+
+    def predict(self, X: Matrix) -> np.ndarray:
+        scores = self.class_scores(X)
+        return self.classes_[scores.argmax(axis=1)]
+
+    def class_scores(self, X: Matrix) -> np.ndarray:
+        """Shape (rows, classes). Differences between scores say how sure the model is."""
+        raise NotImplementedError
+
+    def _training_set(self, X: Matrix, y: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """The rows, and each one's class as a position in `classes_`."""
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, targets = np.unique(y, return_inverse=True)
+        return canonical(X), targets
+
+    def _rows(self, X: Matrix) -> sparse.csr_matrix:
+        check_is_fitted(self)
+        return canonical(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def canonical(X: Matrix) -> sparse.csr_matrix:
+    """A CSR copy with ascending columns and no stored zeros, which the compiled loops rely on."""
+    rows = sparse.csr_matrix(X, dtype=np.float64, copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    return rows
+
+
+def log_scores(probabilities: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(probabilities, np.finfo(float).tiny))

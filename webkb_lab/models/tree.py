@@ -1,0 +1,80 @@
+"""A binary decision tree in arrays, and the way of rows down it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+LEAF = -1
+# Numbers closer than this compare as equal, in WEKA.
+TOLERANCE = 1e-6
+
+
+class Tree(NamedTuple):
+    """Node 0 is the root. A row goes to `children[node, 0]` if its value is at most the threshold.
+
+    `attribute` is LEAF at a leaf, and `counts[node]` holds the training rows of each class.
+    """
+
+    attribute: np.ndarray
+    threshold: np.ndarray
+    children: np.ndarray
+    counts: np.ndarray
+
+    def leaves_reached(self, X: sparse.csr_matrix, rows: np.ndarray, start: int = 0) -> np.ndarray:
+        return _descend(X.indptr, X.indices, X.data, rows, start, *self[:3], len(self.attribute))
+
+    def children_reached(self, X: sparse.csr_matrix, rows: np.ndarray, node: int) -> np.ndarray:
+        return _descend(X.indptr, X.indices, X.data, rows, node, *self[:3], 1)
+
+    def walk(self) -> Iterator[tuple[int, int, int]]:
+        """(node, its parent, its depth) from the root, each node before its subtrees."""
+        pending = [(0, LEAF, 0)]
+        while pending:
+            node, parent, depth = pending.pop()
+            yield node, parent, depth
+            if self.attribute[node] != LEAF:
+                pending.extend((child, node, depth + 1) for child in self.children[node, ::-1])
+
+    def compacted(self) -> "Tree":
+        """The tree without the nodes that pruning cut off."""
+        kept = np.array([node for node, _, _ in self.walk()])
+        number = np.zeros(len(self.attribute), np.int64)
+        number[kept] = np.arange(len(kept))
+        children = np.where(self.attribute[kept, None] == LEAF, LEAF, number[self.children[kept]])
+        return Tree(self.attribute[kept], self.threshold[kept], children, self.counts[kept])
+
+
+@njit(cache=True)
+def _descend(
+    row_starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    rows: np.ndarray,
+    start: int,
+    attribute: np.ndarray,
+    threshold: np.ndarray,
+    children: np.ndarray,
+    steps: int,
+) -> np.ndarray:
+    reached = np.empty(len(rows), np.int64)
+    for position, row in enumerate(rows):
+        node = start
+        for _ in range(steps):
+            if attribute[node] == LEAF:
+                break
+            low, high = row_starts[row], row_starts[row + 1]
+            value = 0.0
+            while low < high:
+                middle = (low + high) // 2
+                if columns[middle] < attribute[node]:
+                    low = middle + 1
+                else:
+                    high = middle
+                    if columns[middle] == attribute[node]:
+                        value = values[middle]
+            node = children[node, 0 if value - threshold[node] < TOLERANCE else 1]
+        reached[position] = node
+    return reached

@@ -1,0 +1,1 @@
+"""Plots, papermill sweeps and their HTML reports."""

@@ -1,0 +1,1 @@
+"""Protocols, evaluation and the experiments' measurements."""

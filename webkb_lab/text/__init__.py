@@ -1,0 +1,1 @@
+"""From HTML to fields, terms and a matrix; ARFF and CSV export."""

@@ -1,0 +1,27 @@
+"""The table of pages that every transformer takes."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from webkb_lab.errors import InputError
+
+Pages = pd.DataFrame | Iterable[str]
+
+
+def as_table(pages: Pages) -> pd.DataFrame:
+    """A corpus as it is, or HTML strings as a corpus."""
+    if isinstance(pages, str | bytes):
+        raise InputError("expected a table of pages or a list of HTML strings, not one string")
+    if not isinstance(pages, pd.DataFrame):
+        return pd.DataFrame({"html": list(pages)})
+    if "html" not in pages:
+        raise InputError("the table of pages has no `html` column; make one with load()")
+    return pages
+
+
+def text_column(pages: pd.DataFrame, name: str) -> list[str]:
+    """A column as strings, empty where a value or the whole column is missing."""
+    if name not in pages:
+        return [""] * len(pages)
+    return [value if isinstance(value, str) else "" for value in pages[name].tolist()]

@@ -1,0 +1,82 @@
+"""A page's source to its terms, in the steps of the thesis's tool."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+import pandas as pd
+
+from webkb_lab.text.markup import REMOVERS
+from webkb_lab.text.settings import Extraction, as_settings
+from webkb_lab.text.words import is_unspaced, split_words, stem
+
+Step = Callable[[list[str]], list[str]]
+
+
+def page_text(html: str, settings: Extraction | str = "default", headers: str = "") -> str:
+    """The chosen share of the source, without markup and in lower case."""
+    settings = as_settings(settings)
+    source = headers + html if settings.keep_headers else html
+    source = source[: int(len(source) * settings.page_percent / 100)]
+    # Lower-casing comes last because entity names are case-sensitive.
+    return REMOVERS[settings.markup](source).lower()
+
+
+def page_terms(html: str, settings: Extraction | str = "default", headers: str = "") -> list[str]:
+    """The terms of one page, in order."""
+    settings = as_settings(settings)
+    words = split_words(page_text(html, settings, headers))
+    for _, step in _steps(settings):
+        words = step(words)
+    return words
+
+
+def trace_terms(
+    html: str, settings: Extraction | str = "default", headers: str = ""
+) -> pd.DataFrame:
+    """One row a step: the words that it passes on (`kept`), and those it `dropped` or changed."""
+    settings = as_settings(settings)
+    words = split_words(page_text(html, settings, headers))
+    rows: list[tuple[str, list[str], list[str]]] = [("split into words", words, [])]
+    for name, step in _steps(settings):
+        kept = step(words)
+        rows.append((name, kept, list((Counter(words) - Counter(kept)).elements())))
+        words = kept
+    return pd.DataFrame(rows, columns=["step", "kept", "dropped"])
+
+
+def _steps(settings: Extraction) -> Iterator[tuple[str, Step]]:
+    if settings.remove_duplicates:
+        yield "remove duplicates", _distinct
+    yield "drop short words", lambda words: _long_enough(words, settings.min_length)
+    if settings.stop_words:
+        without = _without_first if settings.first_stop_word_only else _without_any
+        yield "drop stop words", lambda words: without(words, settings.stop_words)
+    if settings.stem:
+        yield "stem", lambda words: list(map(stem, words))
+        if settings.remove_duplicates:
+            yield "remove duplicate stems", _distinct
+
+
+def _distinct(words: list[str]) -> list[str]:
+    return list(dict.fromkeys(words))
+
+
+def _long_enough(words: list[str], length: int) -> list[str]:
+    # Pairs of Chinese characters are all short, so a length in letters says nothing about them.
+    return [word for word in words if len(word) >= length or is_unspaced(word)]
+
+
+def _without_any(words: list[str], stop_words: frozenset[str]) -> list[str]:
+    return [word for word in words if word not in stop_words]
+
+
+def _without_first(words: list[str], stop_words: frozenset[str]) -> list[str]:
+    """The thesis's quirk: a stop word's second and later occurrences stay."""
+    unseen = set(stop_words)
+    kept = []
+    for word in words:
+        if word in unseen:
+            unseen.remove(word)
+        else:
+            kept.append(word)
+    return kept

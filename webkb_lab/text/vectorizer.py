@@ -1,0 +1,119 @@
+"""Pages to a sparse matrix of term weights."""
+
+import sys
+from collections import Counter
+from functools import partial
+from itertools import chain, repeat
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import normalize
+from sklearn.utils.validation import check_is_fitted
+
+from webkb_lab.errors import InputError, check_choice
+from webkb_lab.text.memo import Memo, digest
+from webkb_lab.text.pages import Pages, as_table, text_column
+from webkb_lab.text.settings import Extraction, as_settings
+from webkb_lab.text.terms import page_terms
+
+WEIGHTINGS = ("tfidf", "binary", "count", "ltc")
+TFIDF_DECIMALS = 4
+
+# A page's distinct terms in order of first appearance, and how often each occurs.
+Bag = tuple[tuple[str, ...], np.ndarray]
+BAGS: Memo[Bag] = Memo(size=lambda bag: 30 + len(bag[0]), capacity=15_000_000)
+
+
+class PageVectorizer(TransformerMixin, BaseEstimator):
+    """Turn pages into a sparse matrix with one column a term, in order of first appearance.
+
+    Parameters
+    ----------
+    weighting : str
+        `tfidf` is the thesis's `(count / terms in the page) * ln(pages / (1 + pages with the
+        term))`, rounded to 4 decimals. `binary` is 1 where the page has the term. `count` is the
+        term's count. `ltc` is `(1 + ln count) * ln((1 + pages) / pages with the term)` with each
+        row scaled to unit length, the usual input of SVMs, centroids and neighbours.
+    settings : Extraction, "default" or "thesis"
+
+    Attributes
+    ----------
+    vocabulary_ : dict of term to column
+    idf_ : ndarray of shape (terms,)
+    """
+
+    def __init__(self, weighting: str = "tfidf", settings: Extraction | str = "default") -> None:
+        self.weighting = weighting
+        self.settings = settings
+
+    def fit(self, X: Pages, y: Any = None) -> Self:
+        self._learn(self._bags(X))
+        return self
+
+    def transform(self, X: Pages) -> sparse.csr_matrix:
+        check_is_fitted(self)
+        return self._weigh(self._bags(X))
+
+    def fit_transform(self, X: Pages, y: Any = None) -> sparse.csr_matrix:
+        bags = self._bags(X)
+        self._learn(bags)
+        return self._weigh(bags)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), dtype=object)
+
+    def effective_settings(self) -> Extraction:
+        """The settings, with duplicate removal decided by the weighting where it was left open."""
+        check_choice("weighting", self.weighting, WEIGHTINGS)
+        settings = as_settings(self.settings)
+        if settings.remove_duplicates is None:
+            return settings.but(remove_duplicates=self.weighting == "binary")
+        return settings
+
+    def _bags(self, X: Pages) -> list[Bag]:
+        pages, settings = as_table(X), self.effective_settings()
+        return [
+            BAGS.get((digest(html, headers), settings), partial(_bag, html, settings, headers))
+            for html, headers in zip(
+                text_column(pages, "html"), text_column(pages, "headers"), strict=True
+            )
+        ]
+
+    def _learn(self, bags: list[Bag]) -> None:
+        pages_with = Counter(chain.from_iterable(terms for terms, _ in bags))
+        if not pages_with:
+            raise InputError(
+                "no page has any term left; lower the minimum word length or use more of each page"
+            )
+        self.vocabulary_ = {term: column for column, term in enumerate(pages_with)}
+        frequency = np.fromiter(pages_with.values(), float, len(pages_with))
+        if self.weighting == "ltc":
+            self.idf_ = np.log((1 + len(bags)) / frequency)
+        else:
+            self.idf_ = np.log(len(bags) / (1 + frequency))
+
+    def _weigh(self, bags: list[Bag]) -> sparse.csr_matrix:
+        terms = chain.from_iterable(terms for terms, _ in bags)
+        columns = np.fromiter(map(self.vocabulary_.get, terms, repeat(-1)), np.int32)
+        counts = np.concatenate([np.empty(0), *(counts for _, counts in bags)])
+        rows = np.repeat(np.arange(len(bags)), [len(terms) for terms, _ in bags])
+        page_lengths = np.bincount(rows, counts, len(bags))
+        known = columns >= 0
+        rows, columns, weights = rows[known], columns[known], counts[known]
+        if self.weighting == "binary":
+            weights = np.ones_like(weights)
+        elif self.weighting == "tfidf":
+            weights = np.round(weights / page_lengths[rows] * self.idf_[columns], TFIDF_DECIMALS)
+        elif self.weighting == "ltc":
+            weights = (1 + np.log(weights)) * self.idf_[columns]
+        matrix = sparse.csr_matrix((weights, (rows, columns)), (len(bags), len(self.idf_)))
+        matrix.eliminate_zeros()
+        return normalize(matrix) if self.weighting == "ltc" and bags else matrix
+
+
+def _bag(html: str, settings: Extraction, headers: str) -> Bag:
+    counts = Counter(page_terms(html, settings, headers))
+    return tuple(map(sys.intern, counts)), np.fromiter(counts.values(), np.int32, len(counts))

@@ -1,0 +1,54 @@
+"""Text to words, and words to stems."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import regex
+
+# Scripts written without spaces: Chinese, Japanese, Thai, Lao, Khmer and Burmese.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+", regex.V1)
+# Marks belong to words: without them, Hindi and Arabic words fall apart.
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_ASCII_NON_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
+
+
+def split_words(text: str) -> list[str]:
+    """Runs of letters. Scripts without spaces give overlapping pairs of characters."""
+    if text.isascii():
+        return text.translate(_ASCII_NON_LETTERS).split()
+    text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
+    return _WORD.findall(space_out(text))
+
+
+def space_out(text: str) -> str:
+    """The text with each run of an unspaced script replaced by its pairs of characters."""
+    return _UNSPACED_RUN.sub(_character_pairs, text)
+
+
+def _character_pairs(match: regex.Match[str]) -> str:
+    run = match[0]
+    return f" {' '.join(run[i : i + 2] for i in range(max(1, len(run) - 1)))} "
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and _UNSPACED_RUN.match(word) is not None
+
+
+# No English word is longer, and the stemmer is slow on a long run of letters.
+_LONGEST_STEMMED = 100
+
+
+@lru_cache(maxsize=1_000_000)
+def stem(word: str) -> str:
+    """The stem that Porter's own reference version gives."""
+    return _porter()(word) if len(word) <= _LONGEST_STEMMED else word
+
+
+@cache
+def _porter() -> Callable[[str], str]:
+    # NLTK takes a second to import, which commands that never stem should not pay.
+    from nltk.stem.porter import PorterStemmer
+
+    return PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS).stem
