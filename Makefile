@@ -10,7 +10,7 @@ run: .venv/installed
 	$(BIN)/webkb-lab reproduce $(STUDY) --corpus "$(CORPUS)" --out "$(OUT)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -2,8 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from webkb_lab.errors import InputError
@@ -30,8 +30,24 @@ def atomic_path(target: PathLike) -> Iterator[Path]:
 
 
 def write_text(target: PathLike, text: str) -> None:
-    with atomic_path(target) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+    write_together({Path(target): text})
+
+
+def write_together(texts: Mapping[Path, str]) -> None:
+    """Write several files, replacing none until all are complete."""
+    with ExitStack() as stack:
+        for target, text in texts.items():
+            stack.enter_context(atomic_path(target)).write_text(text, encoding="utf-8", newline="")
+
+
+def make_folder(folder: PathLike) -> Path:
+    """An output folder, made now so that a long run does not end in a failure to save."""
+    folder = Path(folder).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+    return folder
 
 
 def bundled(name: str) -> Path:

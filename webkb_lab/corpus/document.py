@@ -55,7 +55,7 @@ def header_block(items: list[tuple[str, str]]) -> str:
 
 
 def to_row(document: Document) -> Row:
-    """The decoded page with its URL and site. Raises InputError with the reason if it is no page."""
+    """The decoded page with its URL and site. If it is no page, an InputError says why."""
     if len(document.content) > MAX_PAGE_BYTES:
         raise InputError(TOO_LARGE)
     if document.headers is None:
@@ -105,7 +105,7 @@ def _html(document: Document) -> str:
     declared = _CONTENT_TYPE.search(document.headers or "")
     html = decode(document.content, declared[1].strip() if declared else None)
     start = html[:1024]
-    has_stray_nul = "\0" in start and not start.lstrip().startswith("<")
+    has_stray_nul = "\0" in start and not start.lstrip("\0 \t\r\n").startswith("<")
     if has_stray_nul or document.content.startswith(_BINARY_SIGNATURES):
         raise InputError("it is a binary file, not a web page")
     return html

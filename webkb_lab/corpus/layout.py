@@ -13,9 +13,10 @@ MANIFEST_NAME = "labels.csv"
 
 _PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht"}
 _ASSET_SUFFIXES = frozenset(
-    ".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .heic .css .js .mjs .map .download "
-    ".woff .woff2 .ttf .otf .eot .mp3 .mp4 .webm .ogg .wav .mov .json .jsonl .csv .tsv .arff "
-    ".parquet .model .ipynb .py .pyc .md .cdx .cdxj .log .lnk .url .webloc .bak .tmp .part".split()
+    ".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .heic .css .js .mjs .map "
+    ".download .woff .woff2 .ttf .otf .eot .mp3 .mp4 .webm .ogg .wav .mov .json .jsonl .csv "
+    ".tsv .arff .parquet .model .ipynb .py .pyc .md .cdx .cdxj .log .lnk .url .webloc .bak "
+    ".tmp .part".split()
 )
 _SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 _NOTES = re.compile(r"(?:readme|licen[cs]e|robots)(?:\.txt|\.rst)?", re.IGNORECASE)
@@ -77,7 +78,9 @@ def _asset_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
     """The `NAME_files` folders that a browser made, as opposed to a class called `case_files`."""
     saved = {path.with_suffix("") for path in paths if path.suffix.lower() in _PAGE_SUFFIXES}
     with_assets = {path.parent for path in paths if is_clutter(str(path))}
-    folders = {folder for parent in {p.parent for p in paths} for folder in (parent, *parent.parents)}
+    folders = {
+        folder for parent in {p.parent for p in paths} for folder in (parent, *parent.parents)
+    }
     return {
         folder
         for folder in folders

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from pathlib import Path
+from typing import TypeAlias
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -19,7 +20,7 @@ from webkb_lab.files import PathLike
 from webkb_lab.text.pages import text_column
 from webkb_lab.text.urls import is_web_url
 
-Source = PathLike | pd.DataFrame
+Source: TypeAlias = PathLike | pd.DataFrame
 NAMED = {"sample": named.sample, "webkb": named.webkb, "webkb-600": named.webkb}
 
 
@@ -80,12 +81,12 @@ def _read(source: Source) -> pd.DataFrame:
     if not isinstance(source, str | os.PathLike) or not str(source).strip():
         raise InputError("name a corpus: sample, webkb, webkb-600, a path, a URL or a DataFrame")
     if str(source).lstrip().startswith("<"):
-        raise InputError("expected a path or a URL, not HTML; pass a DataFrame with an `html` column")
+        raise InputError("expected a path or a URL, not HTML; pass a table with an `html` column")
     path = _as_path(source)
     try:
         if not path.exists():
             raise InputError(
-                f"{source} does not exist; name a folder, a file, a URL, or one of {', '.join(NAMED)}"
+                f"{source} does not exist; name a path, a URL, or one of {', '.join(NAMED)}"
             )
         if path.suffix.lower() == ".parquet":
             return from_frame(read_parquet(path))

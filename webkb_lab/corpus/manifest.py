@@ -64,7 +64,9 @@ def _rows(text: str, name: str) -> Iterator[Listed]:
         if not _is_blank(cells[len(header) :]):
             raise InputError(f"{where} has more cells than the header; quote any {delimiter!r}")
         cells += [""] * (len(header) - len(cells))
-        values = [cells[positions[key]] if key in positions else "" for key in ("file", "url", "label")]
+        values = [
+            cells[positions[key]] if key in positions else "" for key in ("file", "url", "label")
+        ]
         if any("\n" in value.strip() or value.endswith("\n") for value in values):
             raise InputError(f"{where} ends a cell of several lines; close its quotation mark")
         row = listed(*values)
@@ -96,7 +98,9 @@ def _find_header(lines: list[str], name: str) -> tuple[int, str]:
         if (positions := _positions(cells)).keys() & {"file", "url"}
     ]
     if not candidates:
-        raise InputError(f"{name} has no `file` or `url` column; add a header such as file,url,label")
+        raise InputError(
+            f"{name} has no `file` or `url` column; add a header such as file,url,label"
+        )
     _, number, _, delimiter = max(candidates)
     return -number, delimiter
 

@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +14,7 @@ from webkb_lab.corpus.table import UNIVERSITIES, to_table
 from webkb_lab.corpus.trees import open_tree
 from webkb_lab.errors import InputError
 from webkb_lab.files import atomic_path, bundled
+from webkb_lab.text.settings import THESIS
 from webkb_lab.text.terms import page_terms
 
 WEBKB_FILE = "webkb-data.gtar.gz"
@@ -83,21 +83,27 @@ def _check_download(path: Path) -> None:
         raise InputError("the archive that the server sent has the wrong class counts")
 
 
-def has_enough_terms(html: str) -> bool:
-    """Stands in for the thesis's choice by eye, which left out empty pages and redirects."""
-    return len(page_terms(html)) >= THESIS_MIN_TERMS
+def thesis_candidates(pages: pd.DataFrame) -> pd.DataFrame:
+    """The pages of the thesis's classes that have enough terms under its recipe.
+
+    This stands in for its choice by eye, which left out empty pages and redirects.
+    """
+    pages = pages[pages["label"].isin(THESIS_CLASSES)]
+    # Stemming is slow, and does not change the count.
+    unstemmed = THESIS.but(stem=False)
+    enough = [
+        len(page_terms(html, unstemmed, headers)) >= THESIS_MIN_TERMS
+        for html, headers in zip(pages["html"], pages["headers"], strict=True)
+    ]
+    return pages[enough]
 
 
 def thesis_selection(pages: pd.DataFrame) -> pd.DataFrame:
     """150 pages of each of the thesis's classes, from the five university folders in turn."""
-    chosen: list[int] = []
-    for label in THESIS_CLASSES:
-        of_class = pages[pages["label"] == label]
-        queues = [
-            (row for row, html in of_class["html"][of_class["university"] == name].items()
-             if has_enough_terms(html))
-            for name in UNIVERSITIES
-        ]  # fmt: skip
-        in_turn = (row for turn in zip_longest(*queues) for row in turn if row is not None)
-        chosen.extend(islice(in_turn, THESIS_PAGES_PER_CLASS))
+    pages = thesis_candidates(pages)
+    order = pages.assign(
+        turn=pages.groupby(["label", "university"]).cumcount(),
+        folder=pages["university"].map(UNIVERSITIES.index),
+    ).sort_values(["label", "turn", "folder"])
+    chosen = order.groupby("label").head(THESIS_PAGES_PER_CLASS).index
     return pages.loc[chosen].reset_index(drop=True)

@@ -137,5 +137,7 @@ def labels_by_manifest(pages: list[str], urls: list[str], manifest: Path) -> lis
         for page, url in zip(pages, urls, strict=True)
     ]
     if not any(labels):
-        raise InputError(f"{manifest} labels none of the pages; check its file, url and label columns")
+        raise InputError(
+            f"{manifest} labels none of the pages; check its file, url and label columns"
+        )
     return labels

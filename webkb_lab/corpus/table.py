@@ -20,7 +20,9 @@ def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
     """One row a readable page. `attrs["skipped"]` holds the others as (page, reason)."""
     rows: dict[str, Row] = {}
     skipped: list[tuple[str, str]] = []
-    for document in tqdm(documents, desc="reading", unit=" pages", delay=5, leave=False):
+    for document in tqdm(
+        documents, desc="reading", unit=" pages", delay=5, leave=False, disable=None
+    ):
         try:
             if isinstance(document, Skipped):
                 raise InputError(document.reason)
@@ -76,7 +78,9 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         Document(name, html, row.url, row.label, headers or None)
         if isinstance(html, str | bytes)
         else Skipped(name, "its `html` is missing")
-        for name, html, row, headers in zip(names, frame["html"], rows, column("headers"), strict=True)
+        for name, html, row, headers in zip(
+            names, frame["html"], rows, column("headers"), strict=True
+        )
     ]
     pages = to_table(documents, "the table")
     given = frame.set_axis(names).loc[pages["page"]].reset_index(drop=True)

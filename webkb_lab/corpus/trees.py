@@ -90,7 +90,7 @@ def _folder(root: Path) -> Tree:
 
     def note_unreadable(error: OSError) -> None:
         folder = Path(error.filename)
-        tree[clean_name(folder.relative_to(root).as_posix())] = partial(folder.open, "rb")
+        tree[clean_name(folder.relative_to(root).as_posix())] = lambda: folder.open("rb")
 
     for folder, subfolders, names in os.walk(root, followlinks=True, onerror=note_unreadable):
         fresh = []

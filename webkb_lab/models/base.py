@@ -1,6 +1,6 @@
 """What the package's learners share: input checks, and prediction from scores."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-Matrix = np.ndarray | sparse.spmatrix | sparse.sparray
+Matrix: TypeAlias = np.ndarray | sparse.spmatrix | sparse.sparray
 
 
 class SparseClassifier(ClassifierMixin, BaseEstimator):

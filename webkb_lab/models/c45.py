@@ -32,6 +32,8 @@ class C45(SparseClassifier):
     tree_ : Tree
     """
 
+    tree_: Tree
+
     def __init__(self, confidence: float = 0.25, min_leaf: int = 2, pruned: bool = True) -> None:
         self.confidence = confidence
         self.min_leaf = min_leaf
@@ -55,16 +57,20 @@ class C45(SparseClassifier):
         # Smoothing lets a large pure leaf be surer than a small one.
         return np.log(self._leaf_counts(X) + 1)
 
-    def evidence(self, row: sparse.csr_matrix, chosen: int, rival: int) -> tuple[np.ndarray, np.ndarray]:
-        """The attributes tested on the row's way down, and how far each test moves the log odds."""
+    def evidence(
+        self, row: sparse.csr_matrix, chosen: int, rival: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The attributes tested on the row's way down, and how far each moves the log odds."""
         path = [0]
         while self.tree_.attribute[path[-1]] != LEAF:
             path.append(self.tree_.children_reached(row, np.zeros(1, np.int64), path[-1])[0])
         counts = self.tree_.counts[path] + 1
-        return self.tree_.attribute[path[:-1]], np.diff(np.log(counts[:, chosen] / counts[:, rival]))
+        return self.tree_.attribute[path[:-1]], np.diff(
+            np.log(counts[:, chosen] / counts[:, rival])
+        )
 
     def to_text(self, feature_names: Sequence[str] | None = None) -> str:
-        """The tree as J48 prints it. A leaf shows (training rows/how many of them it gets wrong)."""
+        """The tree as J48 prints it. A leaf shows (training rows/those it gets wrong)."""
         check_is_fitted(self)
         tree, lines = self.tree_, []
         for node, parent, depth in tree.walk():
@@ -89,5 +95,4 @@ class C45(SparseClassifier):
 
     def _leaf_counts(self, X: Matrix) -> np.ndarray:
         rows = self._rows(X)
-        tree: Tree = self.tree_
-        return tree.counts[tree.leaves_reached(rows, np.arange(rows.shape[0]))]
+        return self.tree_.counts[self.tree_.leaves_reached(rows, np.arange(rows.shape[0]))]

@@ -6,7 +6,13 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from webkb_lab.models.columns import SortedColumns, sorted_columns, spread, tally_column, xlogx_table
+from webkb_lab.models.columns import (
+    SortedColumns,
+    sorted_columns,
+    spread,
+    tally_column,
+    xlogx_table,
+)
 from webkb_lab.models.tree import LEAF, TOLERANCE, Tree
 
 LN2 = math.log(2)
@@ -106,7 +112,7 @@ def _best_split(
 def _best_cut(
     levels: np.ndarray, below: np.ndarray, count: int, side: float, xlogx: np.ndarray
 ) -> tuple[float, float, float]:
-    """One attribute's gain in bits, less the cost of choosing among its cuts; its ratio; the cut."""
+    """One attribute's gain in bits, less the cost of choosing its cut; its ratio; the cut."""
     whole, size = spread(below, 0, count, xlogx)
     candidates, best, best_gain, best_rows = 0, 0, 0.0, 0
     for level in range(1, count):

@@ -24,7 +24,9 @@ def sorted_columns(X: sparse.csr_matrix) -> SortedColumns:
         (by_value, entries.col[by_value], ranks), (entries.nnz, X.shape[1])
     ).tocsc()
     return SortedColumns(
-        order.indptr.astype(np.int64), entries.data[order.data], entries.row[order.data].astype(np.int64)
+        order.indptr.astype(np.int64),
+        entries.data[order.data],
+        entries.row[order.data].astype(np.int64),
     )
 
 

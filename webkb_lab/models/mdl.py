@@ -116,7 +116,9 @@ def _accepted_cut(below: np.ndarray, first: int, last: int, xlogx: np.ndarray) -
 
 
 @njit(cache=True, inline="always")
-def _spread_after_cut(below: np.ndarray, first: int, cut: int, last: int, xlogx: np.ndarray) -> float:
+def _spread_after_cut(
+    below: np.ndarray, first: int, cut: int, last: int, xlogx: np.ndarray
+) -> float:
     """One running sum over both sides. Rounding in it settles ties between cuts as WEKA does."""
     total = 0.0
     for start, end in ((first, cut), (cut, last)):

@@ -83,7 +83,9 @@ class NaiveBayes(SparseClassifier):
             return self._log_joint(self._rows(X))
         return log_scores(self.predict_proba(X))
 
-    def evidence(self, row: sparse.csr_matrix, chosen: int, rival: int) -> tuple[np.ndarray, np.ndarray]:
+    def evidence(
+        self, row: sparse.csr_matrix, chosen: int, rival: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The row's columns, and how far each moves the log odds from what a zero would give."""
         shift = np.log(self._likelihood(row)) - np.log(self._likelihood_at_zero()[row.indices])
         return row.indices, shift[:, chosen] - shift[:, rival]

@@ -53,7 +53,9 @@ def _dissect(html: str) -> Anatomy:
             for node in tree.css("a[href], area[href]")
         ),
         base=(base.attrs.get("href") or "") if base else "",
-        styles=" ".join(dict.fromkeys(node.attrs.get("class") or "" for node in tree.css("[class]"))),
+        styles=" ".join(
+            dict.fromkeys(node.attrs.get("class") or "" for node in tree.css("[class]"))
+        ),
     )
 
 

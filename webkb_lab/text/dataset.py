@@ -30,7 +30,7 @@ def make_dataset_pair(
     """
     both = pd.concat([train, test]) if corpus is None else corpus
     vectorizer = PageVectorizer(weighting, settings)
-    vectorizer.fit(both if vectorizer.effective_settings().vocabulary_from_all_pages else train)
+    vectorizer.fit(both if vectorizer.sees_all_pages else train)
     classes = _classes(both)
     return _data_set(vectorizer, train, classes), _data_set(vectorizer, test, classes)
 

@@ -26,14 +26,12 @@ _TAG = re.compile(
 _QUOTED = re.compile(r""""[^"]*+"?|'[^']*+'?""")
 # Void tags, and tags that the next of their kind closes.
 _NEVER_NESTED = frozenset(
-    "a area base basefont body br col colgroup dd dt embed form frame head hr html img input li "
-    "link meta nobr optgroup option p param source tbody tfoot thead track wbr".split()
+    "a area base basefont body br col colgroup dd dt embed form frame head hr html img input "
+    "li link meta nobr optgroup option p param source tbody tfoot thead track wbr".split()
 )
 _CELLS = frozenset({"td", "th", "tr"})
 _FORMATTING = frozenset("b big code em font i s small strike strong tt u".split())
-_SELF_CLOSING = frozenset(
-    "circle ellipse image line path polygon polyline rect stop use".split()
-)
+_SELF_CLOSING = frozenset("circle ellipse image line path polygon polyline rect stop use".split())
 
 
 def check_page(html: str) -> None:
@@ -80,4 +78,6 @@ def check_page(html: str) -> None:
 
 def _check_attributes(attributes: str) -> None:
     if len(_QUOTED.sub(" ", attributes).split()) > MAX_ATTRIBUTES:
-        raise InputError(f"one of its tags has more than the limit of {MAX_ATTRIBUTES:,} attributes")
+        raise InputError(
+            f"one of its tags has more than the limit of {MAX_ATTRIBUTES:,} attributes"
+        )

@@ -10,8 +10,8 @@ from webkb_lab.text.limits import check_page
 INVISIBLE_TAGS = ["script", "style", "template", "iframe", "noembed"]
 # These may stand inside a word. Every other tag ends one.
 INLINE_TAGS = (
-    "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd mark nobr q s "
-    "samp small span strike strong sub sup time tt u var wbr"
+    "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd mark nobr q "
+    "s samp small span strike strong sub sup time tt u var wbr"
 ).split()
 
 _ANY_TAG = re.compile(r"<[^>]*>")

@@ -1,12 +1,13 @@
 """The table of pages that every transformer takes."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import pandas as pd
 
 from webkb_lab.errors import InputError
 
-Pages = pd.DataFrame | Iterable[str]
+Pages: TypeAlias = pd.DataFrame | Iterable[str]
 
 
 def as_table(pages: Pages) -> pd.DataFrame:

@@ -65,7 +65,12 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
-    def effective_settings(self) -> Extraction:
+    @property
+    def sees_all_pages(self) -> bool:
+        """Whether to fit on test pages too, as the thesis did. `evaluate` and `dataset` obey it."""
+        return as_settings(self.settings).vocabulary_from_all_pages
+
+    def _effective_settings(self) -> Extraction:
         """The settings, with duplicate removal decided by the weighting where it was left open."""
         check_choice("weighting", self.weighting, WEIGHTINGS)
         settings = as_settings(self.settings)
@@ -74,7 +79,7 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         return settings
 
     def _bags(self, X: Pages) -> list[Bag]:
-        pages, settings = as_table(X), self.effective_settings()
+        pages, settings = as_table(X), self._effective_settings()
         return [
             BAGS.get((digest(html, headers), settings), partial(_bag, html, settings, headers))
             for html, headers in zip(

@@ -1,0 +1,136 @@
+import os
+import shutil
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
+
+import matplotlib
+import pytest
+from hypothesis import settings
+
+import webkb_lab as lab
+from benchmarks import weka as weka_harness
+from webkb_lab.cli import main
+
+matplotlib.use("Agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ.get("WEBKB_LAB_DATA", "no-such-folder"))
+CORPORA = ["webkb-data.gtar.gz", "7sectors.tar.gz", "modern.tar.xz", "formats.tar.gz"]
+NEEDS = {
+    "weka": (weka_harness.is_installed(), "WEKA 3.6.14 and a JDK (apt install weka default-jdk)"),
+    "browser": (shutil.which("chromium") is not None, "chromium on PATH"),
+    "data": (all((DATA / name).is_file() for name in CORPORA), "the corpora in WEBKB_LAB_DATA"),
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    for marker, (present, what) in NEEDS.items():
+        if item.get_closest_marker(marker) and not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def dead_url():
+    """A loopback port that is ours and refuses connections."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}/"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def never_download_webkb(dead_url):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WEBKB_LAB_WEBKB_URL", dead_url)
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return lab.load("sample")
+
+
+@pytest.fixture(scope="session")
+def webkb():
+    return lab.load("webkb")
+
+
+@pytest.fixture(scope="session")
+def webkb_600():
+    return lab.load("webkb-600")
+
+
+@pytest.fixture(scope="session")
+def weka():
+    with weka_harness.Weka() as running:
+        yield running
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Make files under a fresh folder from {relative name: text or bytes}."""
+
+    def write_files(files, folder="pages"):
+        for name, content in files.items():
+            path = tmp_path / folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / folder
+
+    return write_files
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def server():
+    """A real HTTP server on loopback. `routes` maps a path to (status, headers, body)."""
+    state = SimpleNamespace(routes={}, requests=[])
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            state.requests.append(self.path)
+            status, headers, body = state.routes.get(self.path, (404, {}, b"missing"))
+            self.send_response(status)
+            for name, value in ({"Content-Length": len(body)} | headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        state.url = f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
+        yield state
+        running.shutdown()
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield chromium
+        chromium.close()

@@ -1,0 +1,3 @@
+from webkb_lab.cli import main
+
+main()

@@ -1,0 +1,46 @@
+"""Choosing the pages of a corpus that an experiment uses."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from webkb_lab.errors import InputError, check_choice, listing, warn
+
+
+def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFrame:
+    """The pages of the named classes; all of them for None."""
+    if classes is None:
+        return pages
+    wanted = [classes] if isinstance(classes, str) else [str(name) for name in classes]
+    known = sorted(pages["label"].dropna().unique())
+    if not known:
+        raise InputError("the pages have no labels, so there are no classes to choose from")
+    for name in wanted:
+        check_choice("class", name, known)
+    return pages[pages["label"].isin(wanted)].reset_index(drop=True)
+
+
+def labelled(pages: pd.DataFrame, classes: Iterable[str] | None = None) -> pd.DataFrame:
+    """The pages that a classifier can learn from. There must be two classes or more."""
+    pages = of_classes(pages, classes)
+    has_label = pages["label"].notna()
+    names = pages["label"][has_label].unique()
+    if len(names) < 2:
+        found = f"there is only one class, {names[0]!r}" if len(names) else "no page has a label"
+        raise InputError(
+            f"{found}, and two or more classes are needed; name the folder that holds "
+            "a subfolder for each class, or a labels.csv with a label column"
+        )
+    if not has_label.all():
+        warn(
+            f"pages without a label are left out: {listing(pages['page'][~has_label].tolist(), 3)}"
+        )
+    return pages[has_label].reset_index(drop=True)
+
+
+def draw(pages: pd.DataFrame, per_class: int, seed: int) -> pd.DataFrame:
+    """At most `per_class` random pages of each class, class by class."""
+    shuffled = pages.iloc[np.random.default_rng(seed).permutation(len(pages))]
+    chosen = shuffled.groupby("label").head(per_class)
+    return chosen.sort_values("label", kind="stable").reset_index(drop=True)

@@ -1,0 +1,91 @@
+"""Running one notebook through papermill, and reading what it recorded."""
+
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from webkb_lab.errors import InputError
+from webkb_lab.files import write_text
+from webkb_lab.show.parameters import read_notebook
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+class RunError(InputError):
+    """A notebook that stopped at a cell. The message names the parameters and the cell."""
+
+
+class _OwnKernel(AsyncKernelManager):
+    """This very interpreter, whatever kernels are installed or named in the notebook."""
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
+        # Figures must land in the notebook even where the shell has chosen another backend.
+        inline = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+        return KernelSpec(argv=[sys.executable, *launch], env=inline, **_KERNEL)
+
+
+def execute(path: Path, parameters: Mapping[str, Any], failed_copy: Path) -> NotebookNode:
+    """The executed notebook. One that fails is saved as `failed_copy`, up to its error."""
+    notebook = read_notebook(path)
+    notebook.metadata["kernelspec"] = nbformat.from_dict(_KERNEL)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "run.ipynb")
+        nbformat.write(notebook, scratch)
+        try:
+            executed = papermill.execute_notebook(
+                str(scratch),
+                str(scratch),
+                dict(parameters),
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                kernel_manager_class=_OwnKernel,
+            )
+        except (papermill.PapermillExecutionError, DeadKernelError) as error:
+            failed = read_notebook(scratch)
+            save_notebook(failed, failed_copy)
+            raise RunError(
+                f"{path.name} with {describe(parameters)} failed in {_failure(failed, error)}; "
+                f"see {failed_copy}"
+            ) from error
+    failed_copy.unlink(missing_ok=True)
+    return executed
+
+
+def describe(parameters: Mapping[str, Any]) -> str:
+    shown = (f"{name}={str(value)[:80]}" for name, value in parameters.items())
+    return ", ".join(shown) or "its default parameters"
+
+
+def _failure(notebook: NotebookNode, error: Exception) -> str:
+    """The cell by its place in the notebook as the user saved it, its first line, and the error."""
+    added = {"injected-parameters", "papermill-error-cell-tag"}
+    cells = [cell for cell in notebook.cells if not added & set(cell.metadata.get("tags", []))]
+    reason = "the kernel died, perhaps for lack of memory"
+    if isinstance(error, papermill.PapermillExecutionError):
+        reason = " ".join(f"{error.ename}: {error.evalue}".split())
+    for number, cell in enumerate(cells, start=1):
+        if cell.metadata.get("papermill", {}).get("status") in ("failed", "running"):
+            return f"cell {number} ({cell.source.strip().splitlines()[0][:60]}): {reason}"
+    return f"a cell: {reason}"
+
+
+def notebook_text(notebook: NotebookNode) -> str:
+    """The notebook as it is saved, without the scratch paths that papermill notes in it."""
+    for name in ("input_path", "output_path"):
+        notebook.metadata.get("papermill", {}).pop(name, None)
+    return nbformat.writes(notebook) + "\n"
+
+
+def save_notebook(notebook: NotebookNode, path: Path) -> None:
+    write_text(path, notebook_text(notebook))

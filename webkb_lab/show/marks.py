@@ -1,0 +1,28 @@
+"""Finding the outputs that `story` marked in an executed notebook."""
+
+import json
+from collections.abc import Iterator
+
+import pandas as pd
+from nbformat import NotebookNode
+
+MARK = "webkb_lab"
+
+
+def role_of(output: NotebookNode) -> str | None:
+    return output.get("metadata", {}).get(MARK, {}).get("role")
+
+
+def marked(notebook: NotebookNode, role: str) -> Iterator[NotebookNode]:
+    """The outputs that `story` gave this role."""
+    for cell in notebook.cells:
+        yield from (output for output in cell.get("outputs", []) if role_of(output) == role)
+
+
+def recorded(notebook: NotebookNode) -> dict[str, pd.DataFrame]:
+    """The tables that the notebook passed to `record`, by name."""
+    tables: dict[str, list[pd.DataFrame]] = {}
+    for output in marked(notebook, "data"):
+        marks = output.metadata[MARK]
+        tables.setdefault(marks["name"], []).append(pd.DataFrame(**json.loads(marks["data"])))
+    return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}

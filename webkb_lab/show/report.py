@@ -1,0 +1,101 @@
+"""An executed notebook as one HTML file that is complete offline."""
+
+import copy
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from pygments.formatters import HtmlFormatter
+
+from webkb_lab.show.marks import MARK, marked, recorded, role_of
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_PAGES = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True)
+_SHOWN_FIRST = ("notice", "findings", "summary")
+# Widgets and scripts need a kernel or the network, so their static forms stand in for them.
+_STATIC_TYPES = (
+    "text/html",
+    "text/markdown",
+    "image/png",
+    "image/jpeg",
+    "image/svg+xml",
+    "text/plain",
+)
+
+
+def report_html(notebook: NotebookNode) -> str:
+    """The notice and findings first, then the notebook with its code folded."""
+    body = copy.deepcopy(notebook)
+    body.metadata.pop("widgets", None)
+    title = _take_title(body)
+    for cell in body.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [_static(output) for output in cell.outputs if _is_in_body(output)]
+    body.cells = [cell for cell in body.cells if "findings" not in cell.metadata.get("tags", [])]
+    exporter = HTMLExporter(
+        template_name="basic",
+        raw_template=(_TEMPLATES / "cells.html.j2").read_text(encoding="utf-8"),
+        exclude_input_prompt=True,
+        exclude_output_prompt=True,
+        exclude_anchor_links=True,
+    )
+    return _PAGES.get_template("page.html.j2").render(
+        title=title,
+        notices=_html_of(notebook, "notice"),
+        findings=_html_of(notebook, "findings") + _html_of(notebook, "summary"),
+        body=exporter.from_notebook_node(body)[0],
+        code_style=HtmlFormatter().get_style_defs(".highlight"),
+    )
+
+
+def index_html(studies: dict[str, NotebookNode]) -> str:
+    """A page that links each study, with its one-line finding."""
+    notices = dict.fromkeys(
+        html for study in studies.values() for html in _html_of(study, "notice")
+    )
+    entries = [
+        {
+            "name": name,
+            "title": _take_title(copy.deepcopy(notebook)),
+            "headline": _mark(notebook, "findings", "headline"),
+            "corpus": _mark(notebook, "corpus", "name"),
+            "files": [*(csv_name(name, table) for table in recorded(notebook)), f"{name}.ipynb"],
+        }
+        for name, notebook in studies.items()
+    ]
+    template = _PAGES.get_template("index.html.j2")
+    return template.render(title="webkb-lab studies", notices=notices, studies=entries)
+
+
+def csv_name(study: str, table: str) -> str:
+    return f"{study if table == 'results' else table}.csv"
+
+
+def _html_of(notebook: NotebookNode, role: str) -> list[str]:
+    return [output.data["text/html"] for output in marked(notebook, role)]
+
+
+def _mark(notebook: NotebookNode, role: str, key: str) -> Any:
+    return next((output.metadata[MARK][key] for output in marked(notebook, role)), "")
+
+
+def _take_title(notebook: NotebookNode) -> str:
+    """Remove the notebook's first heading, and return its text."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("# "):
+            heading, _, cell.source = cell.source.partition("\n")
+            return heading.removeprefix("# ")
+    return "Notebook report"
+
+
+def _is_in_body(output: NotebookNode) -> bool:
+    is_widget = "application/vnd.jupyter.widget-view+json" in output.get("data", {})
+    return not is_widget and role_of(output) not in (*_SHOWN_FIRST, "data")
+
+
+def _static(output: NotebookNode) -> NotebookNode:
+    if "data" in output:
+        output.data = {kind: output.data[kind] for kind in _STATIC_TYPES if kind in output.data}
+    return output

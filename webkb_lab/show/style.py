@@ -1,0 +1,57 @@
+"""One look for every figure, and one colour for each classifier."""
+
+import matplotlib as mpl
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from webkb_lab.models.catalogue import MODELS
+
+# From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
+COLOURS = {
+    "naive-bayes": "#0072B2",
+    "naive-bayes-discretized": "#56B4E9",
+    "c45": "#D55E00",
+}
+NEUTRAL = "#555555"
+WEIGHTING_TITLES = {"tfidf": "tf-idf", "binary": "binary"}
+
+
+def colour_of(model: str) -> str:
+    return COLOURS.get(model, NEUTRAL)
+
+
+def title_of(model: str) -> str:
+    return MODELS[model].title if model in MODELS else model
+
+
+def use_style() -> None:
+    sns.set_theme(context="paper", style="whitegrid", font_scale=1.1)
+    mpl.rcParams.update(
+        {
+            "figure.dpi": 130,
+            "figure.constrained_layout.use": True,
+            "figure.titlesize": 11.5,
+            "figure.titleweight": "bold",
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "grid.color": "#e6e6e6",
+            "legend.frameon": False,
+            # A label with dollar signs is text, not a formula.
+            "text.parse_math": False,
+        }
+    )
+
+
+def percent_axis(axes: Axes, which: str, label: str = "Accuracy (%)") -> None:
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_major_formatter(PercentFormatter(1, symbol=""))
+    axis.set_label_text(label)
+
+
+def log_axis(axes: Axes, which: str, label: str) -> None:
+    axes.set(**{f"{which}scale": "log"})
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axis.set_minor_formatter("")
+    axis.set_label_text(label)

@@ -1,0 +1,81 @@
+"""`evaluate`: one model under one protocol."""
+
+from collections.abc import Iterable
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
+
+from webkb_lab.corpus.load import Source, load
+from webkb_lab.corpus.select import labelled
+from webkb_lab.errors import warn
+from webkb_lab.models.catalogue import make_model
+from webkb_lab.study.evaluation import Evaluation
+from webkb_lab.study.leaks import baseline_accuracy, cautions
+from webkb_lab.study.protocols import folds_of, sites_of
+from webkb_lab.study.timing import trial
+from webkb_lab.text.settings import Extraction
+
+
+def evaluate(
+    pages: Source,
+    model: str | BaseEstimator = "naive-bayes",
+    protocol: str = "cv",
+    *,
+    classes: Iterable[str] | None = None,
+    seed: int = 1,
+    weighting: str | None = None,
+    settings: Extraction | str = "default",
+) -> Evaluation:
+    """Score a model on pages that it was not trained on.
+
+    Parameters
+    ----------
+    pages : a corpus, or anything that `load` takes.
+    model : a name in `MODELS`, or an estimator that takes a table of pages.
+    protocol : "split:70" (or another percent), "cv", "by-site" or "by-university".
+    classes : use only these classes.
+    weighting, settings : for a named model's `PageVectorizer`.
+    """
+    estimator = make_model(model, weighting, settings) if isinstance(model, str) else model
+    corpus = load(pages, links=False)
+    chosen = labelled(corpus, classes)
+    folds = folds_of(chosen, protocol, seed)
+    labels = chosen["label"].to_numpy(object)
+
+    start = perf_counter()
+    rows, estimator = _shared_work(estimator, chosen.drop(columns="label"))
+    prepared = perf_counter() - start
+    take = rows.iloc if isinstance(rows, pd.DataFrame) else rows
+    tested, timings = [], {"prepare": prepared, "fit": 0.0, "predict": 0.0}
+    for number, (train, test) in enumerate(folds, start=1):
+        result = trial(estimator, take[train], labels[train], take[test])
+        timings["fit"] += result.build_seconds
+        timings["predict"] += result.predict_seconds
+        tested.append(pd.DataFrame({"fold": number, "predicted": result.predicted}, index=test))
+
+    notes = list(cautions(chosen, folds, protocol))
+    for note in notes:
+        warn(note)
+    about = pd.DataFrame({"page": chosen["page"], "site": sites_of(chosen), "label": labels})
+    predictions = about.join(pd.concat(tested), how="inner").reset_index(drop=True)
+    return Evaluation(
+        model=model if isinstance(model, str) else type(model).__name__,
+        protocol=protocol,
+        seed=int(seed),
+        predictions=predictions[["page", "site", "fold", "label", "predicted"]],
+        baseline=baseline_accuracy(np.asarray(labels), folds),
+        timings=timings,
+        skipped=corpus.attrs["skipped"],
+        warnings=notes,
+    )
+
+
+def _shared_work(model: BaseEstimator, pages: pd.DataFrame) -> tuple[Any, BaseEstimator]:
+    """Run a pipeline's first step once for all folds, without labels, if it may see every page."""
+    if isinstance(model, Pipeline) and getattr(model[0], "sees_all_pages", False):
+        return clone(model[0]).fit_transform(pages), model[1:]
+    return pages, model

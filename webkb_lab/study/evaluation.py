@@ -1,0 +1,134 @@
+"""The result of an evaluation, and the scores that follow from its predictions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+from sklearn.metrics import precision_recall_fscore_support
+
+Z_95 = float(ndtri(0.975))
+
+
+def wilson_interval(share: float, trials: float) -> tuple[float, float]:
+    """The 95% interval of a proportion."""
+    pull = Z_95**2 / trials
+    margin = Z_95 * np.sqrt(share * (1 - share) / trials + pull / (4 * trials))
+    low, high = ((share + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
+    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """Scores are over all test predictions pooled, and are fractions.
+
+    Attributes
+    ----------
+    predictions : one row a test page: `page`, `site`, `fold`, `label`, `predicted`.
+    baseline : the accuracy of always answering the training pages' largest class.
+    timings : seconds to `prepare` what all folds share, and to `fit` and `predict` over all folds.
+    skipped : (page, reason) for each page of the corpus that could not be read.
+    warnings : reasons to distrust the score.
+    """
+
+    model: str
+    protocol: str
+    seed: int
+    predictions: pd.DataFrame
+    baseline: float
+    timings: dict[str, float]
+    skipped: list[tuple[str, str]]
+    warnings: list[str]
+
+    @property
+    def pages(self) -> int:
+        return len(self.predictions)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self._right.mean())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval. Under `by-site` it widens where a site's pages err together."""
+        trials = float(self.pages)
+        if self.protocol == "by-site":
+            by_site = (self._right - self.accuracy).groupby(self.predictions["site"]).sum()
+            variance = len(by_site) / (len(by_site) - 1) * (by_site**2).sum() / self.pages**2
+            if variance > 0:
+                trials = min(trials, self.accuracy * (1 - self.accuracy) / variance)
+        return wilson_interval(self.accuracy, trials)
+
+    @property
+    def macro_f1(self) -> float:
+        return float(self.per_class["f1"].mean())
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        scores = precision_recall_fscore_support(
+            self.predictions["label"], self.predictions["predicted"],
+            labels=self._classes, zero_division=0,
+        )  # fmt: skip
+        columns = dict(zip(["precision", "recall", "f1", "pages"], scores, strict=True))
+        return pd.DataFrame({"label": self._classes, **columns}).astype({"pages": int})
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Rows are true labels and columns predictions."""
+        counts = pd.crosstab(self.predictions["label"], self.predictions["predicted"])
+        return counts.reindex(index=self._classes, columns=self._classes, fill_value=0)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """One row, to stack with those of other runs."""
+        low, high = self.interval
+        scores = {"accuracy": self.accuracy, "low": low, "high": high, "macro_f1": self.macro_f1}
+        run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
+        rest = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
+        return pd.DataFrame([run | scores | rest])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the predictions, in types that JSON has."""
+        return {
+            "model": self.model,
+            "protocol": self.protocol,
+            "seed": self.seed,
+            "pages": self.pages,
+            "accuracy": self.accuracy,
+            "interval": list(self.interval),
+            "macro_f1": self.macro_f1,
+            "baseline": self.baseline,
+            "per_class": self.per_class.to_dict("records"),
+            "confusion": self.confusion.to_dict("index"),
+            "timings": self.timings,
+            "skipped": len(self.skipped),
+            "skipped_pages": [{"page": page, "reason": reason} for page, reason in self.skipped],
+            "warnings": self.warnings,
+        }
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        skipped = f" ({len(self.skipped)} unreadable pages skipped)" if self.skipped else ""
+        times = ", ".join(f"{step} {seconds:.1f} s" for step, seconds in self.timings.items())
+        return "\n".join(
+            [
+                f"{self.model}, {self.protocol}: {self.pages:,} test pages{skipped}",
+                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%})",
+                f"macro-F1  {self.macro_f1:.1%}",
+                f"baseline  {self.baseline:.1%} (always the largest class)",
+                f"time      {times}",
+                "",
+                self.per_class.to_string(index=False, float_format="{:.1%}".format),
+                "",
+                self.confusion.to_string(),
+            ]
+        )
+
+    @property
+    def _right(self) -> pd.Series:
+        return self.predictions["label"] == self.predictions["predicted"]
+
+    @property
+    def _classes(self) -> list[str]:
+        return sorted({*self.predictions["label"], *self.predictions["predicted"]})

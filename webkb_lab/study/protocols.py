@@ -1,0 +1,102 @@
+"""Protocols: the ways of dividing labelled pages into training and test sets."""
+
+import warnings
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from webkb_lab.errors import InputError, check_choice, listing, warn
+from webkb_lab.models.split import PercentageSplit
+from webkb_lab.text.pages import text_column
+from webkb_lab.text.urls import bare_host
+
+Fold = tuple[np.ndarray, np.ndarray]
+
+PROTOCOLS = ("split:P", "cv", "by-site", "by-university")
+FOLDS = 5
+ALWAYS_TRAINING = "misc"
+MAX_SEED = 2**32 - 1
+
+
+def folds_of(pages: pd.DataFrame, protocol: str, seed: int = 1) -> list[Fold]:
+    """The (training, test) row positions of each fold."""
+    check_seed(seed)
+    if protocol.startswith("split:"):
+        return list(PercentageSplit(_percent(protocol), seed).split(pages))
+    check_choice("protocol", protocol, PROTOCOLS)
+    if protocol == "by-university":
+        return _by_university(pages)
+    if protocol == "by-site":
+        return _by_site(pages, seed)
+    _check_class_sizes(pages, FOLDS)
+    return list(
+        StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(pages, pages["label"])
+    )
+
+
+def is_random(protocol: str) -> bool:
+    return not protocol.startswith("by-")
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
+        raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+
+
+def sites_of(pages: pd.DataFrame) -> np.ndarray:
+    """Each page's host without `www.`; empty where it has none."""
+    return np.array([bare_host(host) for host in text_column(pages, "site")], dtype=object)
+
+
+def _percent(protocol: str) -> float:
+    try:
+        return float(protocol.removeprefix("split:").removesuffix("%"))
+    except ValueError:
+        raise InputError(f"{protocol!r} needs a train percent, as in split:70") from None
+
+
+def _check_class_sizes(pages: pd.DataFrame, folds: int) -> None:
+    sizes = pages["label"].value_counts().sort_index()
+    if small := [f"{name!r} has {size}" for name, size in sizes[sizes < folds].items()]:
+        raise InputError(
+            f"{folds} folds need at least {folds} pages of each class, but {listing(small)}; "
+            "add pages, leave such classes out with --classes, or use split:70"
+        )
+
+
+def _by_site(pages: pd.DataFrame, seed: int) -> list[Fold]:
+    sites = sites_of(pages)
+    if missing := pages["page"][sites == ""].tolist():
+        raise InputError(
+            f"by-site needs each page's URL, and {len(missing)} of {len(pages)} have none "
+            f"({listing(missing, 2)}); add a labels.csv with file, url and label columns, or use cv"
+        )
+    count = min(FOLDS, len(set(sites)))
+    if count < 2:
+        raise InputError(
+            f"by-site needs two sites or more, but all pages are on {sites[0]}; use cv"
+        )
+    if count < FOLDS:
+        warn(f"there are only {count} sites, so by-site has {count} folds instead of {FOLDS}")
+    _check_class_sizes(pages, count)
+    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        # It says that many sites "could represent a regression problem".
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return [fold for fold in splitter.split(pages, pages["label"], sites) if len(fold[1])]
+
+
+def _by_university(pages: pd.DataFrame) -> list[Fold]:
+    universities = np.array(text_column(pages, "university"), dtype=object)
+    held_out = sorted(set(universities) - {ALWAYS_TRAINING, ""})
+    if not held_out or len(set(universities)) < 2:
+        raise InputError(
+            "by-university needs a `university` column with two values or more, "
+            "as WebKB and the sample have; use by-site"
+        )
+    return [
+        (np.flatnonzero(universities != name), np.flatnonzero(universities == name))
+        for name in held_out
+    ]
