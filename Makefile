@@ -20,7 +20,7 @@ lint: .venv/installed-dev
 lab: .venv/installed
 	$(BIN)/jupyter-lab notebooks
 
-bench: .venv/installed
+bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.classifiers
 	$(BIN)/python -m benchmarks.budgets
 

@@ -96,7 +96,8 @@ def test_mhtml(write):
         "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n"
         '\tboundary="B"\r\n\r\n--B\r\nContent-Type: text/html\r\n'
         "Content-Transfer-Encoding: quoted-printable\r\nContent-Location: https://a.example/b\r\n"
-        "\r\n<p>caf=C3=A9 me=\r\nnu</p>\r\n--B\r\nContent-Type: text/css\r\n\r\nbody {}\r\n--B--\r\n"
+        "\r\n<p>caf=C3=A9 me=\r\nnu</p>\r\n"
+        "--B\r\nContent-Type: text/css\r\n\r\nbody {}\r\n--B--\r\n"
     )
     page = lab.load(write({"a/saved.mhtml": saved})).iloc[0]
     assert (page["html"], page["url"]) == ("<p>café menu</p>", "https://a.example/b")
@@ -116,7 +117,7 @@ def test_unreadable_pages_are_skipped_with_their_reasons(write):
         pages = lab.load(folder)
     assert pages["page"].tolist() == ["a/good.html"]
     expected = {
-        "broken": "cannot be read",
+        "broken": "no such file",
         "deep": "nest",
         "huge": "50 MB",
         "paper": "binary",

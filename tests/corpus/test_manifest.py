@@ -15,7 +15,8 @@ SAVED = {
     "windows-1252": CLEAN.encode("cp1252"),
     "unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "old mac": CLEAN.replace("\n", "\r"),
-    "typed": 'class, notes, path, url\nNA, "x, y", "p/a.html", a.example/\n007, , p/b é.html\n1,,p/c.html,,,\n',
+    "typed": 'class, notes, path, url\nNA, "x, y", "p/a.html", a.example/\n'
+    "007, , p/b é.html\n1,,p/c.html,,,\n",
     "repeated row": CLEAN + "p/c.html,,1\n",
 }
 
@@ -59,9 +60,9 @@ def test_missing_and_unlisted_files_are_reported(write):
 
 
 def test_a_dataframe_with_only_html():
-    pages = lab.load(pd.DataFrame({"html": ["<p>a</p>", b"caf\xe9"]}, index=[7, 7]))
+    pages = lab.load(pd.DataFrame({"html": ["<p>a</p>", b"<p>caf\xe9</p>"]}, index=[7, 7]))
     assert pages["page"].tolist() == ["0", "1"]
-    assert pages["html"].tolist() == ["<p>a</p>", "café"]
+    assert pages["html"].tolist() == ["<p>a</p>", "<p>café</p>"]
 
 
 def test_a_dataframe_keeps_its_own_columns_and_gets_string_labels():

@@ -22,7 +22,8 @@ def test_values_get_the_type_of_their_default():
         "free=1,x,null",
     ]
     assert repr(parse_grid(options, DEFAULTS)) == repr(
-        {"train_percent": [60, 62.5], "rate": [1.0], "flag": [False, True], "name": ["007", "false"],
+        {"train_percent": [60, 62.5], "rate": [1.0], "flag": [False, True],
+         "name": ["007", "false"],
          "sizes": [[1, 2], ["a"], [3]], "free": [1, "x", None]}
     )  # fmt: skip
 
@@ -69,7 +70,8 @@ def test_text_from_pages_stays_text_in_a_report(notebook, tmp_path):
         "label = ''",
         "import pandas as pd\nfrom webkb_lab.show import story\n"
         "pages = pd.DataFrame({'html': ['x'], 'label': [label]})\n"
-        "story.begin(pages)\nstory.table(pages, label)\nstory.say(label, label)\nstory.findings(label, label)",
+        "story.begin(pages)\nstory.table(pages, label)\n"
+        "story.say(label, label)\nstory.findings(label, label)",
     )
     lab.sweep(path, {"label": "<script>alert(1)</script>"}, tmp_path / "out")
     html = (tmp_path / "out/n-run1.html").read_text(encoding="utf-8")

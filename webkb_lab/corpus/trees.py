@@ -49,6 +49,8 @@ def read_bytes(opener: Opener) -> bytes:
     try:
         with opener() as file:
             content = file.read(MAX_PAGE_BYTES + 1)
+    except FileNotFoundError as error:
+        raise InputError("there is no such file") from error
     except DAMAGE as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"it cannot be read ({reason})") from error

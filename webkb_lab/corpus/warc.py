@@ -42,7 +42,8 @@ def warc_pages(name: str, opener: Opener, label: str | None = None) -> Iterator[
 
 
 def _pages(stream: IO[bytes] | gzip.GzipFile, label: str | None) -> Iterator[Found]:
-    for record in ArchiveIterator(stream):
+    records = ArchiveIterator(stream)
+    for record in records:
         if record.format != "warc" or record.length is None:
             raise EOFError
         found = _page(record, label)
@@ -52,6 +53,9 @@ def _pages(stream: IO[bytes] | gzip.GzipFile, label: str | None) -> Iterator[Fou
             raise EOFError
         if found:
             yield found
+    # warcio also ends quietly at a cut inside a record's headers.
+    if records.offset < stream.tell():
+        raise EOFError
 
 
 def _page(record: ArcWarcRecord, label: str | None) -> Found | None:

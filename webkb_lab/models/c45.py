@@ -78,7 +78,7 @@ class C45(SparseClassifier):
             if parent != LEAF:
                 name = self.attribute_name(parent, feature_names)
                 sign = "<=" if tree.children[parent, 0] == node else ">"
-                threshold = np.format_float_positional(tree.threshold[parent], 6, trim="-")
+                threshold = _six_decimals(tree.threshold[parent])
                 line = f"{'|   ' * (depth - 1)}{name} {sign} {threshold}"
             if tree.attribute[node] == LEAF:
                 counts = tree.counts[node]
@@ -96,3 +96,9 @@ class C45(SparseClassifier):
     def _leaf_counts(self, X: Matrix) -> np.ndarray:
         rows = self._rows(X)
         return self.tree_.counts[self.tree_.leaves_reached(rows, np.arange(rows.shape[0]))]
+
+
+def _six_decimals(value: float) -> str:
+    """Halves round away from zero, as WEKA prints them."""
+    rounded = np.sign(value) * np.floor(abs(value) * 1e6 + 0.5) / 1e6
+    return np.format_float_positional(rounded + 0.0, 6, trim="-")

@@ -60,11 +60,18 @@ def grow(X: sparse.csr_matrix, targets: np.ndarray, min_leaf: int) -> Tree:
 
 
 def _seen_value_under(midpoint: float, columns: SortedColumns, attribute: int, rows: int) -> float:
-    """The threshold is the largest value in the whole training set that is not above the cut."""
-    values = columns.values[columns.starts[attribute] : columns.starts[attribute + 1]]
-    if len(values) < rows:
-        values = np.append(values, 0.0)
-    return float(values[values - midpoint < TOLERANCE].max())
+    """The threshold is the largest value in the whole training set that is not above the cut.
+
+    Of values that compare as equal, the one in the earlier row stays.
+    """
+    stored = slice(columns.starts[attribute], columns.starts[attribute + 1])
+    values = np.zeros(rows)
+    values[columns.rows[stored]] = columns.values[stored]
+    threshold = -math.inf
+    for record in np.unique(np.maximum.accumulate(values[values - midpoint < TOLERANCE])).tolist():
+        if record - threshold > TOLERANCE:
+            threshold = record
+    return threshold
 
 
 @njit(cache=True)

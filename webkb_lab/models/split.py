@@ -37,8 +37,8 @@ class PercentageSplit(BaseCrossValidator):
     def __init__(self, percent: float = 66, seed: int = 1) -> None:
         if not isinstance(percent, Real) or not 0 < float(percent) < 100:
             raise InputError(f"the train percent must be above 0 and below 100, not {percent!r}")
-        self.percent = percent
-        self.seed = seed
+        self.percent: float = percent
+        self.seed: int = seed
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None

@@ -1,5 +1,6 @@
 """Running one notebook through papermill, and reading what it recorded."""
 
+import logging
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ from webkb_lab.files import write_text
 from webkb_lab.show.parameters import read_notebook
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+# A RunError says all that papermill would log, in one line.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
 class RunError(InputError):
@@ -48,7 +51,6 @@ def execute(path: Path, parameters: Mapping[str, Any], failed_copy: Path) -> Not
                 str(scratch),
                 dict(parameters),
                 progress_bar=False,
-                request_save_on_cell_execute=False,
                 kernel_manager_class=_OwnKernel,
             )
         except (papermill.PapermillExecutionError, DeadKernelError) as error:
@@ -74,8 +76,8 @@ def _failure(notebook: NotebookNode, error: Exception) -> str:
     reason = "the kernel died, perhaps for lack of memory"
     if isinstance(error, papermill.PapermillExecutionError):
         reason = " ".join(f"{error.ename}: {error.evalue}".split())
-    for number, cell in enumerate(cells, start=1):
-        if cell.metadata.get("papermill", {}).get("status") in ("failed", "running"):
+    for number, cell in reversed(list(enumerate(cells, start=1))):
+        if cell.metadata.get("papermill", {}).get("start_time"):
             return f"cell {number} ({cell.source.strip().splitlines()[0][:60]}): {reason}"
     return f"a cell: {reason}"
 
