@@ -13,6 +13,7 @@ COMMANDS = [
     "reproduce thesis --corpus webkb --out reports",
     "dataset webkb -o webkb.arff",
     "dataset webkb --thesis -o webkb.arff",
+    "train webkb -o webkb.model",
 ]
 SAMPLING_SECONDS = 0.02
 

@@ -1,17 +1,26 @@
+from .corpus.extract import extract_fields as extract_fields
 from .corpus.load import load as load
 from .errors import InputError as InputError
 from .errors import LabWarning as LabWarning
 from .models.c45 import C45 as C45
 from .models.catalogue import MODELS as MODELS
 from .models.catalogue import make_model as make_model
+from .models.field_svm import FieldSVM as FieldSVM
 from .models.naive_bayes import NaiveBayes as NaiveBayes
+from .models.ratio_svm import RatioSVM as RatioSVM
 from .models.split import PercentageSplit as PercentageSplit
+from .models.trained import Model as Model
+from .models.trained import load_model as load_model
+from .models.trained import predict as predict
+from .models.trained import train as train
 from .show.reproduce import reproduce as reproduce
 from .show.sweep import sweep as sweep
+from .show.tree_plot import draw_tree as draw_tree
 from .study.evaluate import evaluate as evaluate
 from .study.evaluation import Evaluation as Evaluation
 from .text.dataset import make_dataset as make_dataset
 from .text.dataset import make_dataset_pair as make_dataset_pair
+from .text.features import PageFeatures as PageFeatures
 from .text.settings import THESIS as THESIS
 from .text.settings import Extraction as Extraction
 from .text.settings import read_stop_words as read_stop_words
@@ -21,4 +30,3 @@ from .text.terms import trace_terms as trace_terms
 from .text.vectorizer import PageVectorizer as PageVectorizer
 
 __version__: str
-from .show.tree_plot import draw_tree as draw_tree

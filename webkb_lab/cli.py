@@ -17,7 +17,8 @@ import typer
 from typer import Argument, Option
 
 import webkb_lab as lab
-from webkb_lab.errors import InputError
+from webkb_lab.errors import InputError, listing
+from webkb_lab.files import check_extension, check_output
 
 app = typer.Typer(
     help="Classify web pages, and reproduce the experiments as reports.",
@@ -34,6 +35,9 @@ Corpus = Annotated[str, Argument(help=CORPUS_HELP, show_default=False)]
 Classes = Annotated[str | None, Option(metavar="A,B", help="Use only these classes.")]
 Labels = Annotated[Path | None, Option(help="A CSV manifest that labels the pages by file or URL.")]
 Model = Annotated[str, Option(help="A model's name; `webkb-lab models` lists them.")]
+NoLinks = Annotated[
+    bool, Option("--no-links", help="Use nothing that other pages' links say about a page.")
+]
 Seed = Annotated[int, Option(help="The seed of the random split.")]
 
 
@@ -89,6 +93,10 @@ def with_recipe_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 def _names(text: str | None) -> list[str] | None:
     return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _pages(corpus: str, labels: Path | None, links: bool) -> Any:
+    return lab.load(corpus, labels=labels, links=links) if labels else corpus
 
 
 @app.command()
@@ -152,6 +160,7 @@ def dataset(
     from webkb_lab.text.export import check_data_set_path, save_together
 
     check_data_set_path(output)
+    check_output(output, corpus, labels, test)
     if split is not None and test:
         raise InputError("--split and --test both choose the test pages; give one")
     pages = of_classes(lab.load(corpus, labels=labels, links=False), _names(classes))
@@ -180,25 +189,98 @@ def dataset(
 def evaluate(
     corpus: Corpus,
     recipe: dict[str, Any],
-    model: Model = "naive-bayes",
+    model: Model = "best",
     protocol: Annotated[str, Option(help="split:70, cv, by-site or by-university.")] = "cv",
     classes: Classes = None,
     labels: Labels = None,
     seed: Seed = 1,
+    no_links: NoLinks = False,
     predictions: Annotated[
         Path | None, Option(help="Write each test page's result as CSV.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score a model on pages that it was not trained on."""
-    from webkb_lab.files import write_text
-    from webkb_lab.text.export import csv_text
+    from webkb_lab.text.export import TABLE_FORMATS, save_table
 
-    pages = lab.load(corpus, labels=labels, links=False) if labels else corpus
-    result = lab.evaluate(pages, model, protocol, classes=_names(classes), seed=seed, **recipe)
+    if predictions:
+        check_extension(predictions, TABLE_FORMATS)
+        check_output(predictions, corpus, labels)
+    result = lab.evaluate(
+        _pages(corpus, labels, not no_links), model, protocol,
+        classes=_names(classes), links=not no_links, seed=seed, **recipe,
+    )  # fmt: skip
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
-        write_text(predictions, csv_text(result.predictions))
+        save_table(result.predictions, predictions)
+
+
+@app.command()
+@with_recipe_flags
+def train(
+    corpus: Corpus,
+    recipe: dict[str, Any],
+    output: Annotated[Path, Option("-o", "--output", help="The model file to write.")],
+    model: Model = "best",
+    classes: Classes = None,
+    labels: Labels = None,
+    seed: Annotated[int, Option(help="Chooses the pages that calibrate the confidence.")] = 1,
+    no_links: NoLinks = False,
+) -> None:
+    """Train a model on all labelled pages, and save it."""
+    check_output(output, corpus, labels)
+    trained = lab.train(
+        _pages(corpus, labels, not no_links), model,
+        classes=_names(classes), links=not no_links, seed=seed, **recipe,
+    )  # fmt: skip
+    trained.save(output)
+    about = f"{trained.name}, from {trained.pages:,} pages of {listing(trained.classes, 8)}"
+    _print_line(str(output), about)
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, Argument(help="A file that train wrote.", show_default=False)],
+    corpus: Corpus,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="A .csv, .json or .jsonl file.")
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Add the fields and terms that decided each page.")
+    ] = False,
+    no_links: NoLinks = False,
+) -> None:
+    """Give each page a label and a confidence, as CSV."""
+    from webkb_lab.text.export import TABLE_FORMATS, csv_text, save_table
+
+    if output:
+        check_extension(output, TABLE_FORMATS)
+        check_output(output, corpus, model)
+    table = lab.predict(model, corpus, links=not no_links, explain=explain).round(4)
+    if output:
+        save_table(table, output)
+    else:
+        print(csv_text(table), end="")
+
+
+@app.command()
+def extract(
+    corpus: Corpus,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="A .parquet, .jsonl, .json or .csv file.")
+    ] = None,
+    labels: Labels = None,
+) -> None:
+    """Give each page's six fields, as JSON Lines. Parquet output is itself a corpus."""
+    from webkb_lab.corpus.extract import EXTRACT_FORMATS, named_fields, save_extracted
+    from webkb_lab.text.export import json_lines
+
+    if output:
+        check_extension(output, EXTRACT_FORMATS)
+        check_output(output, corpus, labels)
+        save_extracted(lab.load(corpus, labels=labels), output)
+    else:
+        print(json_lines(named_fields(lab.load(corpus, labels=labels))), end="")
 
 
 @app.command()

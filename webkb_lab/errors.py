@@ -3,6 +3,9 @@
 import difflib
 import warnings
 from collections.abc import Iterable, Sequence
+from numbers import Integral
+
+MAX_SEED = 2**32 - 1
 
 
 class InputError(ValueError):
@@ -31,3 +34,8 @@ def check_choice(kind: str, name: object, choices: Iterable[str]) -> None:
     nearest = difflib.get_close_matches(str(name), known, n=1)
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     raise InputError(f"unknown {kind} {name!r}{hint}; choose from {listing(known, 20)}")
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
+        raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")

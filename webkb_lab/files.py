@@ -2,8 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from webkb_lab.errors import InputError
@@ -38,6 +38,27 @@ def write_together(texts: Mapping[Path, str]) -> None:
     with ExitStack() as stack:
         for target, text in texts.items():
             stack.enter_context(atomic_path(target)).write_text(text, encoding="utf-8", newline="")
+
+
+def check_output(target: PathLike, *inputs: PathLike | None) -> None:
+    """Refuse, before the work, a target that is a folder or would replace one of the inputs."""
+    path = Path(target).expanduser()
+    if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
+        raise InputError(f"cannot write {target}: it is a folder; name a file")
+    for source in filter(None, inputs):
+        with suppress(OSError):
+            if path.samefile(source):
+                raise InputError(f"writing {target} would replace an input; name another file")
+
+
+def check_extension(path: PathLike, known: Iterable[str]) -> str:
+    """The extension that picks an output's format. Ask before the work, not after it."""
+    *others, last = known
+    extension = Path(path).suffix.lower()
+    if extension not in (*others, last):
+        choices = f"{', '.join(others)} or {last}" if others else last
+        raise InputError(f"cannot tell the format of {path}; end its name in {choices}")
+    return extension
 
 
 def make_folder(folder: PathLike) -> Path:

@@ -7,6 +7,7 @@ ESTIMATORS = [
     lab.NaiveBayes(discretize=True),
     lab.NaiveBayes(log_space=True),
     lab.C45(),
+    lab.RatioSVM(),
 ]
 
 

@@ -1,69 +1,88 @@
-"""Link context as columns, computed once on a whole corpus and without its labels."""
+"""Link context as columns, computed once on a whole corpus and without its labels.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+Each page emits its links, which are then grouped by target: a map and a reduce.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import pandas as pd
 
-from webkb_lab.text.anatomy import Anatomy, anatomy_of
-from webkb_lab.text.pages import text_column
-from webkb_lab.text.urls import absolute, page_key
+from webkb_lab.corpus.site_tree import DIRECTIONS, direction, places
+from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.pages import LINK_COLUMNS, text_column
+from webkb_lab.text.urls import absolute, is_network_url, page_key
 
-LINK_COLUMNS = ["anchors", "linking_titles", "in_degree", "has_parent", "children"]
+
+class Reference(NamedTuple):
+    """One link, with what its target can learn from it. Pages are named by their keys."""
+
+    target: str
+    source: str
+    text: str
+    heading: str
+    title: str
+    direction: str
+    source_links: int
 
 
 def with_links(pages: pd.DataFrame) -> pd.DataFrame:
-    """The corpus with its link columns. Columns that are already there stay as they are."""
+    """The corpus with its link columns. If it has them all already, they stay as they are."""
     if all(name in pages for name in LINK_COLUMNS):
         return pages
-    urls = text_column(pages, "url")
-    # Saved pages without a URL can still link to each other by relative path.
-    addresses = [
-        url or f"file:///{quote(name or str(row))}"
-        for row, (url, name) in enumerate(zip(urls, text_column(pages, "page"), strict=True))
-    ]
+    addresses = addresses_of(pages)
     keys = [page_key(address) for address in addresses]
-    known = set(keys)
-    anchors: defaultdict[str, list[str]] = defaultdict(list)
-    titles: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for key, address, html in zip(keys, addresses, text_column(pages, "html"), strict=True):
-        page = anatomy_of(html)
-        for target, text in outbound_links(page, address):
-            if target in known:
-                anchors[target].append(text)
-                titles[target][key] = page.title
-
+    inbound: dict[str, list[Reference]] = {key: [] for key in keys}
+    for address, html in zip(addresses, text_column(pages, "html"), strict=True):
+        for reference in references(html, address):
+            if reference.target in inbound:
+                inbound[reference.target].append(reference)
+    context = {key: inbound_context(found) for key, found in inbound.items()}
     # A page's place in its site comes from URLs alone: folders on disk spell out the labels.
-    on_web = {key for key, url in zip(keys, urls, strict=True) if url and key}
-    parents = {key: _parent(key, on_web) for key in on_web}
-    children = Counter(parents.values())
-    return pages.assign(
-        anchors=[" ".join(filter(None, anchors[key])) for key in keys],
-        linking_titles=[" ".join(filter(None, titles[key].values())) for key in keys],
-        in_degree=[len(titles[key]) for key in keys],
-        has_parent=[parents.get(key) is not None for key in keys],
-        children=[children[key] for key in keys],
-    )
+    on_web = [key for key, url in zip(keys, addresses, strict=True) if key and is_network_url(url)]
+    place = places({key: context[key]["in_degree"] for key in on_web})
+    table = pd.DataFrame([context[key] | place[key] for key in keys], pages.index, LINK_COLUMNS)
+    return pages.assign(**dict(table.items()))
 
 
-def outbound_links(page: Anatomy, address: str) -> Iterator[tuple[str, str]]:
-    """(key of the target, anchor text) for each link that leaves the page."""
+def without_links(pages: pd.DataFrame) -> pd.DataFrame:
+    return pages.drop(columns=LINK_COLUMNS, errors="ignore")
+
+
+def linked_share(pages: pd.DataFrame) -> float:
+    """The share of pages that another page links to; 0 without link columns."""
+    return float((pages["in_degree"] > 0).mean()) if "in_degree" in pages else 0.0
+
+
+def addresses_of(pages: pd.DataFrame) -> list[str]:
+    """Each page's URL. Saved pages without one can still link to each other by relative path."""
+    named = zip(text_column(pages, "url"), text_column(pages, "page"), strict=True)
+    return [url or f"file:///{quote(name or str(row))}" for row, (url, name) in enumerate(named)]
+
+
+def references(html: str, address: str) -> Iterator[Reference]:
+    """The links that leave a page."""
+    page, source = anatomy_of(html), page_key(address)
     base = absolute(address, page.base) or address
-    own = page_key(address)
-    for href, text in page.links:
-        target = page_key(absolute(base, href))
-        if target and target != own:
-            yield target, text
+    targets = {href: page_key(absolute(base, href)) for href in {link.href for link in page.links}}
+    others = set(targets.values()) - {"", source}
+    for link in page.links:
+        if (target := targets[link.href]) in others:
+            way = direction(source, target) if is_network_url(address) else ""
+            yield Reference(target, source, link.text, link.heading, page.title, way, len(others))
 
 
-def _parent(key: str, known: set[str]) -> str | None:
-    """The nearest page above this one in its URL's path."""
-    path, query, _ = key.partition("?")
-    if query and path in known:
-        return path
-    while "/" in path:
-        path = path.rpartition("/")[0]
-        if path in known:
-            return path
-    return None
+def inbound_context(found: Sequence[Reference]) -> dict[str, Any]:
+    """The columns that one page gets from the links to it."""
+    by_source = {reference.source: reference for reference in found}.values()
+    ways = Counter(reference.direction for reference in by_source)
+    return {
+        "anchors": " ".join(reference.text for reference in found if reference.text),
+        "linking_titles": " ".join(reference.title for reference in by_source if reference.title),
+        "linking_headings": " ".join(reference.heading for reference in found if reference.heading),
+        "in_degree": len(by_source),
+        **{f"links_from_{way}": ways[way] for way in DIRECTIONS},
+        "largest_hub": max((reference.source_links for reference in by_source), default=0),
+    }

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.errors import InputError, check_choice, listing, warn
+from webkb_lab.text.pages import text_column
+from webkb_lab.text.urls import bare_host
 
 
 def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFrame:
@@ -44,3 +46,8 @@ def draw(pages: pd.DataFrame, per_class: int, seed: int) -> pd.DataFrame:
     shuffled = pages.iloc[np.random.default_rng(seed).permutation(len(pages))]
     chosen = shuffled.groupby("label").head(per_class)
     return chosen.sort_values("label", kind="stable").reset_index(drop=True)
+
+
+def sites_of(pages: pd.DataFrame) -> np.ndarray:
+    """Each page's host without `www.`; empty where it has none."""
+    return np.array([bare_host(host) for host in text_column(pages, "site")], dtype=object)

@@ -45,6 +45,31 @@ class SparseClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+class LinearClassifier(SparseClassifier):
+    """A classifier whose scores are `X @ coef_.T + intercept_`, with one row of `coef_` a class."""
+
+    coef_: np.ndarray
+    intercept_: np.ndarray
+
+    def class_scores(self, X: Matrix) -> np.ndarray:
+        return self._rows(X) @ self.coef_.T + self.intercept_
+
+    def decision_function(self, X: Matrix) -> np.ndarray:
+        return decisions(self.class_scores(X))
+
+    def evidence(
+        self, row: sparse.csr_matrix, chosen: int, rival: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The row's columns, and what each adds to the chosen class's lead over its rival."""
+        lead = self.coef_[chosen, row.indices] - self.coef_[rival, row.indices]
+        return row.indices, row.data * lead
+
+
+def decisions(scores: np.ndarray) -> np.ndarray:
+    """Class scores as scikit-learn expects them: for two classes, the second's lead."""
+    return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+
 def canonical(X: Matrix) -> sparse.csr_matrix:
     """A CSR copy with ascending columns and no stored zeros, which the compiled loops rely on."""
     rows = sparse.csr_matrix(X, dtype=np.float64, copy=True)

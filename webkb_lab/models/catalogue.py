@@ -4,26 +4,35 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import check_choice
+from webkb_lab.corpus.links import without_links
+from webkb_lab.corpus.load import Source, load
+from webkb_lab.errors import InputError, check_choice
 from webkb_lab.models.c45 import C45
+from webkb_lab.models.field_svm import FieldSVM
 from webkb_lab.models.naive_bayes import NaiveBayes
-from webkb_lab.text.settings import Extraction
+from webkb_lab.text.features import PageFeatures
+from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
 from webkb_lab.text.vectorizer import PageVectorizer
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`weighting` is the one that the classifier gets unless the user names another."""
+    """`weighting` is the one that the classifier gets unless the user names another.
+
+    A model without one reads all the fields and links, through `PageFeatures`.
+    """
 
     title: str
     classifier: Callable[[], BaseEstimator]
-    weighting: str
+    weighting: str | None
 
 
 MODELS = {
+    "best": Entry("Best (all fields, SVM)", FieldSVM, None),
     "naive-bayes": Entry("Naive Bayes", NaiveBayes, "tfidf"),
     "naive-bayes-discretized": Entry(
         "Naive Bayes, discretized", partial(NaiveBayes, discretize=True), "tfidf"
@@ -38,5 +47,25 @@ def make_model(
     """An unfitted pipeline that takes a table of pages."""
     check_choice("model", name, MODELS)
     entry = MODELS[name]
-    vectorizer = PageVectorizer(weighting or entry.weighting, settings)
+    if entry.weighting is not None:
+        vectorizer = PageVectorizer(weighting or entry.weighting, settings)
+    elif weighting is None and as_settings(settings) == DEFAULT:
+        vectorizer = PageFeatures()
+    else:
+        raise InputError(
+            f"the model {name} has its own recipe and takes no extraction options; "
+            "leave them out, or name a model that does, such as --model naive-bayes"
+        )
     return Pipeline([("vectorize", vectorizer), ("classify", entry.classifier())])
+
+
+def load_for(model: str | BaseEstimator, pages: Source, links: bool = True) -> pd.DataFrame:
+    """The corpus, with link columns only if they are wanted and the model reads them."""
+    if links and uses_links(model):
+        return load(pages)
+    return without_links(load(pages, links=False))
+
+
+def uses_links(model: str | BaseEstimator) -> bool:
+    """Whether link columns could matter. Of a user's own estimator, that is assumed."""
+    return not isinstance(model, str) or MODELS[model].weighting is None

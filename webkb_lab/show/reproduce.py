@@ -10,7 +10,7 @@ import pandas as pd
 
 from webkb_lab.corpus.load import load
 from webkb_lab.corpus.select import labelled
-from webkb_lab.errors import InputError, check_choice
+from webkb_lab.errors import InputError, check_choice, check_seed
 from webkb_lab.files import PathLike, make_folder, write_text, write_together
 from webkb_lab.show.execute import execute, notebook_text
 from webkb_lab.show.marks import recorded
@@ -18,7 +18,6 @@ from webkb_lab.show.parameters import bundled_notebooks, find_notebook, read_not
 from webkb_lab.show.report import csv_name, index_html, report_html
 from webkb_lab.show.sweep import sweep
 from webkb_lab.study import thesis
-from webkb_lab.study.protocols import check_seed
 from webkb_lab.text.export import csv_text
 
 STUDIES = ("thesis",)

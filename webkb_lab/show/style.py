@@ -9,6 +9,7 @@ from webkb_lab.models.catalogue import MODELS
 
 # From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
 COLOURS = {
+    "best": "#000000",
     "naive-bayes": "#0072B2",
     "naive-bayes-discretized": "#56B4E9",
     "c45": "#D55E00",

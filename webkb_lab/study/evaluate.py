@@ -9,23 +9,24 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.corpus.load import Source, load
-from webkb_lab.corpus.select import labelled
+from webkb_lab.corpus.load import Source
+from webkb_lab.corpus.select import labelled, sites_of
 from webkb_lab.errors import warn
-from webkb_lab.models.catalogue import make_model
+from webkb_lab.models.catalogue import load_for, make_model
 from webkb_lab.study.evaluation import Evaluation
 from webkb_lab.study.leaks import baseline_accuracy, cautions
-from webkb_lab.study.protocols import folds_of, sites_of
+from webkb_lab.study.protocols import folds_of
 from webkb_lab.study.timing import trial
 from webkb_lab.text.settings import Extraction
 
 
 def evaluate(
     pages: Source,
-    model: str | BaseEstimator = "naive-bayes",
+    model: str | BaseEstimator = "best",
     protocol: str = "cv",
     *,
     classes: Iterable[str] | None = None,
+    links: bool = True,
     seed: int = 1,
     weighting: str | None = None,
     settings: Extraction | str = "default",
@@ -38,10 +39,11 @@ def evaluate(
     model : a name in `MODELS`, or an estimator that takes a table of pages.
     protocol : "split:70" (or another percent), "cv", "by-site" or "by-university".
     classes : use only these classes.
+    links : let the model use link context, which is computed before the classes are chosen.
     weighting, settings : for a named model's `PageVectorizer`.
     """
     estimator = make_model(model, weighting, settings) if isinstance(model, str) else model
-    corpus = load(pages, links=False)
+    corpus = load_for(model, pages, links)
     chosen = labelled(corpus, classes)
     folds = folds_of(chosen, protocol, seed)
     labels = chosen["label"].to_numpy(object)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from webkb_lab.corpus.select import sites_of
 from webkb_lab.errors import listing
-from webkb_lab.study.protocols import Fold, is_random, sites_of
+from webkb_lab.study.protocols import Fold, is_random
 from webkb_lab.text.anatomy import anatomy_of
 
 # Hosts give labels away when they alone remove this share of the baseline's errors.

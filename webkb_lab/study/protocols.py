@@ -1,23 +1,21 @@
 """Protocols: the ways of dividing labelled pages into training and test sets."""
 
 import warnings
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from webkb_lab.errors import InputError, check_choice, listing, warn
+from webkb_lab.corpus.select import sites_of
+from webkb_lab.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.models.split import PercentageSplit
 from webkb_lab.text.pages import text_column
-from webkb_lab.text.urls import bare_host
 
 Fold = tuple[np.ndarray, np.ndarray]
 
 PROTOCOLS = ("split:P", "cv", "by-site", "by-university")
 FOLDS = 5
 ALWAYS_TRAINING = "misc"
-MAX_SEED = 2**32 - 1
 
 
 def folds_of(pages: pd.DataFrame, protocol: str, seed: int = 1) -> list[Fold]:
@@ -38,16 +36,6 @@ def folds_of(pages: pd.DataFrame, protocol: str, seed: int = 1) -> list[Fold]:
 
 def is_random(protocol: str) -> bool:
     return not protocol.startswith("by-")
-
-
-def check_seed(seed: int) -> None:
-    if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
-        raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
-
-
-def sites_of(pages: pd.DataFrame) -> np.ndarray:
-    """Each page's host without `www.`; empty where it has none."""
-    return np.array([bare_host(host) for host in text_column(pages, "site")], dtype=object)
 
 
 def _percent(protocol: str) -> float:

@@ -1,5 +1,6 @@
 """Data sets as sparse ARFF and as CSV, with the class last; tables as CSV."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -9,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 from scipy import sparse
 
-from webkb_lab.errors import InputError, listing, warn
-from webkb_lab.files import PathLike, atomic_path
+from webkb_lab.errors import listing, warn
+from webkb_lab.files import PathLike, atomic_path, check_extension, write_text
 
 # Terms are letters only, so none can have this name.
 LABEL_COLUMN = "page_class"
@@ -37,8 +38,7 @@ class DataSet:
 
 
 def check_data_set_path(path: PathLike) -> None:
-    if Path(path).suffix.lower() not in (".arff", ".csv"):
-        raise InputError(f"cannot tell the format of {path}; end its name in .arff or .csv")
+    check_extension(path, (".arff", ".csv"))
 
 
 def save_together(data_sets: dict[Path, DataSet]) -> None:
@@ -114,3 +114,23 @@ def csv_text(table: pd.DataFrame) -> str:
     for name in safe.select_dtypes(exclude="number"):
         safe[name] = safe[name].astype(object).map(cell)
     return safe.rename(columns=cell).to_csv(index=False, lineterminator="\n")
+
+
+def json_lines(table: pd.DataFrame) -> str:
+    return "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in _records(table))
+
+
+def json_text(table: pd.DataFrame) -> str:
+    return json.dumps(_records(table), ensure_ascii=False, indent=2) + "\n"
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, object]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+TABLE_FORMATS = {".csv": csv_text, ".json": json_text, ".jsonl": json_lines}
+
+
+def save_table(table: pd.DataFrame, path: PathLike) -> None:
+    """Write CSV, JSON or JSON Lines, as the extension says."""
+    write_text(path, TABLE_FORMATS[check_extension(path, TABLE_FORMATS)](table))

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 
 from webkb_lab.errors import InputError
+from webkb_lab.text.memo import Memo, digest
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_DEPTH = 5_000
@@ -18,6 +19,7 @@ TOO_LARGE = f"it is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB a page
 
 # A page shorter than this cannot reach any limit.
 _HARMLESS_LENGTH = 4_000
+_PASSED: Memo[None] = Memo(size=lambda _: 1, capacity=100_000)
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|style\b.*?(?:</style|\Z)"
     r"|(/?)([a-z][^\s/>]*+)([^>]*+))",
@@ -38,8 +40,11 @@ def check_page(html: str) -> None:
     """Refuse a page beyond the limits. Nesting is estimated from the tags alone."""
     if len(html) > MAX_PAGE_BYTES:
         raise InputError(TOO_LARGE)
-    if len(html) < _HARMLESS_LENGTH:
-        return
+    if len(html) >= _HARMLESS_LENGTH:
+        _PASSED.get(digest(html), lambda: _check_tags(html))
+
+
+def _check_tags(html: str) -> None:
     open_tags: Counter[str] = Counter()
     styles: set[tuple[str, str]] = set()
     depth = formatting = reopened = 0

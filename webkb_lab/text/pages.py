@@ -9,6 +9,22 @@ from webkb_lab.errors import InputError
 
 Pages: TypeAlias = pd.DataFrame | Iterable[str]
 
+# What `load` adds from the other pages of a corpus.
+LINK_TEXTS = ["anchors", "linking_titles", "linking_headings"]
+LINK_COUNTS = [
+    "in_degree",
+    "links_from_above",
+    "links_from_below",
+    "links_from_beside",
+    "links_from_afar",
+    "largest_hub",
+    "levels_to_parent",
+    "children",
+    "folder_size",
+    "folder_rank",
+]
+LINK_COLUMNS = [*LINK_TEXTS, *LINK_COUNTS]
+
 
 def as_table(pages: Pages) -> pd.DataFrame:
     """A corpus as it is, or HTML strings as a corpus."""

@@ -1,5 +1,6 @@
 """When two addresses name the same page, and which site a page is on."""
 
+import posixpath
 import re
 from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
@@ -11,6 +12,11 @@ _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$
 
 def is_web_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
+
+
+def is_network_url(text: str) -> bool:
+    """Whether it names a place on a server. A `file:` address only repeats folder names."""
+    return is_web_url(text) or text.lower().startswith("ftp://")
 
 
 def host_of(url: str) -> str | None:
@@ -36,8 +42,8 @@ def absolute(base: str, href: str) -> str:
 def page_key(url: str) -> str:
     """`host/path?query`, the same for every spelling of one page's address; empty if it has none.
 
-    The scheme, `www.`, a default port, percent-escapes, an index page's name, a final slash and
-    the fragment make no difference.
+    The scheme, `www.`, a default port, percent-escapes, dot segments, an index page's name, a
+    final slash and the fragment make no difference.
     """
     try:
         parts = urlsplit(url)
@@ -49,5 +55,8 @@ def page_key(url: str) -> str:
     host = bare_host(parts.hostname or "")
     if port not in (None, _DEFAULT_PORTS.get(parts.scheme)):
         host = f"{host}:{port}"
-    path = _INDEX_PAGE.sub("", unquote(parts.path)).rstrip("/")
+    path = unquote(parts.path)
+    if "/." in path:
+        path = posixpath.normpath(path)
+    path = _INDEX_PAGE.sub("", path).rstrip("/")
     return (host + path or "/") + (f"?{unquote(parts.query)}" if parts.query else "")

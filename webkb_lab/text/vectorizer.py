@@ -7,6 +7,7 @@ from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
@@ -64,6 +65,11 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
+
+    def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
+        """The `field`, `block` and `term` of some columns, as `PageFeatures` gives them."""
+        terms = self.get_feature_names_out()[columns]
+        return pd.DataFrame({"field": "text", "block": "term", "term": terms})
 
     @property
     def sees_all_pages(self) -> bool:

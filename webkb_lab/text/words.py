@@ -1,5 +1,6 @@
 """Text to words, and words to stems."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -11,6 +12,9 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+", regex.V1)
 # Marks belong to words: without them, Hindi and Arabic words fall apart.
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*|0+|[\p{Sc}%@?]")
+_ASCII_TOKEN = re.compile(r"[a-z]+|0+|[$%@?]")
+_DIGIT = re.compile(r"\d")
 _ASCII_NON_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 
 
@@ -20,6 +24,19 @@ def split_words(text: str) -> list[str]:
         return text.translate(_ASCII_NON_LETTERS).split()
     text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
     return _WORD.findall(space_out(text))
+
+
+def split_tokens(text: str) -> list[str]:
+    """Lower-case words, numbers with every digit as 0, and signs such as `$` and `@`."""
+    text = text.lower()
+    if text.isascii():
+        return _ASCII_TOKEN.findall(fold_digits(text))
+    text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
+    return _TOKEN.findall(fold_digits(space_out(text)))
+
+
+def fold_digits(text: str) -> str:
+    return _DIGIT.sub("0", text)
 
 
 def space_out(text: str) -> str:

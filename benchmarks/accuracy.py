@@ -1,0 +1,93 @@
+"""The accuracy of `best` on the real corpora, and the honesty of its confidences.
+
+Its design was chosen on the errors of a fixed third of each corpus (under `by-university`, of two
+universities), so the remainder's score is given beside the whole.
+"""
+
+import os
+import sys
+import warnings
+from functools import cache
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+
+import webkb_lab as lab
+from webkb_lab.corpus.select import labelled
+from webkb_lab.study.protocols import folds_of
+
+WEBKB_4 = ["course", "faculty", "project", "student"]
+DESIGN_UNIVERSITIES = ["cornell", "texas"]
+TASKS = [
+    ("webkb-600", None, "cv"),
+    ("webkb", WEBKB_4, "cv"),
+    ("webkb", WEBKB_4, "by-university"),
+    ("webkb", None, "cv"),
+    ("webkb", None, "by-university"),
+    ("modern.tar.xz", None, "by-site"),
+]
+
+
+@cache
+def corpus(name: str) -> pd.DataFrame:
+    return lab.load(Path(os.environ["WEBKB_LAB_DATA"], name) if "." in name else name)
+
+
+def is_design_page(pages: pd.DataFrame, protocol: str) -> pd.Series:
+    if protocol == "by-university":
+        return pages["university"].isin(DESIGN_UNIVERSITIES)
+    return pages["page"].map(lambda name: crc32(name.encode()) % 3 == 0)
+
+
+def scores(name: str, classes: list[str] | None, protocol: str) -> dict[str, object]:
+    pages = corpus(name)
+    result = lab.evaluate(pages, "best", protocol, classes=classes)
+    rest = result.predictions[
+        ~result.predictions["page"].isin(pages["page"][is_design_page(pages, protocol)])
+    ]
+    return {
+        "whole": result.accuracy,
+        "low": result.interval[0],
+        "high": result.interval[1],
+        "remainder": (rest["label"] == rest["predicted"]).mean(),
+        "no_links": lab.evaluate(pages, "best", protocol, classes=classes, links=False).accuracy,
+        "macro_f1": result.macro_f1,
+    }
+
+
+def calibration(name: str, classes: list[str] | None, protocol: str) -> dict[str, object]:
+    """Train on each fold, and compare the confidences with what the test pages show."""
+    pages, tables = labelled(corpus(name), classes), []
+    for train, test in folds_of(pages, protocol):
+        model, held_out = lab.train(pages.iloc[train]), pages.iloc[test]
+        for links in (True, False):
+            found = model.predict(held_out, links=links)
+            right = found["label"].to_numpy() == held_out["label"].to_numpy()
+            tables.append(found.assign(right=right, links=links))
+    figures: dict[str, object] = {}
+    for links, table in pd.concat(tables, ignore_index=True).groupby("links", sort=False):
+        gaps = (table["confidence"] - table["right"]).groupby(np.floor(table["confidence"] * 10))
+        suffix = "" if links else "_alone"
+        figures[f"accuracy{suffix}"] = table["right"].mean()
+        figures[f"confidence{suffix}"] = table["confidence"].mean()
+        figures[f"gap{suffix}"] = gaps.sum().abs().sum() / len(table)
+    return figures
+
+
+def main() -> None:
+    """With the argument `calibration`, measure that instead, on pages of unseen sites."""
+    warnings.simplefilter("ignore", lab.LabWarning)
+    measure = calibration if "calibration" in sys.argv[1:] else scores
+    rows = [
+        {"corpus": name + "-4" * bool(classes), "protocol": protocol}
+        | measure(name, classes, protocol)
+        for name, classes, protocol in TASKS
+        if measure is scores or protocol != "cv"
+    ]
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.2%}".format))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+"""The six text fields of a page."""
+
+import pandas as pd
+
+from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.pages import text_column
+
+FIELDS = ["url", "title", "description", "keywords", "body", "anchors"]
+
+
+def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
+    """One row a page. `anchors` is read from the link columns; a missing field is empty."""
+    parts = [anatomy_of(html) for html in text_column(pages, "html")]
+    columns = {
+        name: text_column(pages, name)
+        if name in ("url", "anchors")
+        else [getattr(page, name) for page in parts]
+        for name in FIELDS
+    }
+    return pd.DataFrame(columns, pages.index, dtype="str")
