@@ -3,6 +3,7 @@ import shutil
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,6 +24,7 @@ CORPORA = ["webkb-data.gtar.gz", "7sectors.tar.gz", "modern.tar.xz", "formats.ta
 NEEDS = {
     "weka": (weka_harness.is_installed(), "WEKA 3.6.14 and a JDK (apt install weka default-jdk)"),
     "browser": (shutil.which("chromium") is not None, "chromium on PATH"),
+    "encoder": (find_spec("onnxruntime") is not None, "the extra `encoder`"),
     "data": (all((DATA / name).is_file() for name in CORPORA), "the corpora in WEBKB_LAB_DATA"),
 }
 
@@ -43,10 +45,11 @@ def dead_url():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def never_download_webkb(dead_url):
+def never_download_webkb_or_fill_the_users_cache(dead_url):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WEBKB_LAB_WEBKB_URL", dead_url)
-        patch.setenv("no_proxy", "127.0.0.1")
+        patch.setenv("WEBKB_LAB_CACHE", "off")
+        patch.setenv("no_proxy", ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")])))
         yield
 
 

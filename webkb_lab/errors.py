@@ -26,12 +26,12 @@ def listing(names: Sequence[object], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
-def check_choice(kind: str, name: object, choices: Iterable[str]) -> None:
+def check_choice(kind: str, name: object, choices: Iterable[object]) -> None:
     """Refuse a name that is not among the choices, and suggest the nearest."""
     known = list(choices)
     if name in known:
         return
-    nearest = difflib.get_close_matches(str(name), known, n=1)
+    nearest = difflib.get_close_matches(str(name), list(map(str, known)), n=1)
     hint = f" (did you mean {nearest[0]!r}?)" if nearest else ""
     raise InputError(f"unknown {kind} {name!r}{hint}; choose from {listing(known, 20)}")
 

@@ -76,3 +76,9 @@ def bundled(name: str) -> Path:
     package = Path(__file__).parent
     in_wheel = package / "bundled"
     return (in_wheel if in_wheel.is_dir() else package.parent) / name
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("webkb-lab", appauthor=False)

@@ -77,3 +77,9 @@ def test_floors_on_webkb(webkb, webkb_600):
     four = ["course", "faculty", "project", "student"]
     assert lab.evaluate(webkb_600).accuracy >= 0.98
     assert lab.evaluate(webkb, protocol="by-university", classes=four).accuracy >= 0.955
+
+
+def test_a_field_that_no_page_has_gives_the_largest_class():
+    pages = pd.DataFrame({"html": ["x", "y", "z"], "label": ["a", "b", "b"]})
+    model = lab.make_model("best").set_params(vectorize__fields=["keywords"])
+    assert model.fit(pages, pages["label"]).predict(pages).tolist() == ["b"] * 3

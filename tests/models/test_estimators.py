@@ -8,6 +8,13 @@ ESTIMATORS = [
     lab.NaiveBayes(log_space=True),
     lab.C45(),
     lab.RatioSVM(),
+    lab.Centroid(),
+    lab.Centroid(rounds=5),
+    lab.MultinomialBayes(),
+    lab.MultinomialBayes(rounds=5),
+    lab.Neighbours(),
+    lab.Winnow(),
+    lab.LinearSVM(),
 ]
 
 

@@ -73,3 +73,13 @@ def test_init_copies_the_notebooks_and_never_replaces_an_edit(cli, tmp_path):
     (tmp_path / "02-table.ipynb").write_text("mine", encoding="utf-8")
     assert cli("init", tmp_path).status == 2
     assert (tmp_path / "02-table.ipynb").read_text(encoding="utf-8") == "mine"
+
+
+@pytest.mark.parametrize("study", ["claims", "classifiers", "features"])
+def test_a_tiny_corpus_gets_a_shorter_study_and_a_note(write, tmp_path, study):
+    texts = {"cats": "<p>cats purr and nap {}", "dogs": "<p>dogs bark and dig {}"}
+    words = ["indoors", "outside", "today"]
+    pages = {f"{name}/{word}.html": texts[name].format(word) for name in texts for word in words}
+    lab.reproduce(study, write(pages), tmp_path / "out")
+    report = (tmp_path / "out" / f"{study}.html").read_text(encoding="utf-8")
+    assert ("curve stops before 40" if study == "claims" else "one 70% split") in report

@@ -5,7 +5,6 @@ from collections import Counter
 from pathlib import Path
 
 import pandas as pd
-from platformdirs import user_cache_path
 
 from webkb_lab.corpus.fetch import download
 from webkb_lab.corpus.layout import label_of, page_names
@@ -13,7 +12,7 @@ from webkb_lab.corpus.sources import documents_at
 from webkb_lab.corpus.table import UNIVERSITIES, to_table
 from webkb_lab.corpus.trees import open_tree
 from webkb_lab.errors import InputError
-from webkb_lab.files import atomic_path, bundled
+from webkb_lab.files import atomic_path, bundled, cache_folder
 from webkb_lab.text.settings import THESIS
 from webkb_lab.text.terms import page_terms
 
@@ -55,7 +54,7 @@ def webkb() -> pd.DataFrame:
 
 def webkb_path() -> Path:
     """The archive in the data folder, downloaded first if it is not there."""
-    folder = os.environ.get("WEBKB_LAB_DATA") or user_cache_path("webkb-lab", appauthor=False)
+    folder = os.environ.get("WEBKB_LAB_DATA") or cache_folder()
     path = Path(folder).expanduser() / WEBKB_FILE
     if path.exists():
         return path

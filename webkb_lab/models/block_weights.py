@@ -47,8 +47,12 @@ class BlockWeights(TransformerMixin, BaseEstimator):
         least = 1 if X.shape[0] < TINY_CORPUS else LEAST_PAGES
         kept = (pages_with >= least) & (columns // BLOCK_WIDTH != _SITE_BLOCK)
         self.columns_, pages_with = columns[kept], pages_with[kept]
+        if not kept.any():
+            # One empty column lets a learner fall back on the sizes of the classes.
+            self.columns_, pages_with = np.array([_SITE_BLOCK * BLOCK_WIDTH]), np.array([0])
         counts = self._kept_counts(X)
-        sites_with = np.bincount((_members(sites).T @ counts).tocsr().indices, None, kept.sum())
+        by_site = (_members(sites).T @ counts).tocsr()
+        sites_with = np.bincount(by_site.indices, None, len(self.columns_))
         idf = np.log((1 + X.shape[0]) / (1 + pages_with)) + 1
         self.idf_ = (idf * (sites_with / (sites_with + 1)) ** 2).astype(np.float32)
         rows = self._unit_blocks(counts)

@@ -12,8 +12,13 @@ from webkb_lab.corpus.links import without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.models.c45 import C45
+from webkb_lab.models.centroid import Centroid
 from webkb_lab.models.field_svm import FieldSVM
+from webkb_lab.models.multinomial import MultinomialBayes
 from webkb_lab.models.naive_bayes import NaiveBayes
+from webkb_lab.models.neighbours import Neighbours
+from webkb_lab.models.svm import LinearSVM
+from webkb_lab.models.winnow import Winnow
 from webkb_lab.text.features import PageFeatures
 from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
 from webkb_lab.text.vectorizer import PageVectorizer
@@ -31,6 +36,8 @@ class Entry:
     weighting: str | None
 
 
+REFINING_ROUNDS = 10
+
 MODELS = {
     "best": Entry("Best (all fields, SVM)", FieldSVM, None),
     "naive-bayes": Entry("Naive Bayes", NaiveBayes, "tfidf"),
@@ -38,6 +45,15 @@ MODELS = {
         "Naive Bayes, discretized", partial(NaiveBayes, discretize=True), "tfidf"
     ),
     "c45": Entry("C4.5", C45, "tfidf"),
+    "centroid": Entry("Centroid", Centroid, "ltc"),
+    "refined-centroid": Entry("Centroid, refined", partial(Centroid, REFINING_ROUNDS), "ltc"),
+    "multinomial-nb": Entry("Multinomial Naive Bayes", MultinomialBayes, "count"),
+    "refined-nb": Entry(
+        "Multinomial Naive Bayes, refined", partial(MultinomialBayes, REFINING_ROUNDS), "count"
+    ),
+    "knn": Entry("k nearest neighbours", Neighbours, "ltc"),
+    "winnow": Entry("Winnow", Winnow, "binary"),
+    "svm": Entry("Linear SVM", LinearSVM, "ltc"),
 }
 
 

@@ -14,10 +14,15 @@ from webkb_lab.errors import InputError
 from webkb_lab.models.block_weights import BlockWeights
 from webkb_lab.models.c45 import C45
 from webkb_lab.models.calibration import Calibration
+from webkb_lab.models.centroid import Centroid
 from webkb_lab.models.field_svm import FieldSVM
+from webkb_lab.models.multinomial import MultinomialBayes
 from webkb_lab.models.naive_bayes import NaiveBayes
+from webkb_lab.models.neighbours import Neighbours
 from webkb_lab.models.ratio_svm import RatioSVM
+from webkb_lab.models.svm import LinearSVM
 from webkb_lab.models.tree import Tree
+from webkb_lab.models.winnow import Winnow
 from webkb_lab.text.features import PageFeatures
 from webkb_lab.text.settings import Extraction
 from webkb_lab.text.vectorizer import PageVectorizer
@@ -25,8 +30,9 @@ from webkb_lab.text.vectorizer import PageVectorizer
 _CLASSES: dict[str, type] = {
     kind.__name__: kind
     for kind in (
-        BlockWeights, C45, Calibration, Extraction, FieldSVM, NaiveBayes, PageFeatures,
-        PageVectorizer, RatioSVM, Tree,
+        BlockWeights, C45, Calibration, Centroid, Extraction, FieldSVM, LinearSVM,
+        MultinomialBayes, NaiveBayes, Neighbours, PageFeatures, PageVectorizer, RatioSVM, Tree,
+        Winnow,
     )
 }  # fmt: skip
 

@@ -1,6 +1,7 @@
 """Running one notebook through papermill, and reading what it recorded."""
 
 import logging
+import os
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -15,8 +16,9 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from webkb_lab.errors import InputError
-from webkb_lab.files import write_text
+from webkb_lab.files import cache_folder, write_text
 from webkb_lab.show.parameters import read_notebook
+from webkb_lab.text import store
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # A RunError says all that papermill would log, in one line.
@@ -35,7 +37,8 @@ class _OwnKernel(AsyncKernelManager):
         launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
         # Figures must land in the notebook even where the shell has chosen another backend.
         inline = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
-        return KernelSpec(argv=[sys.executable, *launch], env=inline, **_KERNEL)
+        shared = {store.VARIABLE: os.environ.get(store.VARIABLE) or str(cache_folder())}
+        return KernelSpec(argv=[sys.executable, *launch], env=inline | shared, **_KERNEL)
 
 
 def execute(path: Path, parameters: Mapping[str, Any], failed_copy: Path) -> NotebookNode:

@@ -20,7 +20,7 @@ from webkb_lab.show.sweep import sweep
 from webkb_lab.study import thesis
 from webkb_lab.text.export import csv_text
 
-STUDIES = ("thesis",)
+STUDIES = ("thesis", "claims", "classifiers", "features")
 
 
 def reproduce(

@@ -3,7 +3,7 @@
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import LogLocator, PercentFormatter
 
 from webkb_lab.models.catalogue import MODELS
 
@@ -13,6 +13,13 @@ COLOURS = {
     "naive-bayes": "#0072B2",
     "naive-bayes-discretized": "#56B4E9",
     "c45": "#D55E00",
+    "centroid": "#999933",
+    "refined-centroid": "#117733",
+    "multinomial-nb": "#CC79A7",
+    "refined-nb": "#882255",
+    "knn": "#E69F00",
+    "winnow": "#44AA99",
+    "svm": "#332288",
 }
 NEUTRAL = "#555555"
 WEIGHTING_TITLES = {"tfidf": "tf-idf", "binary": "binary"}
@@ -24,6 +31,10 @@ def colour_of(model: str) -> str:
 
 def title_of(model: str) -> str:
     return MODELS[model].title if model in MODELS else model
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def use_style() -> None:
@@ -55,4 +66,7 @@ def log_axis(axes: Axes, which: str, label: str) -> None:
     axis = axes.xaxis if which == "x" else axes.yaxis
     axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axis.set_minor_formatter("")
+    low, high = axis.get_view_interval()
+    if high < 50 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_label_text(label)

@@ -34,6 +34,13 @@ def folds_of(pages: pd.DataFrame, protocol: str, seed: int = 1) -> list[Fold]:
     )
 
 
+def repeated_splits(pages: int, repeats: int, seed: int = 1) -> list[Fold]:
+    """70/30 splits, each with its training rows in random order."""
+    random, cut = np.random.default_rng(seed), min(round(0.7 * pages), pages - 1)
+    orders = [random.permutation(pages) for _ in range(repeats)]
+    return [(order[:cut], order[cut:]) for order in orders]
+
+
 def is_random(protocol: str) -> bool:
     return not protocol.startswith("by-")
 

@@ -1,16 +1,16 @@
 """Fitting and predicting against the clock, without one-off compilation."""
 
-from functools import cache
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
-from webkb_lab.models.c45 import C45
+from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.field_svm import FieldSVM
-from webkb_lab.models.naive_bayes import NaiveBayes
 from webkb_lab.models.ratio_svm import RatioSVM
+
+_COMPILED: set[str] = set()
 
 
 class Trial(NamedTuple):
@@ -23,9 +23,7 @@ class Trial(NamedTuple):
 def trial(model: BaseEstimator, train: Any, labels: np.ndarray, test: Any) -> Trial:
     """Fit a fresh copy of the model, and predict the test rows."""
     model = clone(model)
-    classifier = model[-1] if hasattr(model, "steps") else model
-    if isinstance(classifier, NaiveBayes | C45 | FieldSVM | RatioSVM):
-        _compile_inner_loops()
+    _compile_inner_loops(model[-1] if hasattr(model, "steps") else model)
     start = perf_counter()
     model.fit(train, labels)
     built = perf_counter()
@@ -33,8 +31,12 @@ def trial(model: BaseEstimator, train: Any, labels: np.ndarray, test: Any) -> Tr
     return Trial(model, predicted, built - start, perf_counter() - built)
 
 
-@cache
-def _compile_inner_loops() -> None:
-    X, y = np.arange(20.0).reshape(-1, 1), np.arange(20) // 10
-    for classifier in (NaiveBayes(), NaiveBayes(discretize=True), C45(), RatioSVM()):
-        classifier.fit(X, y).predict(X)
+def _compile_inner_loops(classifier: BaseEstimator) -> None:
+    """Run the classifier once on a toy problem that no line separates."""
+    if isinstance(classifier, FieldSVM):
+        classifier = RatioSVM()
+    kind = f"{type(classifier).__name__} {vars(classifier)}"
+    if isinstance(classifier, SparseClassifier) and kind not in _COMPILED:
+        X, y = np.arange(1.0, 41).reshape(-1, 2), np.arange(20) // 5 % 2
+        clone(classifier).fit(X, y).predict(X)
+        _COMPILED.add(kind)

@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 
 from webkb_lab.errors import check_choice
 from webkb_lab.text.blocks import BLOCKS, Page
-from webkb_lab.text.memo import Memo, digest
+from webkb_lab.text.memo import Codec, Memo, digest
 from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, text_column
 
 BLOCK_WIDTH = 2**26
@@ -23,7 +23,18 @@ WIDTH = 31 * BLOCK_WIDTH
 FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))
 
 Row = tuple[np.ndarray, np.ndarray]
-ROWS: Memo[Row] = Memo(size=lambda row: 50 + len(row[0]), capacity=30_000_000)
+
+
+def _unpacked(packed: bytes) -> Row:
+    columns, counts = np.frombuffer(packed, np.int32).reshape(2, -1)
+    return columns, counts.view(np.float32)
+
+
+ROWS: Memo[Row] = Memo(
+    size=lambda row: 50 + len(row[0]),
+    capacity=30_000_000,
+    codec=Codec(lambda row: row[0].tobytes() + row[1].tobytes(), _unpacked),
+)
 
 
 class PageFeatures(TransformerMixin, BaseEstimator):
@@ -45,10 +56,12 @@ class PageFeatures(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Pages) -> sparse.csr_matrix:
-        rows = [
-            ROWS.get(digest(html, url, repr(links)), partial(_row, html, url, links))
-            for html, url, links in _inputs(as_table(X))
-        ]
+        rows = ROWS.get_all(
+            [
+                (digest(html, url, repr(links)), partial(_row, html, url, links))
+                for html, url, links in _inputs(as_table(X))
+            ]
+        )
         columns = np.concatenate([np.empty(0, np.int32), *(row[0] for row in rows)])
         counts = np.concatenate([np.empty(0, np.float32), *(row[1] for row in rows)])
         if self.fields is not None:

@@ -3,8 +3,11 @@
 import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from webkb_lab.text import store
 
 Result = TypeVar("Result")
 
@@ -18,13 +21,23 @@ def digest(*texts: str) -> bytes:
     return state.digest()
 
 
+class Codec(NamedTuple):
+    """How a result becomes bytes for the store on disk, and comes back."""
+
+    pack: Callable[[Any], bytes]
+    unpack: Callable[[bytes], Any]
+
+
 class Memo(Generic[Result]):
     """Results by key, the least recently used dropped once their sizes pass `capacity`.
 
     A key holds a digest of all that the result depends on, so no entry can go stale.
     """
 
-    def __init__(self, size: Callable[[Result], int], capacity: int) -> None:
+    def __init__(
+        self, size: Callable[[Result], int], capacity: int, codec: Codec | None = None
+    ) -> None:
+        self._codec = codec
         self._results: OrderedDict[Hashable, Result] = OrderedDict()
         self._size, self._capacity, self._used = size, capacity, 0
         self._lock = threading.Lock()
@@ -42,6 +55,21 @@ class Memo(Generic[Result]):
             while self._used > self._capacity:
                 self._used -= self._size(self._results.popitem(last=False)[1])
         return result
+
+    def get_all(self, jobs: Sequence[tuple[bytes, Callable[[], Result]]]) -> list[Result]:
+        """The result of each (key, computation), shared with other runs if the store is on."""
+        missing = [key for key, _ in jobs if key not in self._results]
+        if not (missing and self._codec and store.is_on()):
+            return [self.get(key, compute) for key, compute in jobs]
+        stored = store.read(missing)
+        results = {
+            key: self.get(
+                key, partial(self._codec.unpack, stored[key]) if key in stored else compute
+            )
+            for key, compute in jobs
+        }
+        store.write({key: self._codec.pack(results[key]) for key in missing if key not in stored})
+        return [results[key] for key, _ in jobs]
 
     def clear(self) -> None:
         with self._lock:

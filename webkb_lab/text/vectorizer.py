@@ -14,17 +14,29 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
-from webkb_lab.text.memo import Memo, digest
+from webkb_lab.text.memo import Codec, Memo, digest
 from webkb_lab.text.pages import Pages, as_table, text_column
 from webkb_lab.text.settings import Extraction, as_settings
 from webkb_lab.text.terms import page_terms
 
 WEIGHTINGS = ("tfidf", "binary", "count", "ltc")
 TFIDF_DECIMALS = 4
+MAX_NGRAM = 5
 
 # A page's distinct terms in order of first appearance, and how often each occurs.
 Bag = tuple[tuple[str, ...], np.ndarray]
-BAGS: Memo[Bag] = Memo(size=lambda bag: 30 + len(bag[0]), capacity=15_000_000)
+
+
+def _packed(bag: Bag) -> bytes:
+    return "\n".join(bag[0]).encode() + b"\0" + bag[1].tobytes()
+
+
+def _unpacked(packed: bytes) -> Bag:
+    terms, _, counts = packed.partition(b"\0")
+    return tuple(map(sys.intern, terms.decode().splitlines())), np.frombuffer(counts, np.int32)
+
+
+BAGS: Memo[Bag] = Memo(lambda bag: 30 + len(bag[0]), 15_000_000, Codec(_packed, _unpacked))
 
 
 class PageVectorizer(TransformerMixin, BaseEstimator):
@@ -38,6 +50,8 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         term's count. `ltc` is `(1 + ln count) * ln((1 + pages) / pages with the term)` with each
         row scaled to unit length, the usual input of SVMs, centroids and neighbours.
     settings : Extraction, "default" or "thesis"
+    ngrams : int
+        2 also counts pairs of neighbouring terms, 3 triples too, and so on.
 
     Attributes
     ----------
@@ -45,9 +59,12 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
     idf_ : ndarray of shape (terms,)
     """
 
-    def __init__(self, weighting: str = "tfidf", settings: Extraction | str = "default") -> None:
+    def __init__(
+        self, weighting: str = "tfidf", settings: Extraction | str = "default", ngrams: int = 1
+    ) -> None:
         self.weighting = weighting
         self.settings = settings
+        self.ngrams = ngrams
 
     def fit(self, X: Pages, y: Any = None) -> Self:
         self._learn(self._bags(X))
@@ -86,12 +103,15 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
 
     def _bags(self, X: Pages) -> list[Bag]:
         pages, settings = as_table(X), self._effective_settings()
-        return [
-            BAGS.get((digest(html, headers), settings), partial(_bag, html, settings, headers))
-            for html, headers in zip(
-                text_column(pages, "html"), text_column(pages, "headers"), strict=True
-            )
-        ]
+        check_choice("n-gram length", self.ngrams, range(1, MAX_NGRAM + 1))
+        recipe = digest(repr(settings), *sorted(settings.stop_words), str(self.ngrams))
+        sources = zip(text_column(pages, "html"), text_column(pages, "headers"), strict=True)
+        return BAGS.get_all(
+            [
+                (recipe + digest(*source), partial(_bag, *source, settings, self.ngrams))
+                for source in sources
+            ]
+        )
 
     def _learn(self, bags: list[Bag]) -> None:
         pages_with = Counter(chain.from_iterable(terms for terms, _ in bags))
@@ -125,6 +145,9 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         return normalize(matrix) if self.weighting == "ltc" and bags else matrix
 
 
-def _bag(html: str, settings: Extraction, headers: str) -> Bag:
-    counts = Counter(page_terms(html, settings, headers))
+def _bag(html: str, headers: str, settings: Extraction, ngrams: int) -> Bag:
+    terms = page_terms(html, settings, headers)
+    counts = Counter(terms)
+    for size in range(2, ngrams + 1):
+        counts.update(map(" ".join, zip(*(terms[at:] for at in range(size)), strict=False)))
     return tuple(map(sys.intern, counts)), np.fromiter(counts.values(), np.int32, len(counts))
