@@ -1,5 +1,6 @@
 from .corpus.extract import extract_fields as extract_fields
 from .corpus.load import load as load
+from .corpus.select import select as select
 from .errors import InputError as InputError
 from .errors import LabWarning as LabWarning
 from .models.c45 import C45 as C45
@@ -22,6 +23,7 @@ from .models.trained import load_model as load_model
 from .models.trained import predict as predict
 from .models.trained import train as train
 from .models.winnow import Winnow as Winnow
+from .show.explorer.app import explore as explore
 from .show.reproduce import reproduce as reproduce
 from .show.sweep import sweep as sweep
 from .show.tree_plot import draw_tree as draw_tree
@@ -30,9 +32,11 @@ from .study.evaluation import Evaluation as Evaluation
 from .text.dataset import make_dataset as make_dataset
 from .text.dataset import make_dataset_pair as make_dataset_pair
 from .text.encoder import SentenceEncoder as SentenceEncoder
+from .text.export import DataSet as DataSet
 from .text.features import PageFeatures as PageFeatures
 from .text.settings import THESIS as THESIS
 from .text.settings import Extraction as Extraction
+from .text.settings import parse_stop_words as parse_stop_words
 from .text.settings import read_stop_words as read_stop_words
 from .text.terms import page_terms as page_terms
 from .text.terms import page_text as page_text

@@ -3,6 +3,7 @@
 Commands import what they use when they run, so that `--help` answers at once.
 """
 
+import csv
 import inspect
 import json
 import os
@@ -38,6 +39,7 @@ Model = Annotated[str, Option(help="A model's name; `webkb-lab models` lists the
 NoLinks = Annotated[
     bool, Option("--no-links", help="Use nothing that other pages' links say about a page.")
 ]
+PerClass = Annotated[int | None, Option(metavar="N", help="Draw at most N pages of each class.")]
 Seed = Annotated[int, Option(help="The seed of the random split.")]
 
 
@@ -92,11 +94,29 @@ def with_recipe_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _names(text: str | None) -> list[str] | None:
-    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+    """A name with a comma in it is quoted, as in CSV."""
+    if text is None:
+        return None
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
 
 
-def _pages(corpus: str, labels: Path | None, links: bool) -> Any:
-    return lab.load(corpus, labels=labels, links=links) if labels else corpus
+def _pages(
+    corpus: str,
+    labels: Path | None,
+    classes: str | None,
+    per_class: int | None,
+    seed: int,
+    links: bool = False,
+) -> Any:
+    pages = lab.load(corpus, labels=labels, links=links)
+    return lab.select(pages, _names(classes), per_class, seed)
+
+
+def _reads_links(model: str, no_links: bool, recipe: dict[str, Any]) -> bool:
+    """It also refuses a wrong model or option before any page is read."""
+    lab.make_model(model, **recipe)
+    return not no_links and lab.MODELS[model].weighting is None
 
 
 @app.command()
@@ -153,17 +173,17 @@ def dataset(
     ] = None,
     seed: Seed = 1,
     classes: Classes = None,
+    per_class: PerClass = None,
     labels: Labels = None,
 ) -> None:
     """Write a data set that WEKA opens."""
-    from webkb_lab.corpus.select import of_classes
     from webkb_lab.text.export import check_data_set_path, save_together
 
     check_data_set_path(output)
     check_output(output, corpus, labels, test)
     if split is not None and test:
         raise InputError("--split and --test both choose the test pages; give one")
-    pages = of_classes(lab.load(corpus, labels=labels, links=False), _names(classes))
+    pages = _pages(corpus, labels, classes, per_class, seed)
     pair = (output.with_stem(f"{output.stem}-train"), output.with_stem(f"{output.stem}-test"))
     if split is not None:
         sides = [pages.iloc[rows] for rows in next(lab.PercentageSplit(split, seed).split(pages))]
@@ -192,6 +212,7 @@ def evaluate(
     model: Model = "best",
     protocol: Annotated[str, Option(help="split:70, cv, by-site or by-university.")] = "cv",
     classes: Classes = None,
+    per_class: PerClass = None,
     labels: Labels = None,
     seed: Seed = 1,
     no_links: NoLinks = False,
@@ -206,10 +227,9 @@ def evaluate(
     if predictions:
         check_extension(predictions, TABLE_FORMATS)
         check_output(predictions, corpus, labels)
-    result = lab.evaluate(
-        _pages(corpus, labels, not no_links), model, protocol,
-        classes=_names(classes), links=not no_links, seed=seed, **recipe,
-    )  # fmt: skip
+    links = _reads_links(model, no_links, recipe)
+    pages = _pages(corpus, labels, classes, per_class, seed, links)
+    result = lab.evaluate(pages, model, protocol, links=links, seed=seed, **recipe)
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
         save_table(result.predictions, predictions)
@@ -223,16 +243,16 @@ def train(
     output: Annotated[Path, Option("-o", "--output", help="The model file to write.")],
     model: Model = "best",
     classes: Classes = None,
+    per_class: PerClass = None,
     labels: Labels = None,
     seed: Annotated[int, Option(help="Chooses the pages that calibrate the confidence.")] = 1,
     no_links: NoLinks = False,
 ) -> None:
     """Train a model on all labelled pages, and save it."""
     check_output(output, corpus, labels)
-    trained = lab.train(
-        _pages(corpus, labels, not no_links), model,
-        classes=_names(classes), links=not no_links, seed=seed, **recipe,
-    )  # fmt: skip
+    links = _reads_links(model, no_links, recipe)
+    pages = _pages(corpus, labels, classes, per_class, seed, links)
+    trained = lab.train(pages, model, links=links, seed=seed, **recipe)
     trained.save(output)
     about = f"{trained.name}, from {trained.pages:,} pages of {listing(trained.classes, 8)}"
     _print_line(str(output), about)

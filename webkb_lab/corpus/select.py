@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from webkb_lab.errors import InputError, check_choice, listing, warn
+from webkb_lab.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.text.urls import bare_host
 
@@ -21,6 +21,22 @@ def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFra
     for name in wanted:
         check_choice("class", name, known)
     return pages[pages["label"].isin(wanted)].reset_index(drop=True)
+
+
+def select(
+    pages: pd.DataFrame,
+    classes: Iterable[str] | None = None,
+    per_class: int | None = None,
+    seed: int = 1,
+) -> pd.DataFrame:
+    """The pages of some classes, and at most `per_class` random ones of each. None takes all."""
+    pages = of_classes(pages, classes)
+    if per_class is None:
+        return pages
+    check_seed(seed)
+    if per_class < 1:
+        raise InputError(f"the number of pages of each class must be 1 or more, not {per_class}")
+    return draw(pages, per_class, seed)
 
 
 def labelled(pages: pd.DataFrame, classes: Iterable[str] | None = None) -> pd.DataFrame:
@@ -43,9 +59,10 @@ def labelled(pages: pd.DataFrame, classes: Iterable[str] | None = None) -> pd.Da
 
 def draw(pages: pd.DataFrame, per_class: int, seed: int) -> pd.DataFrame:
     """At most `per_class` random pages of each class, class by class."""
-    shuffled = pages.iloc[np.random.default_rng(seed).permutation(len(pages))]
-    chosen = shuffled.groupby("label").head(per_class)
-    return chosen.sort_values("label", kind="stable").reset_index(drop=True)
+    labels = pages["label"].reset_index(drop=True)
+    shuffled = labels.iloc[np.random.default_rng(seed).permutation(len(pages))]
+    chosen = shuffled.groupby(shuffled, dropna=False).head(per_class).sort_values(kind="stable")
+    return pages.iloc[chosen.index].reset_index(drop=True)
 
 
 def sites_of(pages: pd.DataFrame) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,11 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.select import labelled, sites_of
-from webkb_lab.errors import InputError, check_choice, check_seed, warn
+from webkb_lab.errors import InputError, check_seed, warn
 from webkb_lab.files import PathLike
 from webkb_lab.models.calibration import LEAST_PAGES, Calibration, calibrate, scores_by_view
 from webkb_lab.models.catalogue import load_for, make_model
+from webkb_lab.models.evidence import evidence_of, explanations, in_brief
 from webkb_lab.models.storage import read_model, write_model
 from webkb_lab.text.settings import Extraction
 
@@ -51,7 +51,8 @@ class Model:
         `explain` adds the `runner_up`, and the `fields` and `terms` that most favour the label.
         """
         corpus = self._corpus(pages, links)
-        rows, scores, views = self._scored(corpus)
+        scores, views = scores_by_view(self.pipeline[-1], self.pipeline[:-1].transform(corpus))
+        scores = scores[views, np.arange(len(views))]
         table = pd.DataFrame(
             {
                 "page": corpus["page"],
@@ -60,9 +61,9 @@ class Model:
             }
         )
         if explain:
-            table["runner_up"] = self.pipeline.classes_[_ranking(scores)[:, 1]]
-            reasons = [_in_brief(found) for found in self._evidence(corpus, rows, scores)]
-            table[["fields", "terms"]] = reasons
+            table[["runner_up", "fields", "terms"]] = [
+                (rival, *in_brief(found)) for _, rival, found in evidence_of(self.pipeline, corpus)
+            ]
         table.attrs["skipped"] = corpus.attrs["skipped"]
         return table
 
@@ -73,21 +74,7 @@ class Model:
 
         `weight` is what each adds to the lead of the `label` over the `runner_up`.
         """
-        check_choice("kind of explanation", by, ("term", "field"))
-        corpus = self._corpus(pages, links)
-        rows, scores, _ = self._scored(corpus)
-        tables = []
-        for page, (label, runner_up), found in zip(
-            corpus["page"],
-            self.pipeline.classes_[_ranking(scores)[:, :2]],
-            self._evidence(corpus, rows, scores),
-            strict=True,
-        ):
-            found = _by_field(found) if by == "field" else found
-            found = found.sort_values("weight", key=np.abs, ascending=False, kind="stable")[:top]
-            about = {"page": page, "label": label, "runner_up": runner_up}
-            tables.append(pd.DataFrame(about, found.index).join(found))
-        return pd.concat(tables, ignore_index=True)
+        return explanations(self.pipeline, self._corpus(pages, links), by, top)
 
     def save(self, path: PathLike) -> None:
         write_model({**vars(self), "pipeline": self.pipeline.steps}, path)
@@ -100,19 +87,6 @@ class Model:
         corpus = load(pages, links=links)
         enough = links and linked_share(corpus) >= LEAST_LINKED * self.linked
         return corpus if enough else without_links(corpus)
-
-    def _scored(self, corpus: pd.DataFrame) -> tuple[Any, np.ndarray, np.ndarray]:
-        rows = self.pipeline[:-1].transform(corpus)
-        scores, views = scores_by_view(self.pipeline[-1], rows)
-        return rows, scores[views, np.arange(len(views))], views
-
-    def _evidence(
-        self, corpus: pd.DataFrame, rows: Any, scores: np.ndarray
-    ) -> Iterable[pd.DataFrame]:
-        """For each page, the `field`, `block`, `term` and `weight` of all that counted."""
-        for row, (chosen, rival) in enumerate(_ranking(scores)[:, :2]):
-            columns, weights = self.pipeline[-1].evidence(rows[row], chosen, rival)
-            yield self.pipeline[0].describe(corpus.iloc[[row]], columns).assign(weight=weights)
 
 
 def train(
@@ -154,20 +128,3 @@ def predict(
     """`Model.predict`, for a model or the path of its file."""
     loaded = model if isinstance(model, Model) else load_model(model)
     return loaded.predict(pages, links=links, explain=explain)
-
-
-def _ranking(scores: np.ndarray) -> np.ndarray:
-    return np.argsort(-scores, axis=1, kind="stable")
-
-
-def _by_field(evidence: pd.DataFrame) -> pd.DataFrame:
-    return evidence.groupby("field", as_index=False)["weight"].sum()
-
-
-def _in_brief(evidence: pd.DataFrame) -> tuple[str, str]:
-    fields = _by_field(evidence).nlargest(3, "weight").query("weight > 0")
-    terms = evidence.nlargest(5, "weight").query("weight > 0")
-    return (
-        "; ".join(f"{row.field} {row.weight:+.2f}" for row in fields.itertuples()),
-        "; ".join(f"{row.block}: {row.term}" for row in terms.itertuples()),
-    )

@@ -1,6 +1,6 @@
 """`evaluate`: one model under one protocol."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import Any
 
@@ -30,6 +30,8 @@ def evaluate(
     seed: int = 1,
     weighting: str | None = None,
     settings: Extraction | str = "default",
+    keep_models: bool = False,
+    progress: Callable[[float], None] = lambda share: None,
 ) -> Evaluation:
     """Score a model on pages that it was not trained on.
 
@@ -41,6 +43,8 @@ def evaluate(
     classes : use only these classes.
     links : let the model use link context, which is computed before the classes are chosen.
     weighting, settings : for a named model's `PageVectorizer`.
+    keep_models : keep each fold's model, so that the result can `explain` a test page.
+    progress : called with the share of the work that is done.
     """
     estimator = make_model(model, weighting, settings) if isinstance(model, str) else model
     corpus = load_for(model, pages, links)
@@ -49,15 +53,20 @@ def evaluate(
     labels = chosen["label"].to_numpy(object)
 
     start = perf_counter()
-    rows, estimator = _shared_work(estimator, chosen.drop(columns="label"))
+    progress(0)
+    rows, shared, estimator = _shared_work(estimator, chosen.drop(columns="label"))
     prepared = perf_counter() - start
     take = rows.iloc if isinstance(rows, pd.DataFrame) else rows
-    tested, timings = [], {"prepare": prepared, "fit": 0.0, "predict": 0.0}
+    tested, models = [], []
+    timings = {"prepare": prepared, "fit": 0.0, "predict": 0.0}
     for number, (train, test) in enumerate(folds, start=1):
         result = trial(estimator, take[train], labels[train], take[test])
         timings["fit"] += result.build_seconds
         timings["predict"] += result.predict_seconds
         tested.append(pd.DataFrame({"fold": number, "predicted": result.predicted}, index=test))
+        if keep_models:
+            models.append(Pipeline(shared + result.model.steps) if shared else result.model)
+        progress(number / len(folds))
 
     notes = list(cautions(chosen, folds, protocol))
     for note in notes:
@@ -73,11 +82,17 @@ def evaluate(
         timings=timings,
         skipped=corpus.attrs["skipped"],
         warnings=notes,
+        models=models,
+        corpus=chosen if keep_models else None,
     )
 
 
-def _shared_work(model: BaseEstimator, pages: pd.DataFrame) -> tuple[Any, BaseEstimator]:
-    """Run a pipeline's first step once for all folds, without labels, if it may see every page."""
+def _shared_work(model: BaseEstimator, pages: pd.DataFrame) -> tuple[Any, list[Any], BaseEstimator]:
+    """Run a pipeline's first step once for all folds, without labels, if it may see every page.
+
+    Returns the rows, the steps that made them, and the rest of the model.
+    """
     if isinstance(model, Pipeline) and getattr(model[0], "sees_all_pages", False):
-        return clone(model[0]).fit_transform(pages), model[1:]
-    return pages, model
+        first = clone(model[:1])
+        return first.fit_transform(pages), first.steps, model[1:]
+    return pages, [], model

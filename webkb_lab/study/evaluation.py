@@ -1,12 +1,16 @@
 """The result of an evaluation, and the scores that follow from its predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 from sklearn.metrics import precision_recall_fscore_support
+from sklearn.pipeline import Pipeline
+
+from webkb_lab.errors import InputError
+from webkb_lab.models.evidence import explanations
 
 Z_95 = float(ndtri(0.975))
 
@@ -30,6 +34,7 @@ class Evaluation:
     timings : seconds to `prepare` what all folds share, and to `fit` and `predict` over all folds.
     skipped : (page, reason) for each page of the corpus that could not be read.
     warnings : reasons to distrust the score.
+    models, corpus : each fold's fitted model and the pages, if `keep_models` was asked for.
     """
 
     model: str
@@ -40,6 +45,8 @@ class Evaluation:
     timings: dict[str, float]
     skipped: list[tuple[str, str]]
     warnings: list[str]
+    models: list[Pipeline] = field(default_factory=list)
+    corpus: pd.DataFrame | None = None
 
     @property
     def pages(self) -> int:
@@ -87,6 +94,20 @@ class Evaluation:
         run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
         rest = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
         return pd.DataFrame([run | scores | rest])
+
+    def page(self, name: str) -> pd.DataFrame:
+        """One test page, as a corpus of one row."""
+        if self.corpus is None:
+            raise InputError("this evaluation kept no pages; run it with keep_models=True")
+        if name not in self.predictions["page"].array:
+            raise InputError(f"{name!r} is not a test page; `predictions` lists them")
+        row = (self.corpus["page"] == name).argmax()
+        return self.corpus.iloc[row : row + 1]
+
+    def explain(self, name: str, *, by: str = "term", top: int | None = 10) -> pd.DataFrame:
+        """Why a test page's own fold classed it so, as `Model.explain` says it."""
+        page, fold = self.page(name), self.predictions.set_index("page")["fold"][name]
+        return explanations(self.models[fold - 1], page, by, top)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the predictions, in types that JSON has."""

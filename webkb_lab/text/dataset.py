@@ -1,5 +1,7 @@
 """A corpus as a data set, or as a train and test pair."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from webkb_lab.text.export import DataSet
@@ -7,12 +9,23 @@ from webkb_lab.text.pages import text_column
 from webkb_lab.text.settings import Extraction
 from webkb_lab.text.vectorizer import PageVectorizer
 
+_PAGES_A_STEP = 100
+
 
 def make_dataset(
-    pages: pd.DataFrame, weighting: str = "tfidf", settings: Extraction | str = "default"
+    pages: pd.DataFrame,
+    weighting: str = "tfidf",
+    settings: Extraction | str = "default",
+    progress: Callable[[float], None] | None = None,
 ) -> DataSet:
-    """All the pages as one data set."""
-    vectorizer = PageVectorizer(weighting, settings).fit(pages)
+    """All the pages as one data set. `progress` is called with the share that is done."""
+    vectorizer = PageVectorizer(weighting, settings)
+    if progress:
+        for start in range(0, len(pages), _PAGES_A_STEP):
+            progress(start / len(pages))
+            vectorizer.tokenise(pages.iloc[start : start + _PAGES_A_STEP])
+        progress(1)
+    vectorizer.fit(pages)
     return _data_set(vectorizer, pages, _classes(pages))
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -31,6 +32,17 @@ class DataSet:
     terms: Sequence[str]
     labels: Sequence[str | None]
     classes: Sequence[str]
+
+    def top_terms(self, count: int = 10) -> pd.DataFrame:
+        """For each `label`, the terms whose share of its pages most exceeds that of the others."""
+        present, labels = self.matrix.astype(bool).astype(float), np.array(self.labels, object)
+        rows = []
+        for label in self.classes:
+            inside = labels == label
+            lead = (inside / max(inside.sum(), 1) - ~inside / max((~inside).sum(), 1)) @ present
+            best = np.argsort(-lead, kind="stable")[:count]
+            rows += [(label, self.terms[term], lead[term]) for term in best if lead[term] > 0]
+        return pd.DataFrame(rows, columns=["label", "term", "lead"])
 
     def save(self, path: PathLike) -> None:
         """Write ARFF or CSV, as the extension says."""

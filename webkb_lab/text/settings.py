@@ -75,6 +75,12 @@ class Extraction:
         """A copy with some options changed."""
         return replace(self, **changes)
 
+    def for_weighting(self, weighting: str) -> "Extraction":
+        """The settings, with duplicate removal decided by the weighting where it was left open."""
+        if self.remove_duplicates is None:
+            return self.but(remove_duplicates=weighting == "binary")
+        return self
+
     def __repr__(self) -> str:
         """Python that rebuilds these settings."""
         changed = {

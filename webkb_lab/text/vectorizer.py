@@ -93,16 +93,13 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         """Whether to fit on test pages too, as the thesis did. `evaluate` and `dataset` obey it."""
         return as_settings(self.settings).vocabulary_from_all_pages
 
-    def _effective_settings(self) -> Extraction:
-        """The settings, with duplicate removal decided by the weighting where it was left open."""
-        check_choice("weighting", self.weighting, WEIGHTINGS)
-        settings = as_settings(self.settings)
-        if settings.remove_duplicates is None:
-            return settings.but(remove_duplicates=self.weighting == "binary")
-        return settings
+    def tokenise(self, X: Pages) -> None:
+        """Do the slow part for some pages now. `fit` and `transform` will find it done."""
+        self._bags(X)
 
     def _bags(self, X: Pages) -> list[Bag]:
-        pages, settings = as_table(X), self._effective_settings()
+        check_choice("weighting", self.weighting, WEIGHTINGS)
+        pages, settings = as_table(X), as_settings(self.settings).for_weighting(self.weighting)
         check_choice("n-gram length", self.ngrams, range(1, MAX_NGRAM + 1))
         recipe = digest(repr(settings), *sorted(settings.stop_words), str(self.ngrams))
         sources = zip(text_column(pages, "html"), text_column(pages, "headers"), strict=True)

@@ -1,0 +1,96 @@
+"""Scoring models, and comparing the runs."""
+
+import math
+
+import ipywidgets as ui
+
+import webkb_lab as lab
+from webkb_lab.show.explorer.choices import Choices
+from webkb_lab.show.explorer.controls import LABELLED, Status, button, on_change, row, show
+from webkb_lab.show.explorer.mistakes import Mistakes
+from webkb_lab.show.explorer.session import Session
+from webkb_lab.show.explorer.views import view
+
+PROTOCOLS = {
+    "5 random folds": "cv",
+    "one random split": "split",
+    "unseen sites": "by-site",
+    "unseen universities": "by-university",
+}
+
+
+class EvaluationPanel(ui.VBox):
+    def __init__(self, session: Session) -> None:
+        self.session, self.status = session, Status()
+        self.runs: list[tuple[str, str, lab.Evaluation]] = []
+        models = {entry.title: name for name, entry in lab.MODELS.items()}
+        snug = {"layout": {"width": "auto"}, **LABELLED}
+        self.model = ui.Dropdown(options=models, description="Model", **snug)
+        self.protocol = ui.Dropdown(options=PROTOCOLS, description="Test on", **snug)
+        self.percent = ui.BoundedIntText(70, min=1, max=99, description="Train %", **LABELLED)
+        self.seed = ui.BoundedIntText(1, max=2**31, description="Seed", **LABELLED)
+        self.percent.layout.width = self.seed.layout.width = "115px"
+        self.links = ui.Checkbox(True, description="Use links", indent=False, **snug)
+        self.note, self.table, self.mistakes = ui.HTML(), ui.HTML(), Mistakes()
+        self.run = ui.Dropdown(description="Look into", **snug)
+        self.results = ui.VBox(
+            [self.table, row(self.run, button("Clear the runs", self.clear)), self.mistakes]
+        )
+        controls = [self.model, self.protocol, self.percent, self.seed, self.links]
+        start = button("Evaluate", self.evaluate, main=True)
+        super().__init__([row(*controls, start), self.note, self.status, self.results])
+        on_change(self._chosen, self.model, self.protocol, self.percent, self.links)
+        on_change(lambda: session.choose(seed=self.seed.value), self.seed)
+        on_change(self._open, self.run)
+        self._chosen()
+        self.clear()
+
+    def evaluate(self) -> None:
+        with self.status.guard("Training and testing…"):
+            pages, choices = self.session.pages, self.session.choices
+            result = lab.evaluate(
+                pages, choices.model, choices.protocol, **choices.model_options,
+                keep_models=True, progress=self.status.progress,
+            )  # fmt: skip
+            about = f"{pages.attrs.get('corpus', 'table')}, {len(pages):,} pages{_recipe(choices)}"
+            self.runs.append((lab.MODELS[choices.model].title, about, result))
+            lowest = min(run.interval[0] for *_, run in self.runs)
+            self.table.value = view("runs", self.runs, min(math.floor(lowest * 5) / 5, 0.8))
+            self.run.options = [f"run {n}: {run[0]}" for n, run in enumerate(self.runs, start=1)]
+            self.run.index = len(self.runs) - 1
+            show(self.results, True)
+
+    def clear(self) -> None:
+        self.runs, self.run.options, self.table.value = [], (), ""
+        show(self.results, False)
+
+    def _open(self) -> None:
+        if self.run.index is not None:
+            self.mistakes.show_run(self.runs[self.run.index][2])
+
+    def _chosen(self) -> None:
+        is_split = self.protocol.value == "split"
+        protocol = f"split:{self.percent.value}" if is_split else self.protocol.value
+        self.session.choose(model=self.model.value, protocol=protocol, links=self.links.value)
+        takes_recipe = self.session.choices.takes_recipe
+        show(self.percent, is_split)
+        show(self.links, not takes_recipe)
+        self.note.value = view(
+            "hint",
+            "This model reads the page's text, by the options under Extraction."
+            if takes_recipe
+            else "This model has its own recipe, so the options under Extraction do not change it.",
+        )
+
+
+def _recipe(choices: Choices) -> str:
+    """What sets a run apart from the defaults."""
+    parts = [f"seed {choices.seed}"] * (choices.seed != 1)
+    if not choices.takes_recipe:
+        parts += ["no links"] * (not choices.links)
+    else:
+        parts += [f"{choices.preset} recipe", *filter(None, [choices.weighting])]
+        for name, value in choices.changes.items():
+            shown = len(value) if name == "stop_words" else value
+            parts.append(f"{name.replace('_', ' ')} {str(shown).lower()}")
+    return "".join(f", {part}" for part in parts)
