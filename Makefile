@@ -23,6 +23,7 @@ lab: .venv/installed
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.classifiers
 	$(BIN)/python -m benchmarks.budgets
+	$(BIN)/python -m benchmarks.explorer
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.accuracy calibration
 

@@ -14,6 +14,8 @@ COMMANDS = [
     "dataset webkb -o webkb.arff",
     "dataset webkb --thesis -o webkb.arff",
     "train webkb -o webkb.model",
+    "evaluate webkb --model knn",
+    "reproduce claims classifiers features --corpus webkb --out reports",
 ]
 SAMPLING_SECONDS = 0.02
 

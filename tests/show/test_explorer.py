@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 import ipywidgets as ui
@@ -29,7 +30,8 @@ def click(widget, text):
 
 
 def send(upload, name, content):
-    upload.value = [{"name": name, "content": memoryview(content)}]
+    about = {"type": "", "size": len(content), "last_modified": datetime(2020, 1, 1, tzinfo=UTC)}
+    upload.value = [{"name": name, "content": memoryview(content), **about}]
 
 
 def terms(explorer):
@@ -48,13 +50,17 @@ def with_every_option(explorer):
     explorer.pages.per_class.value = 25
     options.preset.value, options.page_percent.value, options.min_length.value = "thesis", 70, 3
     options.stop_list.value, options.own_words.value = "my own list", "Course, the; café $(x)"
-    options.stem.value, options.weighting.value, options.duplicates.value = False, "counts", "remove"
+    options.stem.value, options.weighting.value, options.duplicates.value = (
+        False,
+        "counts",
+        "remove",
+    )
     evaluation.model.value, evaluation.protocol.value = "naive-bayes", "split"
     evaluation.percent.value, evaluation.seed.value = 60, 7
 
 
 def with_an_upload_of_odd_names(explorer):
-    names = {"course": "it's, \"new\"", "student": "-$(touch x)", "project": "<b>"}
+    names = {"course": 'it\'s, "new"', "student": "-$(touch x)", "project": "<b>"}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for page in explorer.session.pages.query("label in @names").itertuples():
@@ -123,7 +129,7 @@ def test_mistakes_are_sentences_and_lose_nothing(explorer, dead_url):
     for toggle in explorer.pages.classes.children:
         toggle.value = False
     click(explorer, "Evaluate")
-    assert "No class is chosen" in explorer.evaluation.status.text.value
+    assert "no class is chosen" in explorer.evaluation.status.text.value
     explorer.pages.classes.children[0].value = True
     click(explorer, "Evaluate")
     assert "only one class" in explorer.evaluation.status.text.value

@@ -16,6 +16,8 @@ from webkb_lab.show.style import NEUTRAL, colour_of, log_axis, percent_axis, sho
 # Shapes tell series apart in print, too.
 MARKERS = "osD^vPX<>ph*"
 _MOST_ANNOTATED = 15
+# On a log scale, the labels of two values with a smaller ratio would touch.
+_CROWDED = 1.6
 
 
 def panels(count: int, title: str, size: tuple[float, float], **shared: Any) -> list[Axes]:
@@ -56,7 +58,10 @@ def curve_figure(
     if log:
         log_axis(axes, "x", label)
     values = sorted(set(table[x]))
-    axes.set_xticks(values, [f"{value:,g}" for value in values])
+    labels = [f"{value:,g}" for value in values]
+    if log and len(values) > 1 and values[-1] < _CROWDED * values[-2]:
+        labels[-2] = ""
+    axes.set_xticks(values, labels)
     axes.set_xlabel(label)
     if thesis and thesis in values:
         axes.axvline(thesis, color=NEUTRAL, linestyle=":", label="the thesis's choice")

@@ -3,7 +3,7 @@
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, PercentFormatter
+from matplotlib.ticker import LogLocator
 
 from webkb_lab.models.catalogue import MODELS
 
@@ -57,7 +57,7 @@ def use_style() -> None:
 
 def percent_axis(axes: Axes, which: str, label: str = "Accuracy (%)") -> None:
     axis = axes.xaxis if which == "x" else axes.yaxis
-    axis.set_major_formatter(PercentFormatter(1, symbol=""))
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 4):zg}".replace("-", "−"))
     axis.set_label_text(label)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from webkb_lab.models.catalogue import MODELS
 from webkb_lab.study.claims import BASELINE, THESIS_SIZE
 from webkb_lab.study.paired import FAILS, HOLDS, UNDECIDED, difference, verdict
 from webkb_lab.text.settings import THESIS
@@ -24,7 +25,7 @@ class Verdict(NamedTuple):
     evidence: str
 
     def __str__(self) -> str:
-        return f"{self.claim}: {self.verdict}. {self.evidence}."
+        return f"Verdict: {self.verdict}. {self.evidence}."
 
 
 def _of(runs: pd.DataFrame, model: str = FAVOURITE) -> pd.DataFrame:
@@ -69,13 +70,18 @@ def discretization_hurts(runs: pd.DataFrame) -> Verdict:
 
 
 def more_pages_overfit(curve: pd.DataFrame) -> Verdict:
-    runs, most = _of(curve), curve["pages"].max()
-    return _gain(
-        f"(d) about {THESIS_SIZE} pages is best, and more overfit",
-        f"{THESIS_SIZE} pages minus all {most:,}",
-        runs[runs["pages"] == THESIS_SIZE],
-        runs[(runs["pages"] == most) & (most > THESIS_SIZE)],
-    )
+    """The evidence adds the other classifiers, to show whether the learner is at fault."""
+    most = curve["pages"].max()
+    few = curve[curve["pages"] == THESIS_SIZE]
+    many = curve[(curve["pages"] == most) & (most > THESIS_SIZE)]
+    claim = f"(d) about {THESIS_SIZE} pages is best, and more overfit"
+    found = _gain(claim, f"{THESIS_SIZE} pages minus all {most:,}", _of(few), _of(many))
+    others = [
+        f"; {MODELS[model].title}: {difference(runs, _of(many, model))}"
+        for model, runs in few.groupby("model", sort=False)
+        if model != FAVOURITE and len(many)
+    ]
+    return found._replace(evidence=found.evidence + "".join(others))
 
 
 def more_of_the_page_helps(sweep: pd.DataFrame) -> Verdict:

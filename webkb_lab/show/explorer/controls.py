@@ -45,7 +45,7 @@ class Status(ui.VBox):
                 self.say("Stopped.")
             # In a widget's callback, a traceback would go to a log that the user never sees.
             except Exception as error:
-                self.say(f"That failed: {type(error).__name__}: {error}.", kind="error")
+                self.say(f"{type(error).__name__}: {error}.", kind="error")
         notes = dict.fromkeys(f"{w.message}." for w in caught if w.category is lab.LabWarning)
         said = "" if self.text.value == waiting else self.text.value
         self.text.value = said + view("message", "warning", list(notes)[:5])

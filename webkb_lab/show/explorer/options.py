@@ -27,7 +27,7 @@ class Options(ui.VBox):
         self.session, self.status = session, status
 
         def control(kind: type, name: str, **options: Any) -> Any:
-            sizes = {"layout": {"width": "250px"}, "style": {"description_width": "88px"}}
+            sizes = {"layout": {"width": "275px"}, "style": {"description_width": "100px"}}
             return kind(description=name, **options, **sizes)
 
         self.preset = control(ui.Dropdown, "Preset", options=list(PRESETS))
@@ -35,7 +35,7 @@ class Options(ui.VBox):
         self.min_length = control(ui.IntSlider, "Shortest word", value=2, min=1, max=12)
         self.duplicates = control(ui.Dropdown, "Duplicates", options=list(_DUPLICATES))
         self.stop_list = control(ui.Dropdown, "Stop words", options=[_BUILT_IN, _NONE, _OWN])
-        self.own_words = ui.Textarea(placeholder="Your stop words", layout={"width": "250px"})
+        self.own_words = ui.Textarea(placeholder="Your stop words", layout={"width": "275px"})
         self.own_file = upload("Upload a list", self._read_list)
         self.stem = control(ui.Checkbox, "Stem words", value=True)
         self.weighting = control(ui.Dropdown, "Weights", options=list(WEIGHTINGS))
