@@ -1,6 +1,7 @@
 """Writing files safely, and finding the ones that ship with the package."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -27,6 +28,17 @@ def atomic_path(target: PathLike) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {target}: {error.strerror or error}") from error
+
+
+@contextmanager
+def scratch_folder(beside: PathLike) -> Iterator[Path]:
+    """A hidden folder on the same disk as a target, removed when the block ends."""
+    parent = make_folder(Path(beside).expanduser().resolve().parent)
+    scratch = make_folder(parent / f".{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_text(target: PathLike, text: str) -> None:

@@ -31,13 +31,17 @@ _BINARY_SIGNATURES = (b"%PDF-", b"GIF8", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03\x
 
 @dataclass(frozen=True)
 class Document:
-    """`headers` is None unless the HTTP headers are already apart from the content."""
+    """`headers` is None unless the HTTP headers are already apart from the content.
+
+    `topic` is the path of the folders that it lies in, of which `label` is the first.
+    """
 
     page: str
     content: bytes | str
     url: str | None = None
     label: str | None = None
     headers: str | None = None
+    topic: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ def to_row(document: Document) -> Row:
         "url": url,
         "site": host_of(url) if url else None,
         "label": document.label,
+        "topic": document.topic,
     }
 
 

@@ -4,7 +4,7 @@ Each page emits its links, which are then grouped by target: a map and a reduce.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -15,6 +15,10 @@ from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.pages import LINK_COLUMNS, text_column
 from webkb_lab.text.urls import absolute, is_network_url, page_key
 
+OPENING_LENGTH = 400
+# A hub's thousandth neighbour adds nothing but bulk.
+MOST_OPENINGS = 10
+
 
 class Reference(NamedTuple):
     """One link, with what its target can learn from it. Pages are named by their keys."""
@@ -24,27 +28,47 @@ class Reference(NamedTuple):
     text: str
     heading: str
     title: str
+    opening: str
     direction: str
     source_links: int
 
 
 def with_links(pages: pd.DataFrame) -> pd.DataFrame:
     """The corpus with its link columns. If it has them all already, they stay as they are."""
-    if all(name in pages for name in LINK_COLUMNS):
+    if has_links(pages):
         return pages
     addresses = addresses_of(pages)
     keys = [page_key(address) for address in addresses]
-    inbound: dict[str, list[Reference]] = {key: [] for key in keys}
-    for address, html in zip(addresses, text_column(pages, "html"), strict=True):
-        for reference in references(html, address):
-            if reference.target in inbound:
-                inbound[reference.target].append(reference)
-    context = {key: inbound_context(found) for key, found in inbound.items()}
-    # A page's place in its site comes from URLs alone: folders on disk spell out the labels.
-    on_web = [key for key, url in zip(keys, addresses, strict=True) if key and is_network_url(url)]
-    place = places({key: context[key]["in_degree"] for key in on_web})
+    context = contexts(keys, (reference for _, reference in references_of(pages)))
+    place = places({key: context[key]["in_degree"] for key in keys_on_web(addresses)})
     table = pd.DataFrame([context[key] | place[key] for key in keys], pages.index, LINK_COLUMNS)
     return pages.assign(**dict(table.items()))
+
+
+def has_links(pages: pd.DataFrame) -> bool:
+    return all(name in pages for name in LINK_COLUMNS)
+
+
+def keys_on_web(addresses: Iterable[str]) -> list[str]:
+    """A page's place in its site comes from URLs alone: folders on disk spell out the labels."""
+    return [key for url in addresses if is_network_url(url) and (key := page_key(url))]
+
+
+def references_of(pages: pd.DataFrame) -> Iterator[tuple[int, Reference]]:
+    """The map: every link of every page, after its page's position."""
+    sources = zip(text_column(pages, "html"), addresses_of(pages), strict=True)
+    for row, source in enumerate(sources):
+        for reference in references(*source):
+            yield row, reference
+
+
+def contexts(keys: Iterable[str], found: Iterable[Reference]) -> dict[str, dict[str, Any]]:
+    """The reduce: for each key, the columns that it gets from the links to it."""
+    inbound: dict[str, list[Reference]] = {key: [] for key in keys}
+    for reference in found:
+        if reference.target in inbound:
+            inbound[reference.target].append(reference)
+    return {key: inbound_context(links) for key, links in inbound.items()}
 
 
 def without_links(pages: pd.DataFrame) -> pd.DataFrame:
@@ -68,10 +92,14 @@ def references(html: str, address: str) -> Iterator[Reference]:
     base = absolute(address, page.base) or address
     targets = {href: page_key(absolute(base, href)) for href in {link.href for link in page.links}}
     others = set(targets.values()) - {"", source}
+    summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"
+    opening = summary.strip()[:OPENING_LENGTH]
     for link in page.links:
         if (target := targets[link.href]) in others:
             way = direction(source, target) if is_network_url(address) else ""
-            yield Reference(target, source, link.text, link.heading, page.title, way, len(others))
+            yield Reference(
+                target, source, link.text, link.heading, page.title, opening, way, len(others)
+            )
 
 
 def inbound_context(found: Sequence[Reference]) -> dict[str, Any]:
@@ -82,6 +110,7 @@ def inbound_context(found: Sequence[Reference]) -> dict[str, Any]:
         "anchors": " ".join(reference.text for reference in found if reference.text),
         "linking_titles": " ".join(reference.title for reference in by_source if reference.title),
         "linking_headings": " ".join(reference.heading for reference in found if reference.heading),
+        "linking_openings": " ".join([r.opening for r in by_source if r.opening][:MOST_OPENINGS]),
         "in_degree": len(by_source),
         **{f"links_from_{way}": ways[way] for way in DIRECTIONS},
         "largest_hub": max((reference.source_links for reference in by_source), default=0),

@@ -12,19 +12,21 @@ import pandas as pd
 from webkb_lab.corpus import named
 from webkb_lab.corpus.fetch import fetch_pages
 from webkb_lab.corpus.links import with_links
-from webkb_lab.corpus.parquet import read_parquet
-from webkb_lab.corpus.sources import documents_at, labels_by_manifest
+from webkb_lab.corpus.parquet import is_parquet, read_parquet
+from webkb_lab.corpus.sources import Labeller, documents_at
 from webkb_lab.corpus.table import from_frame, to_table
+from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike
-from webkb_lab.text.pages import text_column
 from webkb_lab.text.urls import is_web_url
 
 Source: TypeAlias = PathLike | pd.DataFrame
 NAMED = {"sample": named.sample, "webkb": named.webkb, "webkb-600": named.webkb}
 
 
-def load(source: Source, *, labels: PathLike | None = None, links: bool = True) -> pd.DataFrame:
+def load(
+    source: Source, *, labels: PathLike | None = None, links: bool = True, hierarchy: bool = False
+) -> pd.DataFrame:
     """Read a corpus: a DataFrame with one row a page.
 
     Parameters
@@ -33,13 +35,15 @@ def load(source: Source, *, labels: PathLike | None = None, links: bool = True) 
         The path may be a folder with a subfolder for each class, a tar or zip archive, a WARC
         file, a CSV manifest, a text file of URLs, extracted Parquet, or one page.
     labels : path of a CSV manifest that labels the source's pages by file or URL.
-    links : add the link columns, computed on the whole source. Only `best` and
-        `extract_fields` use them.
+    links : add the link columns, computed on the whole source. Models that take
+        extraction options do not read them.
+    hierarchy : label each page with its whole path in the topic tree, such as `a/b/c`.
 
     Returns
     -------
     Columns `page`, `html`, `headers`, `url`, `site` and `label`, and `university` for WebKB and
-    the sample. `attrs["skipped"]` lists each unreadable page with the reason.
+    the sample. Nested folders add their path as `topic`. `attrs["skipped"]` lists each unreadable
+    page with the reason.
     """
     pages = _read(source)
     if links:
@@ -47,8 +51,11 @@ def load(source: Source, *, labels: PathLike | None = None, links: bool = True) 
     if isinstance(source, str) and source == "webkb-600":
         pages = named.thesis_selection(pages)
     if labels is not None:
-        found = labels_by_manifest(pages["page"].tolist(), text_column(pages, "url"), Path(labels))
-        pages["label"] = pd.array(found, dtype="str")
+        labeller = Labeller(Path(labels))
+        pages = labeller.labelled(pages)
+        labeller.check_used(pages["label"].count())
+    if hierarchy:
+        pages = with_topics(pages)
     if not isinstance(source, pd.DataFrame):
         pages.attrs["corpus"] = corpus_name(source)
         _warn_of_near_labels(pages)
@@ -60,6 +67,14 @@ def corpus_name(source: PathLike) -> str:
     if isinstance(source, str) and (source in NAMED or is_web_url(source)):
         return source
     return _as_path(source).resolve().name
+
+
+def path_of(source: Source) -> Path | None:
+    """The file or folder that a source names, if there is one."""
+    if not isinstance(source, str | os.PathLike) or source in NAMED or not str(source).strip():
+        return None
+    path = _as_path(source)
+    return path if os.path.exists(path) else None  # noqa: PTH110 (Path's raises on a long name)
 
 
 def _as_path(source: PathLike) -> Path:
@@ -88,11 +103,18 @@ def _read(source: Source) -> pd.DataFrame:
             raise InputError(
                 f"{source} does not exist; name a path, a URL, or one of {', '.join(NAMED)}"
             )
-        if path.suffix.lower() == ".parquet":
-            return from_frame(read_parquet(path))
+        if is_parquet(path):
+            return _stored(path)
         return to_table(documents_at(path), str(source))
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from error
+
+
+def _stored(path: Path) -> pd.DataFrame:
+    """A file that another program wrote is read as any DataFrame is."""
+    pages, is_extracted = read_parquet(path)
+    pages.attrs["skipped"] = []
+    return pages if is_extracted else from_frame(pages)
 
 
 def _warn_of_near_labels(pages: pd.DataFrame) -> None:

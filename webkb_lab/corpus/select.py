@@ -5,22 +5,24 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from webkb_lab.corpus.topics import lineage, nodes_of
 from webkb_lab.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.text.urls import bare_host
 
 
 def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFrame:
-    """The pages of the named classes; all of them for None."""
+    """The pages of the named classes, or of those under them in a tree; all pages for None."""
     if classes is None:
         return pages
     wanted = [classes] if isinstance(classes, str) else [str(name) for name in classes]
-    known = sorted(pages["label"].dropna().unique())
+    known = nodes_of(pages["label"].dropna())
     if not known:
         raise InputError("the pages have no labels, so there are no classes to choose from")
     for name in wanted:
         check_choice("class", name, known)
-    return pages[pages["label"].isin(wanted)].reset_index(drop=True)
+    chosen = [node for node in known if not set(lineage(node)).isdisjoint(wanted)]
+    return pages[pages["label"].isin(chosen)].reset_index(drop=True)
 
 
 def select(

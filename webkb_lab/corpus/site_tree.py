@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
+from webkb_lab.text.pages import PLACE_COUNTS
+
 DIRECTIONS = ("above", "below", "beside", "afar")
-_NOWHERE = {"levels_to_parent": 0, "children": 0, "folder_size": 0, "folder_rank": 0}
+_NOWHERE = dict.fromkeys(PLACE_COUNTS, 0)
 
 
 def direction(source: str, target: str) -> str:

@@ -1,6 +1,6 @@
 """Documents, or a user's own DataFrame, to the corpus table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,47 +9,72 @@ from tqdm import tqdm
 
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
 from webkb_lab.corpus.manifest import listed, without_repeats
-from webkb_lab.corpus.sources import listed_documents, opener_in
+from webkb_lab.corpus.sources import documents_in, listed_pieces, opener_in
 from webkb_lab.errors import InputError, listing, warn
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
+REPEATED_NAME = "an earlier page has the same name"
+_MOST_WARNINGS = 20
 
 
 def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
     """One row a readable page. `attrs["skipped"]` holds the others as (page, reason)."""
-    rows: dict[str, Row] = {}
+    rows: dict[str | None, Row] = {}
     skipped: list[tuple[str, str]] = []
-    for document in tqdm(
-        documents, desc="reading", unit=" pages", delay=5, leave=False, disable=None
-    ):
+    reading = tqdm(documents, desc="reading", unit=" pages", delay=5, leave=False, disable=None)
+    for row in readable_rows(reading, skipped):
+        if rows.setdefault(row["page"], row) is not row:
+            skipped.append((str(row["page"]), REPEATED_NAME))
+    report_skipped(skipped, source, len(rows), any(row["html"] for row in rows.values()))
+    pages = as_frame(list(rows.values()))
+    pages = pages.drop(columns=unused_columns(*folder_facts(pages)))
+    pages.attrs["skipped"] = skipped
+    return pages
+
+
+def readable_rows(documents: Iterable[Found], skipped: list[tuple[str, str]]) -> Iterator[Row]:
+    """Each document that is a page. The others are added to `skipped`."""
+    for document in documents:
         try:
             if isinstance(document, Skipped):
                 raise InputError(document.reason)
-            if document.page in rows:
-                raise InputError("an earlier page has the same name")
-            rows[document.page] = to_row(document)
+            yield to_row(document)
         except InputError as error:
             skipped.append((document.page, str(error)))
 
-    reasons = [f"{page}: {reason}" for page, reason in skipped]
-    if not rows and len(reasons) == 1:
-        raise InputError(f"no page to read: {reasons[0]}")
-    if not rows and reasons:
-        raise InputError(f"no page in {source} can be read: {listing(reasons, 2)}")
-    if not any(row["html"] for row in rows.values()):
-        raise InputError(f"no pages in {source}: it is empty or holds no HTML files")
-    for reason in reasons[:20]:
-        warn(f"skipped {reason}")
-    if len(reasons) > 20:
-        warn(f'skipped {len(reasons) - 20} more pages; load(...).attrs["skipped"] has them all')
 
-    pages = pd.DataFrame(list(rows.values()), columns=COLUMNS, dtype="str")
-    pages.attrs["skipped"] = skipped
-    folders = pages["page"].str.split("/").map(lambda parts: parts[-2] if len(parts) > 1 else None)
-    if folders.isin(UNIVERSITIES).all():
-        pages["university"] = folders.astype("str")
-    return pages
+def report_skipped(skipped: list[tuple[str, str]], source: str, read: int, any_html: bool) -> None:
+    """Warn of each skipped page, or refuse a source with nothing else."""
+    reasons = [f"{page}: {reason}" for page, reason in skipped]
+    if not read and len(reasons) == 1:
+        raise InputError(f"no page to read: {reasons[0]}")
+    if not read and reasons:
+        raise InputError(f"no page in {source} can be read: {listing(reasons, 2)}")
+    if not any_html:
+        raise InputError(f"no pages in {source}: it is empty or holds no HTML files")
+    for reason in reasons[:_MOST_WARNINGS]:
+        warn(f"skipped {reason}")
+    if (more := len(reasons) - _MOST_WARNINGS) > 0:
+        warn(f'skipped {more} more pages; load(...).attrs["skipped"] has them all')
+
+
+def as_frame(rows: list[Row]) -> pd.DataFrame:
+    """With `topic` and `university`: only the whole corpus shows whether they mean anything."""
+    pages = pd.DataFrame(rows, columns=[*COLUMNS, "topic"], dtype="str")
+    folders = [f"/{row['page']}".split("/")[-2] for row in rows]
+    return pages.assign(university=pd.array(folders, dtype="str"))
+
+
+def folder_facts(pages: pd.DataFrame) -> tuple[bool, bool]:
+    """Whether all pages lie in WebKB's university folders, and whether any lies in a subfolder."""
+    nested = pages["topic"].str.contains("/", regex=False, na=False)
+    return bool(pages["university"].isin(UNIVERSITIES).all()), bool(nested.any())
+
+
+def unused_columns(in_universities: bool, nested: bool) -> list[str]:
+    """WebKB's subfolders are universities, and anyone else's are topics."""
+    return ["topic"] if in_universities else ["university"] if nested else ["topic", "university"]
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
@@ -67,7 +92,7 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         if not {"file", "url"} & set(frame.columns):
             raise InputError("the table has no `html`, `file` or `url` column; add one")
         rows = without_repeats([row for row in rows if row.file or row.url], "the table")
-        return to_table(listed_documents(rows, opener_in(Path()), {}), "the table")
+        return to_table(documents_in(listed_pieces(rows, opener_in(Path()), {})), "the table")
 
     choices = (column("page"), column("file"), column("url"), list(map(str, frame.index)))
     names = next(

@@ -10,8 +10,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from webkb_lab.corpus.layout import is_clutter, is_warc, without_wrapper
@@ -26,6 +28,7 @@ ARCHIVE_SUFFIXES = (
 )  # fmt: skip
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 _UTF8_NAME_FLAG = 0x800
+_MOST_IN_MEMORY = 300_000_000
 
 
 def clean_name(name: str) -> str:
@@ -34,14 +37,17 @@ def clean_name(name: str) -> str:
     return posixpath.normpath(unicodedata.normalize("NFC", name))
 
 
-def file_opener(path: Path) -> Opener:
-    def open_file() -> IO[bytes]:
-        # Opening a pipe would wait for ever.
-        if path.exists() and not path.is_file():
-            raise InputError("it is not a regular file")
-        return path.open("rb")
+@dataclass(frozen=True, slots=True)
+class FileOpener:
+    """Opens a file on disk, in this process or in another."""
 
-    return open_file
+    path: Path
+
+    def __call__(self) -> IO[bytes]:
+        # Opening a pipe would wait for ever.
+        if self.path.exists() and not self.path.is_file():
+            raise InputError("it is not a regular file")
+        return self.path.open("rb")
 
 
 def read_bytes(opener: Opener) -> bytes:
@@ -76,8 +82,8 @@ def open_tree(path: Path) -> Iterator[Tree]:
             with zipfile.ZipFile(path) as archive:
                 yield without_wrapper(_zip(archive, path))
         else:
-            with tarfile.open(path) as tar:
-                yield without_wrapper(_tar(tar))
+            with tarfile.open(path) as tar, SpooledTemporaryFile(_MOST_IN_MEMORY) as spool:
+                yield without_wrapper(_tar(tar, spool))
     except PermissionError:
         raise
     except DAMAGE as error:
@@ -104,7 +110,7 @@ def _folder(root: Path) -> Tree:
         subfolders[:] = fresh
         for name in names:
             path = Path(folder, name)
-            tree[clean_name(path.relative_to(root).as_posix())] = file_opener(path)
+            tree[clean_name(path.relative_to(root).as_posix())] = FileOpener(path)
     return tree
 
 
@@ -130,8 +136,12 @@ def _zip(archive: zipfile.ZipFile, path: Path) -> Tree:
     return tree
 
 
-def _tar(archive: tarfile.TarFile) -> Tree:
-    """Pages are read now, in the archive's order: seeking back in a compressed file is slow."""
+def _tar(archive: tarfile.TarFile, spool: IO[bytes]) -> Tree:
+    """Pages are spooled now, in the archive's order: seeking back in a compressed file is slow."""
+
+    def open_spooled(start: int, size: int) -> IO[bytes]:
+        spool.seek(start)
+        return io.BytesIO(spool.read(size))
 
     def open_member(member: tarfile.TarInfo) -> IO[bytes]:
         if member.size > MAX_PAGE_BYTES and not is_warc(member.name):
@@ -145,7 +155,9 @@ def _tar(archive: tarfile.TarFile) -> Tree:
     for member in archive:
         name = clean_name(member.name.lstrip("/"))
         if member.isfile() and member.size <= MAX_PAGE_BYTES and not is_clutter(name):
-            tree[name] = partial(io.BytesIO, open_member(member).read())
+            tree[name] = partial(
+                open_spooled, spool.tell(), spool.write(open_member(member).read())
+            )
         elif not member.isdir():
             tree[name] = partial(open_member, member)
     # tarfile takes a cut between two members for the end. Reading on also checks the checksum.

@@ -25,14 +25,14 @@ class _StrictGzip(gzip.GzipFile):
             raise OSError("truncated") from error
 
 
-def warc_pages(name: str, opener: Opener, label: str | None = None) -> Iterator[Found]:
+def warc_pages(name: str, opener: Opener) -> Iterator[Found]:
     """Each page is named by its URL. Redirects, requests and other media are passed over."""
     try:
         with opener() as file:
             compressed = file.read(2) == b"\x1f\x8b"
             file.seek(0)
             # warcio itself refuses a WARC that was compressed whole, as `gzip crawl.warc` does.
-            yield from _pages(_StrictGzip(fileobj=file) if compressed else file, label)
+            yield from _pages(_StrictGzip(fileobj=file) if compressed else file)
     except FileNotFoundError:
         yield Skipped(name, "there is no such file")
     except (*DAMAGE, ArchiveLoadFailed, StatusAndHeadersParserException) as error:
@@ -41,12 +41,12 @@ def warc_pages(name: str, opener: Opener, label: str | None = None) -> Iterator[
         ) from error
 
 
-def _pages(stream: IO[bytes] | gzip.GzipFile, label: str | None) -> Iterator[Found]:
+def _pages(stream: IO[bytes] | gzip.GzipFile) -> Iterator[Found]:
     records = ArchiveIterator(stream)
     for record in records:
         if record.format != "warc" or record.length is None:
             raise EOFError
-        found = _page(record, label)
+        found = _page(record)
         while record.raw_stream.read(1 << 20):
             pass
         if record.raw_stream.limit > 0:
@@ -58,7 +58,7 @@ def _pages(stream: IO[bytes] | gzip.GzipFile, label: str | None) -> Iterator[Fou
         raise EOFError
 
 
-def _page(record: ArcWarcRecord, label: str | None) -> Found | None:
+def _page(record: ArcWarcRecord) -> Found | None:
     url = record.rec_headers.get_header("WARC-Target-URI")
     if record.rec_type not in ("response", "resource") or not url:
         return None
@@ -70,4 +70,4 @@ def _page(record: ArcWarcRecord, label: str | None) -> Found | None:
     if not status.startswith("2"):
         return Skipped(url, f"the server answered {status}")
     headers = header_block(http.headers if http else [("Content-Type", content_type)])
-    return Document(url, record.content_stream().read(MAX_PAGE_BYTES + 1), url, label, headers)
+    return Document(url, record.content_stream().read(MAX_PAGE_BYTES + 1), url, headers=headers)

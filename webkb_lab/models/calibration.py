@@ -4,14 +4,16 @@ The same margin is worth less on a site that training never saw, or on a page wi
 each such circumstance has its own curve.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
+
+from webkb_lab.errors import warn
 
 FOLDS = 5
 # Once this many pages have been held out, further folds would hardly move a curve.
@@ -34,27 +36,39 @@ class Calibration(NamedTuple):
 def scores_by_view(classifier: BaseEstimator, rows: Any) -> tuple[np.ndarray, np.ndarray]:
     """Scores of shape (views, rows, classes), and the fullest view of each row.
 
-    Only `FieldSVM` has more than one view.
+    Only the classifiers that read links have more than one view.
     """
     if hasattr(classifier, "view_scores"):
         return classifier.view_scores(rows), classifier.views_of(rows)
     return classifier.class_scores(rows)[None], np.zeros(rows.shape[0], int)
 
 
+class HeldOut(NamedTuple):
+    """What a model that was fitted without some rows says of them."""
+
+    classes: np.ndarray
+    scores: np.ndarray
+    views: np.ndarray
+
+
 def calibrate(
-    pipeline: BaseEstimator, pages: pd.DataFrame, labels: np.ndarray, sites: np.ndarray, seed: int
+    held_out: Callable[[np.ndarray, np.ndarray], HeldOut],
+    labels: np.ndarray,
+    sites: np.ndarray,
+    seed: int,
 ) -> Calibration:
-    """Fit the curves to predictions on pages that were held out of training."""
+    """Fit the curves to what `held_out(training rows, test rows)` says, over some folds."""
+    if len(labels) < LEAST_PAGES:
+        warn(f"with only {len(labels)} training pages, the confidences are rough guesses")
     margins, right, fullest, familiarity = [], [], [], []
     for train, test in _folds(sites, seed):
-        model = clone(pipeline).fit(pages.iloc[train], labels[train])
-        scores, views = scores_by_view(model[-1], model[:-1].transform(pages.iloc[test]))
+        classes, scores, views = held_out(train, test)
         margins.append(_margins(scores))
-        right.append(model.classes_[scores.argmax(axis=-1)] == labels[test])
+        right.append(classes[scores.argmax(axis=-1)] == labels[test])
         fullest.append(views)
         familiarity.append(_familiarity(sites[test], frozenset(sites[train])))
-    held_out = (np.concatenate(parts, axis=-1) for parts in (margins, right, fullest, familiarity))
-    return Calibration(_curves(*held_out), frozenset(sites) - {""})
+    pooled = (np.concatenate(parts, axis=-1) for parts in (margins, right, fullest, familiarity))
+    return Calibration(_curves(*pooled), frozenset(sites) - {""})
 
 
 def _folds(sites: np.ndarray, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

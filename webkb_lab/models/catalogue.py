@@ -14,12 +14,14 @@ from webkb_lab.errors import InputError, check_choice
 from webkb_lab.models.c45 import C45
 from webkb_lab.models.centroid import Centroid
 from webkb_lab.models.field_svm import FieldSVM
+from webkb_lab.models.hierarchical_svm import HierarchicalSVM
 from webkb_lab.models.multinomial import MultinomialBayes
 from webkb_lab.models.naive_bayes import NaiveBayes
 from webkb_lab.models.neighbours import Neighbours
 from webkb_lab.models.svm import LinearSVM
 from webkb_lab.models.winnow import Winnow
 from webkb_lab.text.features import PageFeatures
+from webkb_lab.text.field_terms import FieldTerms
 from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
 from webkb_lab.text.vectorizer import PageVectorizer
 
@@ -28,12 +30,13 @@ from webkb_lab.text.vectorizer import PageVectorizer
 class Entry:
     """`weighting` is the one that the classifier gets unless the user names another.
 
-    A model without one reads all the fields and links, through `PageFeatures`.
+    A model without one reads all the fields and links, through its `features`.
     """
 
     title: str
     classifier: Callable[[], BaseEstimator]
     weighting: str | None
+    features: Callable[[], BaseEstimator] = PageFeatures
 
 
 REFINING_ROUNDS = 10
@@ -54,7 +57,18 @@ MODELS = {
     "knn": Entry("k nearest neighbours", Neighbours, "ltc"),
     "winnow": Entry("Winnow", Winnow, "binary"),
     "svm": Entry("Linear SVM", LinearSVM, "ltc"),
+    "hierarchical-svm": Entry("Hierarchical SVM, whole paths", HierarchicalSVM, None, FieldTerms),
+    "hierarchical-svm-strict": Entry(
+        "Hierarchical SVM, strict descent", partial(HierarchicalSVM, "descent"), None, FieldTerms
+    ),
+    "flat-svm": Entry(
+        "Flat SVM on the same fields", partial(HierarchicalSVM, "flat"), None, FieldTerms
+    ),
 }
+
+
+def default_model(hierarchy: bool) -> str:
+    return "hierarchical-svm" if hierarchy else "best"
 
 
 def make_model(
@@ -66,7 +80,7 @@ def make_model(
     if entry.weighting is not None:
         vectorizer = PageVectorizer(weighting or entry.weighting, settings)
     elif weighting is None and as_settings(settings) == DEFAULT:
-        vectorizer = PageFeatures()
+        vectorizer = entry.features()
     else:
         raise InputError(
             f"the model {name} has its own recipe and takes no extraction options; "
@@ -75,11 +89,13 @@ def make_model(
     return Pipeline([("vectorize", vectorizer), ("classify", entry.classifier())])
 
 
-def load_for(model: str | BaseEstimator, pages: Source, links: bool = True) -> pd.DataFrame:
+def load_for(
+    model: str | BaseEstimator, pages: Source, links: bool = True, hierarchy: bool = False
+) -> pd.DataFrame:
     """The corpus, with link columns only if they are wanted and the model reads them."""
     if links and uses_links(model):
-        return load(pages)
-    return without_links(load(pages, links=False))
+        return load(pages, hierarchy=hierarchy)
+    return without_links(load(pages, links=False, hierarchy=hierarchy))
 
 
 def uses_links(model: str | BaseEstimator) -> bool:

@@ -12,7 +12,7 @@ from webkb_lab.models.base import decisions
 from webkb_lab.models.block_weights import BlockWeights
 from webkb_lab.models.ratio_svm import RatioSVM
 from webkb_lab.text.blocks import BLOCKS
-from webkb_lab.text.features import BLOCK_WIDTH, WIDTH
+from webkb_lab.text.hashing import BLOCK_WIDTH, WIDTH
 
 # The fields that each view does without: a page may lack link context, and a URL too.
 VIEWS = ((), ("anchors", "links"), ("anchors", "links", "url"))

@@ -16,23 +16,26 @@ from webkb_lab.models.c45 import C45
 from webkb_lab.models.calibration import Calibration
 from webkb_lab.models.centroid import Centroid
 from webkb_lab.models.field_svm import FieldSVM
+from webkb_lab.models.hierarchical_svm import HierarchicalSVM, Node
 from webkb_lab.models.multinomial import MultinomialBayes
 from webkb_lab.models.naive_bayes import NaiveBayes
 from webkb_lab.models.neighbours import Neighbours
 from webkb_lab.models.ratio_svm import RatioSVM
 from webkb_lab.models.svm import LinearSVM
+from webkb_lab.models.topic_weights import TopicWeights
 from webkb_lab.models.tree import Tree
 from webkb_lab.models.winnow import Winnow
 from webkb_lab.text.features import PageFeatures
+from webkb_lab.text.field_terms import FieldTerms
 from webkb_lab.text.settings import Extraction
 from webkb_lab.text.vectorizer import PageVectorizer
 
 _CLASSES: dict[str, type] = {
     kind.__name__: kind
     for kind in (
-        BlockWeights, C45, Calibration, Centroid, Extraction, FieldSVM, LinearSVM,
-        MultinomialBayes, NaiveBayes, Neighbours, PageFeatures, PageVectorizer, RatioSVM, Tree,
-        Winnow,
+        BlockWeights, C45, Calibration, Centroid, Extraction, FieldSVM, FieldTerms,
+        HierarchicalSVM, LinearSVM, MultinomialBayes, NaiveBayes, Neighbours, Node, PageFeatures,
+        PageVectorizer, RatioSVM, TopicWeights, Tree, Winnow,
     )
 }  # fmt: skip
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.select import labelled, sites_of
-from webkb_lab.errors import InputError, check_seed, warn
+from webkb_lab.errors import InputError, check_seed
 from webkb_lab.files import PathLike
-from webkb_lab.models.calibration import LEAST_PAGES, Calibration, calibrate, scores_by_view
-from webkb_lab.models.catalogue import load_for, make_model
+from webkb_lab.models.calibration import Calibration, HeldOut, calibrate, scores_by_view
+from webkb_lab.models.catalogue import default_model, load_for, make_model
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
 from webkb_lab.models.storage import read_model, write_model
 from webkb_lab.text.settings import Extraction
@@ -51,6 +52,12 @@ class Model:
         `explain` adds the `runner_up`, and the `fields` and `terms` that most favour the label.
         """
         corpus = self._corpus(pages, links)
+        table = self.predict_loaded(corpus, explain)
+        table.attrs["skipped"] = corpus.attrs["skipped"]
+        return table
+
+    def predict_loaded(self, corpus: pd.DataFrame, explain: bool = False) -> pd.DataFrame:
+        """`predict` for rows of a corpus as they are, with or without their link columns."""
         scores, views = scores_by_view(self.pipeline[-1], self.pipeline[:-1].transform(corpus))
         scores = scores[views, np.arange(len(views))]
         table = pd.DataFrame(
@@ -64,7 +71,6 @@ class Model:
             table[["runner_up", "fields", "terms"]] = [
                 (rival, *in_brief(found)) for _, rival, found in evidence_of(self.pipeline, corpus)
             ]
-        table.attrs["skipped"] = corpus.attrs["skipped"]
         return table
 
     def explain(
@@ -76,6 +82,10 @@ class Model:
         """
         return explanations(self.pipeline, self._corpus(pages, links), by, top)
 
+    def trusts_links(self, corpus: pd.DataFrame) -> bool:
+        """Whether the pages are about as well linked as the training pages were."""
+        return linked_share(corpus) >= LEAST_LINKED * self.linked > 0
+
     def save(self, path: PathLike) -> None:
         write_model({**vars(self), "pipeline": self.pipeline.steps}, path)
 
@@ -85,32 +95,37 @@ class Model:
     def _corpus(self, pages: Source, links: bool) -> pd.DataFrame:
         links = links and self.linked > 0
         corpus = load(pages, links=links)
-        enough = links and linked_share(corpus) >= LEAST_LINKED * self.linked
-        return corpus if enough else without_links(corpus)
+        return corpus if links and self.trusts_links(corpus) else without_links(corpus)
 
 
 def train(
     pages: Source,
-    model: str = "best",
+    model: str | None = None,
     *,
     classes: Iterable[str] | None = None,
     links: bool = True,
     seed: int = 1,
     weighting: str | None = None,
     settings: Extraction | str = "default",
+    hierarchy: bool = False,
 ) -> Model:
     """Fit a model of the catalogue to all labelled pages. The arguments are those of `evaluate`.
 
     `seed` only chooses the pages that are held out to calibrate the confidence.
     """
+    model = model or default_model(hierarchy)
     pipeline = make_model(model, weighting, settings)
     check_seed(seed)
-    corpus = labelled(load_for(model, pages, links), classes)
-    if len(corpus) < LEAST_PAGES:
-        warn(f"with only {len(corpus)} training pages, the confidences are rough guesses")
+    corpus = labelled(load_for(model, pages, links, hierarchy), classes)
     labels, unlabelled = corpus["label"].to_numpy(object), corpus.drop(columns="label")
+
+    def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
+        fitted = clone(pipeline).fit(unlabelled.iloc[train], labels[train])
+        rows = fitted[:-1].transform(unlabelled.iloc[test])
+        return HeldOut(fitted.classes_, *scores_by_view(fitted[-1], rows))
+
+    calibration = calibrate(held_out, labels, sites_of(corpus), seed)
     pipeline.fit(unlabelled, labels)
-    calibration = calibrate(pipeline, unlabelled, labels, sites_of(corpus), seed)
     return Model(model, len(corpus), linked_share(corpus), pipeline, calibration)
 
 

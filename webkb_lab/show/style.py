@@ -20,6 +20,9 @@ COLOURS = {
     "knn": "#E69F00",
     "winnow": "#44AA99",
     "svm": "#332288",
+    "hierarchical-svm": "#009E73",
+    "hierarchical-svm-strict": "#AA4499",
+    "flat-svm": "#777777",
 }
 NEUTRAL = "#555555"
 WEIGHTING_TITLES = {"tfidf": "tf-idf", "binary": "binary"}

@@ -12,7 +12,7 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.corpus.load import Source
 from webkb_lab.corpus.select import labelled, sites_of
 from webkb_lab.errors import warn
-from webkb_lab.models.catalogue import load_for, make_model
+from webkb_lab.models.catalogue import default_model, load_for, make_model
 from webkb_lab.study.evaluation import Evaluation
 from webkb_lab.study.leaks import baseline_accuracy, cautions
 from webkb_lab.study.protocols import folds_of
@@ -22,7 +22,7 @@ from webkb_lab.text.settings import Extraction
 
 def evaluate(
     pages: Source,
-    model: str | BaseEstimator = "best",
+    model: str | BaseEstimator | None = None,
     protocol: str = "cv",
     *,
     classes: Iterable[str] | None = None,
@@ -30,6 +30,7 @@ def evaluate(
     seed: int = 1,
     weighting: str | None = None,
     settings: Extraction | str = "default",
+    hierarchy: bool = False,
     keep_models: bool = False,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Evaluation:
@@ -38,23 +39,27 @@ def evaluate(
     Parameters
     ----------
     pages : a corpus, or anything that `load` takes.
-    model : a name in `MODELS`, or an estimator that takes a table of pages.
+    model : a name in `MODELS`, or an estimator that takes a table of pages. By default
+        `best`, or with `hierarchy`, `hierarchical-svm`.
     protocol : "split:70" (or another percent), "cv", "by-site" or "by-university".
     classes : use only these classes.
     links : let the model use link context, which is computed before the classes are chosen.
     weighting, settings : for a named model's `PageVectorizer`.
+    hierarchy : take nested folders, or labels such as `a/b/c`, for paths in a topic tree.
     keep_models : keep each fold's model, so that the result can `explain` a test page.
     progress : called with the share of the work that is done.
     """
+    model = default_model(hierarchy) if model is None else model
     estimator = make_model(model, weighting, settings) if isinstance(model, str) else model
-    corpus = load_for(model, pages, links)
+    corpus = load_for(model, pages, links, hierarchy)
     chosen = labelled(corpus, classes)
-    folds = folds_of(chosen, protocol, seed)
+    folds = folds_of(chosen, protocol, seed, rare_classes=hierarchy)
     labels = chosen["label"].to_numpy(object)
+    unlabelled = chosen.drop(columns=["label", "topic"], errors="ignore")
 
     start = perf_counter()
     progress(0)
-    rows, shared, estimator = _shared_work(estimator, chosen.drop(columns="label"))
+    rows, shared, estimator = _shared_work(estimator, unlabelled)
     prepared = perf_counter() - start
     take = rows.iloc if isinstance(rows, pd.DataFrame) else rows
     tested, models = [], []
@@ -84,6 +89,7 @@ def evaluate(
         warnings=notes,
         models=models,
         corpus=chosen if keep_models else None,
+        hierarchy=hierarchy,
     )
 
 

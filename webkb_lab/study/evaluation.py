@@ -11,6 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError
 from webkb_lab.models.evidence import explanations
+from webkb_lab.study import tree_scores
 
 Z_95 = float(ndtri(0.975))
 
@@ -35,6 +36,7 @@ class Evaluation:
     skipped : (page, reason) for each page of the corpus that could not be read.
     warnings : reasons to distrust the score.
     models, corpus : each fold's fitted model and the pages, if `keep_models` was asked for.
+    hierarchy : whether the labels are paths in a tree. `accuracy` is then that of whole paths.
     """
 
     model: str
@@ -47,6 +49,7 @@ class Evaluation:
     warnings: list[str]
     models: list[Pipeline] = field(default_factory=list)
     corpus: pd.DataFrame | None = None
+    hierarchy: bool = False
 
     @property
     def pages(self) -> int:
@@ -87,13 +90,31 @@ class Evaluation:
         return counts.reindex(index=self._classes, columns=self._classes, fill_value=0)
 
     @property
+    def levels(self) -> pd.DataFrame:
+        """The `accuracy` down to each `level` of the tree, among the `pages` that reach it."""
+        return tree_scores.level_scores(self.predictions)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """The `pages` and `f1` of each `node` of the tree."""
+        return tree_scores.node_scores(self.predictions)
+
+    @property
+    def top_accuracy(self) -> float:
+        return float(self.levels["accuracy"].iloc[0])
+
+    @property
+    def hierarchical_f1(self) -> float:
+        return tree_scores.hierarchical_f1(self.predictions)
+
+    @property
     def summary(self) -> pd.DataFrame:
         """One row, to stack with those of other runs."""
         low, high = self.interval
         scores = {"accuracy": self.accuracy, "low": low, "high": high, "macro_f1": self.macro_f1}
         run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
         rest = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
-        return pd.DataFrame([run | scores | rest])
+        return pd.DataFrame([run | scores | self._tree_figures | rest])
 
     def page(self, name: str) -> pd.DataFrame:
         """One test page, as a corpus of one row."""
@@ -119,6 +140,8 @@ class Evaluation:
             "accuracy": self.accuracy,
             "interval": list(self.interval),
             "macro_f1": self.macro_f1,
+            **self._tree_figures,
+            **({"levels": self.levels.to_dict("records")} if self.hierarchy else {}),
             "baseline": self.baseline,
             "per_class": self.per_class.to_dict("records"),
             "confusion": self.confusion.to_dict("index"),
@@ -140,11 +163,26 @@ class Evaluation:
                 f"baseline  {self.baseline:.1%} (always the largest class)",
                 f"time      {times}",
                 "",
-                self.per_class.to_string(index=False, float_format="{:.1%}".format),
-                "",
-                self.confusion.to_string(),
+                *self._details(),
             ]
         )
+
+    def _details(self) -> list[str]:
+        percent = {"index": False, "float_format": "{:.1%}".format}
+        if not self.hierarchy:
+            return [self.per_class.to_string(**percent), "", self.confusion.to_string()]
+        tree = [
+            f"{row.f1:6.1%} {row.pages:7,}  {'  ' * (row.level - 1)}{row.node.rpartition('/')[2]}"
+            for row in self.nodes.itertuples()
+        ]
+        overall = f"hierarchical F1  {self.hierarchical_f1:.1%}"
+        return [overall, self.levels.to_string(**percent), "", "    F1   pages  node", *tree]
+
+    @property
+    def _tree_figures(self) -> dict[str, float]:
+        if not self.hierarchy:
+            return {}
+        return {"top_accuracy": self.top_accuracy, "hierarchical_f1": self.hierarchical_f1}
 
     @property
     def _right(self) -> pd.Series:

@@ -18,8 +18,13 @@ FOLDS = 5
 ALWAYS_TRAINING = "misc"
 
 
-def folds_of(pages: pd.DataFrame, protocol: str, seed: int = 1) -> list[Fold]:
-    """The (training, test) row positions of each fold."""
+def folds_of(
+    pages: pd.DataFrame, protocol: str, seed: int = 1, rare_classes: bool = False
+) -> list[Fold]:
+    """The (training, test) row positions of each fold.
+
+    `rare_classes` allows classes with fewer pages than folds, as the leaves of a tree may be.
+    """
     check_seed(seed)
     if protocol.startswith("split:"):
         return list(PercentageSplit(_percent(protocol), seed).split(pages))
@@ -27,11 +32,9 @@ def folds_of(pages: pd.DataFrame, protocol: str, seed: int = 1) -> list[Fold]:
     if protocol == "by-university":
         return _by_university(pages)
     if protocol == "by-site":
-        return _by_site(pages, seed)
-    _check_class_sizes(pages, FOLDS)
-    return list(
-        StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(pages, pages["label"])
-    )
+        return _by_site(pages, seed, rare_classes)
+    strata = _strata(pages, FOLDS, rare_classes)
+    return list(StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(pages, strata))
 
 
 def repeated_splits(pages: int, repeats: int, seed: int = 1) -> list[Fold]:
@@ -52,16 +55,21 @@ def _percent(protocol: str) -> float:
         raise InputError(f"{protocol!r} needs a train percent, as in split:70") from None
 
 
-def _check_class_sizes(pages: pd.DataFrame, folds: int) -> None:
-    sizes = pages["label"].value_counts().sort_index()
+def _strata(pages: pd.DataFrame, folds: int, rare_classes: bool) -> pd.Series:
+    """What the folds share out evenly: the labels, with any rare ones merged."""
+    labels, sizes = pages["label"], pages["label"].value_counts().sort_index()
+    if rare_classes and len(pages) >= folds:
+        is_rare = labels.map(sizes) < folds
+        return labels.mask(is_rare, "" if is_rare.sum() >= folds else sizes.idxmax())
     if small := [f"{name!r} has {size}" for name, size in sizes[sizes < folds].items()]:
         raise InputError(
             f"{folds} folds need at least {folds} pages of each class, but {listing(small)}; "
             "add pages, leave such classes out with --classes, or use split:70"
         )
+    return labels
 
 
-def _by_site(pages: pd.DataFrame, seed: int) -> list[Fold]:
+def _by_site(pages: pd.DataFrame, seed: int, rare_classes: bool) -> list[Fold]:
     sites = sites_of(pages)
     if missing := pages["page"][sites == ""].tolist():
         raise InputError(
@@ -75,12 +83,12 @@ def _by_site(pages: pd.DataFrame, seed: int) -> list[Fold]:
         )
     if count < FOLDS:
         warn(f"there are only {count} sites, so by-site has {count} folds instead of {FOLDS}")
-    _check_class_sizes(pages, count)
+    strata = _strata(pages, count, rare_classes)
     splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
     with warnings.catch_warnings():
         # It says that many sites "could represent a regression problem".
         warnings.filterwarnings("ignore", "The number of unique classes")
-        return [fold for fold in splitter.split(pages, pages["label"], sites) if len(fold[1])]
+        return [fold for fold in splitter.split(pages, strata, sites) if len(fold[1])]
 
 
 def _by_university(pages: pd.DataFrame) -> list[Fold]:

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, clone
 
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.field_svm import FieldSVM
+from webkb_lab.models.hierarchical_svm import HierarchicalSVM
 from webkb_lab.models.ratio_svm import RatioSVM
 
 _COMPILED: set[str] = set()
@@ -33,7 +34,7 @@ def trial(model: BaseEstimator, train: Any, labels: np.ndarray, test: Any) -> Tr
 
 def _compile_inner_loops(classifier: BaseEstimator) -> None:
     """Run the classifier once on a toy problem that no line separates."""
-    if isinstance(classifier, FieldSVM):
+    if isinstance(classifier, FieldSVM | HierarchicalSVM):
         classifier = RatioSVM()
     kind = f"{type(classifier).__name__} {vars(classifier)}"
     if isinstance(classifier, SparseClassifier) and kind not in _COMPILED:

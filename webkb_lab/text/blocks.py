@@ -141,7 +141,6 @@ class Block(NamedTuple):
 
 
 BLOCKS = {
-    # It only tells a learner which pages belong together, so it has no weight.
     "site": Block("", 0, lambda page: [page.site] if page.site else []),
     "main text": Block("body", 0.9, lambda page: _with_pairs(page.content_words)),
     "all text": Block("body", 0.6, lambda page: map(stem, page.words)),

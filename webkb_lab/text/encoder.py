@@ -4,14 +4,13 @@ import hashlib
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
 
 from webkb_lab.errors import InputError
 from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.hashing import StatelessTransformer
 from webkb_lab.text.memo import Codec, Memo, digest
 from webkb_lab.text.pages import Pages, as_table, text_column
 
@@ -29,7 +28,7 @@ VECTORS: Memo[np.ndarray] = Memo(
 )
 
 
-class SentenceEncoder(TransformerMixin, BaseEstimator):
+class SentenceEncoder(StatelessTransformer):
     """The mean token vector of a page's title and first words, at unit length. It learns nothing.
 
     Parameters
@@ -37,13 +36,8 @@ class SentenceEncoder(TransformerMixin, BaseEstimator):
     model : a Hugging Face name, or a folder, with `onnx/model.onnx` and `tokenizer.json`.
     """
 
-    sees_all_pages = True
-
     def __init__(self, model: str = MINILM) -> None:
         self.model = model
-
-    def fit(self, X: Pages, y: Any = None) -> Self:
-        return self
 
     def transform(self, X: Pages) -> np.ndarray:
         network = _network(str(self.model))
@@ -51,11 +45,6 @@ class SentenceEncoder(TransformerMixin, BaseEstimator):
         texts = [f"{page.title} {page.body}".strip()[:_MAX_CHARACTERS] for page in parts]
         jobs = [(digest(network.identity, text), partial(_vector, network, text)) for text in texts]
         return np.array(VECTORS.get_all(jobs))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.requires_fit = False
-        return tags
 
 
 class _Network(NamedTuple):

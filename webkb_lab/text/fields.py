@@ -5,7 +5,9 @@ import pandas as pd
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.pages import text_column
 
-FIELDS = ["url", "title", "description", "keywords", "body", "anchors"]
+# Those that the page itself holds.
+OWN_FIELDS = ["title", "description", "keywords", "body"]
+FIELDS = ["url", *OWN_FIELDS, "anchors"]
 
 
 def fields_of(pages: pd.DataFrame) -> pd.DataFrame:

@@ -10,7 +10,8 @@ from webkb_lab.errors import InputError
 Pages: TypeAlias = pd.DataFrame | Iterable[str]
 
 # What `load` adds from the other pages of a corpus.
-LINK_TEXTS = ["anchors", "linking_titles", "linking_headings"]
+LINK_TEXTS = ["anchors", "linking_titles", "linking_headings", "linking_openings"]
+PLACE_COUNTS = ["levels_to_parent", "children", "folder_size", "folder_rank"]
 LINK_COUNTS = [
     "in_degree",
     "links_from_above",
@@ -18,10 +19,7 @@ LINK_COUNTS = [
     "links_from_beside",
     "links_from_afar",
     "largest_hub",
-    "levels_to_parent",
-    "children",
-    "folder_size",
-    "folder_rank",
+    *PLACE_COUNTS,
 ]
 LINK_COLUMNS = [*LINK_TEXTS, *LINK_COUNTS]
 

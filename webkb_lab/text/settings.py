@@ -7,7 +7,7 @@ from typing import Any
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.files import PathLike
-from webkb_lab.text.decoding import decode
+from webkb_lab.text.decoding import read_text
 from webkb_lab.text.words import split_words
 
 MARKUP_REMOVERS = ("lexbor", "regex", "beautifulsoup")
@@ -20,10 +20,7 @@ def parse_stop_words(text: str) -> frozenset[str]:
 
 
 def read_stop_words(path: PathLike) -> frozenset[str]:
-    try:
-        return parse_stop_words(decode(Path(path).expanduser().read_bytes()))
-    except OSError as error:
-        raise InputError(f"cannot read the stop words in {path}: {error.strerror}") from error
+    return parse_stop_words(read_text(path))
 
 
 FUNCTION_WORDS = read_stop_words(Path(__file__).with_name("stopwords.txt"))

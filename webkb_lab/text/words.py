@@ -14,6 +14,9 @@ _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+", regex.V1)
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*|0+|[\p{Sc}%@?]")
 _ASCII_TOKEN = re.compile(r"[a-z]+|0+|[$%@?]")
+_WORD_OR_NUMBER = regex.compile(r"\p{L}[\p{L}\p{M}]*|\d+")
+_ASCII_WORD_OR_NUMBER = re.compile(r"[a-z]+|[0-9]+")
+_ACCENT = re.compile("[\N{SOFT HYPHEN}\u0300-\u036f]")
 _DIGIT = re.compile(r"\d")
 _ASCII_NON_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 
@@ -33,6 +36,15 @@ def split_tokens(text: str) -> list[str]:
         return _ASCII_TOKEN.findall(fold_digits(text))
     text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
     return _TOKEN.findall(fold_digits(space_out(text)))
+
+
+def split_searchable(text: str) -> list[str]:
+    """Lower-case words and numbers without accents, as people type them into a search box."""
+    text = text.casefold()
+    if text.isascii():
+        return _ASCII_WORD_OR_NUMBER.findall(text)
+    text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD_OR_NUMBER.findall(space_out(unicodedata.normalize("NFC", text)))
 
 
 def fold_digits(text: str) -> str:

@@ -1,0 +1,69 @@
+"""The command line: read arguments, call the package, print.
+
+Commands import what they use when they run, so that `--help` answers at once.
+"""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import webkb_lab as lab
+from webkb_lab.cli import classify, data, mining, studies
+from webkb_lab.cli.output import print_line
+from webkb_lab.errors import InputError
+from webkb_lab.errors import listing as listing
+from webkb_lab.files import check_extension as check_extension
+from webkb_lab.files import check_output as check_output
+
+app = typer.Typer(
+    help="Classify, search and mine web pages, and reproduce the experiments as reports.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for _command in (
+    studies.reproduce, studies.sweep, studies.init,
+    classify.evaluate, classify.train, classify.predict, classify.models,
+    data.dataset, data.extract,
+    mining.search, mining.ranker,
+):  # fmt: skip
+    app.command()(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version or context.invoked_subcommand is None:
+        print(lab.__version__ if version else context.get_help())
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("once", lab.LabWarning)
+            warnings.showwarning = lambda message, *_, **__: print_line("warning", message)
+            status = app(arguments, prog_name="webkb-lab", standalone_mode=False)
+        sys.stdout.flush()
+    except InputError as error:
+        print_line("error", error)
+        status = 2
+    except typer.TyperException as error:
+        print_line("error", f"{error.format_message()} See webkb-lab --help.")
+        status = 2
+    except BrokenPipeError:
+        # Whoever read the output has gone; Python must not try to flush to them again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    sys.exit(status or 0)

@@ -1,0 +1,31 @@
+"""What commands print."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from webkb_lab.files import check_extension, check_output
+
+
+def check_table_output(output: Path | None, *inputs: Path | str | None) -> None:
+    """Refuse an output that cannot be written, before the work."""
+    from webkb_lab.text.export import TABLE_FORMATS
+
+    if output:
+        check_extension(output, TABLE_FORMATS)
+        check_output(output, *inputs)
+
+
+def write_table(table: Any, output: Path | None) -> None:
+    from webkb_lab.text.export import csv_text, save_table
+
+    if output:
+        save_table(table, output)
+    else:
+        print(csv_text(table), end="")
+
+
+def print_line(kind: str, message: object) -> None:
+    """One line, whatever line breaks or terminal codes a file name brought into it."""
+    line = "".join(letter if letter.isprintable() else " " for letter in str(message))
+    print(f"{kind}: {line}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Extraction, training and prediction on Dask workers."""

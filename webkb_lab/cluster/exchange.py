@@ -1,0 +1,53 @@
+"""A shuffle through files: each sender writes one, with a slot for each receiver.
+
+Files appear whole or not at all, so a task can run again after its worker died.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+import pyarrow as pa
+
+from webkb_lab.files import atomic_path
+
+_COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+_ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
+
+
+def slots_of(keys: Iterable[str], count: int) -> np.ndarray:
+    """The same on every machine, which Python's own hash is not."""
+    return np.fromiter((crc32(key.encode("utf-8", "replace")) % count for key in keys), np.int64)
+
+
+class Exchange(NamedTuple):
+    folder: Path
+    senders: int
+    receivers: int
+
+    def send(self, sender: int, table: pa.Table, slots: Sequence[int] | np.ndarray) -> None:
+        """Send each row to the receiver that `slots` names for it."""
+        order = np.argsort(slots, kind="stable")
+        bounds = np.searchsorted(np.asarray(slots)[order], np.arange(self.receivers + 1))
+        rows = pa.record_batch(
+            [c.combine_chunks() for c in table.take(order).columns], table.schema
+        )
+        with (
+            atomic_path(self._path(sender)) as scratch,
+            pa.ipc.new_file(str(scratch), table.schema, options=_COMPRESSED) as file,
+        ):
+            for receiver in range(self.receivers):
+                file.write_batch(rows[bounds[receiver] : bounds[receiver + 1]])
+
+    def receive(self, receiver: int) -> pa.Table:
+        """Its rows, sender by sender, each in the order in which they were sent."""
+        batches = []
+        for sender in range(self.senders):
+            with pa.OSFile(str(self._path(sender))) as file:
+                batches.append(pa.ipc.open_file(file, options=_ONE_THREAD).get_batch(receiver))
+        return pa.Table.from_batches(batches)
+
+    def _path(self, sender: int) -> Path:
+        return self.folder / f"{sender}.arrow"

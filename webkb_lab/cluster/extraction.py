@@ -1,0 +1,71 @@
+"""Extraction on workers, into a folder of Parquet parts that appears only once it is whole."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from webkb_lab.cluster.linking import Linking, part_name
+from webkb_lab.cluster.reading import stage
+from webkb_lab.cluster.workers import Workers
+from webkb_lab.corpus.load import Source, path_of
+from webkb_lab.corpus.parquet import INDEX_NAME, write_index
+from webkb_lab.corpus.sources import Labeller
+from webkb_lab.errors import InputError
+from webkb_lab.files import PathLike, check_extension, scratch_folder
+
+# A bucket's links are in one worker's memory at once; more buckets mean more, smaller reads.
+_PARTS_A_BUCKET = 12
+
+
+def check_target(target: PathLike, source: Source) -> None:
+    """Only an earlier output is ever replaced, and never one that holds the input."""
+    check_extension(target, [".parquet"])
+    path, given = Path(target).expanduser().resolve(), path_of(source)
+    if given and given.resolve().is_relative_to(path):
+        raise InputError(f"writing {target} would replace an input; name another file")
+    is_ours = (path / INDEX_NAME).is_file()
+    for entry in path.iterdir() if path.is_dir() else ():
+        if not (is_ours and (entry.name == INDEX_NAME or entry.match("part-*.parquet"))):
+            raise InputError(f"the folder {target} holds {entry.name}; name another output")
+
+
+def extract(workers: Workers, source: Source, target: PathLike, labels: PathLike | None) -> int:
+    """Returns the number of pages."""
+    check_target(target, source)
+    labeller = Labeller(Path(labels)) if labels else None
+    with scratch_folder(target) as folder:
+        workers.check_sees(folder)
+        corpus = stage(workers, source, folder / "staged")
+        kept = [(p.path, r) for p, r in zip(corpus.parts, corpus.kept, strict=True) if r.any()]
+        parts = [(number, *part) for number, part in enumerate(kept)]
+        count = min(len(parts), max(2 * workers.count, math.ceil(len(parts) / _PARTS_A_BUCKET)))
+        job = Linking(folder, len(parts), count, corpus.unused_columns, corpus.invented)
+        np.save(job.known_keys, np.unique(np.concatenate([part.keys for part in corpus.parts])))
+
+        workers.map("parsing", job.dissect, parts)
+        buckets = [(bucket,) for bucket in range(count)]
+        workers.map("grouping links", job.gather, buckets)
+        workers.map("mapping sites", job.place, buckets)
+        shared = labeller and workers.share(labeller)
+        labelled = workers.map("writing", job.assemble, [(*part, shared) for part in parts])
+        if labeller:
+            labeller.check_used(sum(labelled))
+
+        # A worker that died midway may have left a scratch file.
+        for leftover in job.output.glob(".*"):
+            leftover.unlink()
+        write_index(job.output, [part_name(number) for number in range(len(parts))])
+        _replace(Path(target).expanduser().resolve(), job.output, folder / "replaced")
+    return int(sum(rows.sum() for _, rows in kept))
+
+
+def _replace(target: Path, fresh: Path, aside: Path) -> None:
+    """A folder cannot be renamed over another, so the old one steps aside first."""
+    try:
+        if target.exists():
+            target.rename(aside)
+        fresh.rename(target)
+    finally:
+        if aside.exists() and not target.exists():
+            aside.rename(target)

@@ -1,0 +1,129 @@
+"""Training and prediction on workers, from the parts of extracted Parquet."""
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
+
+from webkb_lab.cluster.workers import Workers
+from webkb_lab.corpus.links import linked_share, without_links
+from webkb_lab.corpus.parquet import Part
+from webkb_lab.corpus.select import sites_of
+from webkb_lab.models.calibration import HeldOut, calibrate, scores_by_view
+from webkb_lab.models.hierarchical_svm import HierarchicalSVM
+from webkb_lab.models.trained import Model
+from webkb_lab.text.field_terms import CONTEXT, FieldTerms
+from webkb_lab.text.fields import FIELDS
+from webkb_lab.text.hashing import StatelessTransformer
+
+_CATALOGUE_COLUMNS = ["page", "url", "site", "label", "topic", "in_degree"]
+
+
+def catalogue_of(parts: Sequence[Part]) -> pd.DataFrame:
+    """What the coordinator knows of each page: no text, but its `part` and its `row` there."""
+    tables = [part.read(_CATALOGUE_COLUMNS).assign(part=n) for n, part in enumerate(parts)]
+    return pd.concat(tables).rename_axis("row").reset_index()
+
+
+def fit(
+    workers: Workers,
+    parts: Sequence[Part],
+    chosen: pd.DataFrame,
+    name: str,
+    pipeline: Pipeline,
+    seed: int,
+) -> Model:
+    """Train on the `chosen` rows of the catalogue, with links if it has their column."""
+    labels = chosen["label"].to_numpy(object)
+    # A vocabulary is learned in one place, so a model with one gets the pages themselves.
+    hashing = pipeline[0] if isinstance(pipeline[0], StatelessTransformer) else None
+    learner = pipeline[-1] if hashing else pipeline
+    tasks = [
+        (hashing, parts[number], rows.to_numpy(), "in_degree" in chosen)
+        for number, rows in chosen.groupby("part")["row"]
+    ]
+    X = workers.submit(_joined, workers.start("vectorising", _vectorised, tasks))
+
+    def fitted(rows: np.ndarray | None) -> Any:
+        targets = workers.share(labels if rows is None else labels[rows])
+        if not isinstance(learner, HierarchicalSVM):
+            return workers.submit(_fitted, learner, X, rows, targets)
+        plan = workers.submit(_planned, learner, X, rows, targets)
+        count = workers.result(workers.submit(_node_count, plan))
+        nodes = workers.start("training", _node, list(zip(repeat(plan), range(count))))
+        return workers.submit(_assembled, plan, nodes)
+
+    def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
+        return workers.result(workers.submit(_held_out, fitted(train), X, test))
+
+    calibration = calibrate(held_out, labels, sites_of(chosen), seed)
+    learned = workers.result(fitted(None))
+    whole = Pipeline([pipeline.steps[0], (pipeline.steps[1][0], learned)]) if hashing else learned
+    return Model(name, len(chosen), linked_share(chosen), whole, calibration)
+
+
+def predict(
+    workers: Workers, parts: Sequence[Part], model: Model, links: bool, explain: bool
+) -> pd.DataFrame:
+    links = links and model.trusts_links(pd.concat(part.read(["in_degree"]) for part in parts))
+    shared = workers.share(model)
+    tasks = [(shared, part, links, explain) for part in parts]
+    return pd.concat(workers.map("predicting", _predicted, tasks), ignore_index=True)
+
+
+def _pages(transformer: BaseEstimator | None, part: Part, links: bool) -> pd.DataFrame:
+    """The six fields are stored, so a model that needs no more does not parse the pages again."""
+    stored = isinstance(transformer, FieldTerms)
+    pages = part.read(["page", "site", *FIELDS, *CONTEXT] if stored else None)
+    return pages if links else without_links(pages)
+
+
+def _vectorised(hashing: BaseEstimator | None, part: Part, rows: np.ndarray, links: bool) -> Any:
+    pages = _pages(hashing, part, links).iloc[rows]
+    return hashing.transform(pages) if hashing else pages[["html", "headers"]]
+
+
+def _joined(pieces: list[Any]) -> Any:
+    return sparse.vstack(pieces, "csr") if sparse.issparse(pieces[0]) else pd.concat(pieces)
+
+
+def _rows_of(X: Any, rows: np.ndarray | None) -> Any:
+    return X if rows is None else X[rows] if sparse.issparse(X) else X.iloc[rows]
+
+
+def _fitted(learner: BaseEstimator, X: Any, rows: np.ndarray | None, y: np.ndarray) -> Any:
+    return clone(learner).fit(_rows_of(X, rows), y)
+
+
+def _planned(learner: HierarchicalSVM, X: Any, rows: np.ndarray | None, y: np.ndarray) -> Any:
+    learner = clone(learner)
+    return learner, *learner.plan(_rows_of(X, rows), y)
+
+
+def _node_count(plan: Any) -> int:
+    return len(plan[0].nodes_)
+
+
+def _node(plan: Any, number: int) -> Any:
+    learner, rows, targets = plan
+    return learner.fit_node(rows, targets, number)
+
+
+def _assembled(plan: Any, nodes: list[Any]) -> HierarchicalSVM:
+    return plan[0].assemble(nodes)
+
+
+def _held_out(learned: Any, X: Any, test: np.ndarray) -> HeldOut:
+    rows = _rows_of(X, test)
+    if isinstance(learned, Pipeline):
+        learned, rows = learned[-1], learned[:-1].transform(rows)
+    return HeldOut(learned.classes_, *scores_by_view(learned, rows))
+
+
+def _predicted(model: Model, part: Part, links: bool, explain: bool) -> pd.DataFrame:
+    return model.predict_loaded(_pages(model.pipeline[0], part, links), explain)

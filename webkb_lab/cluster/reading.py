@@ -1,0 +1,151 @@
+"""The first stage of extraction: any source to staged parts of decoded pages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from webkb_lab.cluster.workers import Workers
+from webkb_lab.corpus.document import Document
+from webkb_lab.corpus.layout import is_warc
+from webkb_lab.corpus.links import addresses_of
+from webkb_lab.corpus.load import Source, load, path_of
+from webkb_lab.corpus.parquet import (
+    PAGES_A_PART,
+    extracted_files,
+    is_invented,
+    is_parquet,
+    parts_of,
+)
+from webkb_lab.corpus.sources import Piece, Unread, documents_in, pieces_at
+from webkb_lab.corpus.table import (
+    REPEATED_NAME,
+    as_frame,
+    folder_facts,
+    readable_rows,
+    report_skipped,
+    unused_columns,
+)
+from webkb_lab.corpus.trees import FileOpener
+from webkb_lab.files import atomic_path
+from webkb_lab.text.memo import digest
+from webkb_lab.text.urls import page_key
+
+Item = TypeVar("Item")
+
+BYTES_A_PART = 32_000_000
+# A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.
+_FILES_A_TASK = 500
+
+
+class Staged(NamedTuple):
+    """A part on disk, and the little that the coordinator keeps of it: two hashes a page."""
+
+    path: Path
+    names: np.ndarray
+    keys: np.ndarray
+    facts: tuple[bool, bool]
+    has_html: bool
+
+
+class Corpus(NamedTuple):
+    """`kept` says which rows of each part are pages of the corpus."""
+
+    parts: list[Staged]
+    kept: list[np.ndarray]
+    unused_columns: list[str]
+    invented: bool
+
+
+def key_hashes(keys: Iterable[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(digest(key)[:8] for key in keys), np.int64)
+
+
+def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
+    path = path_of(source)
+    if path is None or is_parquet(path):
+        return _from_tables(source, path, folder)
+    workers.check_sees(path.resolve())
+    batches = _batches(_portable(pieces_at(path.resolve())), _piece_size)
+    tasks = ((batch, folder / str(number)) for number, batch in enumerate(batches))
+    results = workers.map("reading", _read, tasks)
+    parts = [part for staged, _ in results for part in staged]
+    kept = _first_of_each_name(parts)
+    skipped = [page for _, unreadable in results for page in unreadable]
+    for part, rows in zip(parts, kept, strict=True):
+        if not rows.all():
+            skipped += [
+                (n, REPEATED_NAME) for n in pd.read_feather(part.path, ["page"])["page"][~rows]
+            ]
+    report_skipped(skipped, str(source), sum(map(np.sum, kept)), any(p.has_html for p in parts))
+    facts = all(part.facts[0] for part in parts), any(part.facts[1] for part in parts)
+    return Corpus(parts, kept, unused_columns(*facts), False)
+
+
+def _from_tables(source: Source, path: Path | None, folder: Path) -> Corpus:
+    """Extracted Parquet passes through part by part. The other sources fit in memory."""
+    tables: Iterable[pd.DataFrame]
+    if path and (files := extracted_files(path)):
+        tables, invented = (part.read() for part in parts_of(files)), is_invented(files[0])
+    else:
+        # The links of webkb-600 come from pages that it leaves out.
+        pages = load(source, links=isinstance(source, str) and source == "webkb-600")
+        tables = (pages[at : at + PAGES_A_PART] for at in range(0, len(pages), PAGES_A_PART))
+        invented = bool(pages.attrs.get("invented"))
+    parts = [_staged(table, folder / f"{n}.arrow") for n, table in enumerate(tables)]
+    return Corpus(parts, _first_of_each_name(parts), [], invented)
+
+
+def _portable(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Workers open files on disk themselves. What lies inside an archive is read for them."""
+    for piece in pieces:
+        on_disk = isinstance(piece, Unread) and isinstance(piece.opener, FileOpener)
+        yield from [piece] if on_disk else documents_in([piece])
+
+
+def _piece_size(piece: Piece) -> int:
+    if isinstance(piece, Unread):
+        return BYTES_A_PART if is_warc(piece.name) else BYTES_A_PART // _FILES_A_TASK
+    # Dask warns of a task that carries more than ten megabytes.
+    return 5 * len(piece.content) if isinstance(piece, Document) else 0
+
+
+def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    batch, filled = [], 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if filled >= BYTES_A_PART or len(batch) == PAGES_A_PART:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def _read(pieces: list[Piece], stem: Path) -> tuple[list[Staged], list[tuple[str, str]]]:
+    skipped: list[tuple[str, str]] = []
+    parts = []
+    rows = readable_rows(documents_in(pieces), skipped)
+    for number, batch in enumerate(_batches(rows, lambda row: len(row["html"] or ""))):
+        pages = as_frame(batch)
+        part = _staged(pages, stem.with_name(f"{stem.name}-{number}.arrow"))
+        parts.append(part._replace(facts=folder_facts(pages)))
+    return parts, skipped
+
+
+def _staged(pages: pd.DataFrame, path: Path) -> Staged:
+    pages = pages.reset_index(drop=True)
+    with atomic_path(path) as scratch:
+        pages.to_feather(scratch, compression="lz4")
+    names = np.array([digest(name) for name in pages["page"]], "S20")
+    keys = key_hashes(map(page_key, addresses_of(pages)))
+    return Staged(path, names, keys, (False, False), bool((pages["html"] != "").any()))
+
+
+def _first_of_each_name(parts: list[Staged]) -> list[np.ndarray]:
+    names = np.concatenate([np.empty(0, "S20"), *(part.names for part in parts)])
+    first = np.zeros(len(names), bool)
+    first[np.unique(names, return_index=True)[1]] = True
+    return np.split(first, np.cumsum([len(part.names) for part in parts]))[:-1]

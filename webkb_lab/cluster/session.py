@@ -1,0 +1,97 @@
+"""`Cluster`: extraction, training and prediction, as on one machine but on Dask workers."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+
+from webkb_lab.cluster import extraction, learning
+from webkb_lab.cluster.workers import connect, failures_as_errors
+from webkb_lab.corpus.load import Source, path_of
+from webkb_lab.corpus.parquet import Part, extracted_files, is_parquet, parts_of
+from webkb_lab.corpus.select import labelled, select
+from webkb_lab.corpus.sources import Labeller
+from webkb_lab.corpus.topics import with_topics
+from webkb_lab.errors import check_seed
+from webkb_lab.files import PathLike, scratch_folder
+from webkb_lab.models.catalogue import default_model, make_model, uses_links
+from webkb_lab.models.trained import Model, load_model
+from webkb_lab.text.settings import Extraction
+
+
+class Cluster:
+    """A connection to Dask, for use in a `with` block. Its results equal the serial functions'.
+
+    Parameters
+    ----------
+    scheduler : "local" or "local:N" to start workers on this machine, or a scheduler's address.
+    """
+
+    def __init__(self, scheduler: str = "local") -> None:
+        self._stack = ExitStack()
+        self._workers = self._stack.enter_context(connect(scheduler))
+
+    def close(self) -> None:
+        """Disconnect, and stop the workers if they were started here."""
+        self._stack.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def extract(self, source: Source, output: PathLike, *, labels: PathLike | None = None) -> int:
+        """Write the pages, links and fields as a folder `NAME.parquet`, and count the pages."""
+        with failures_as_errors(self._workers.address):
+            return extraction.extract(self._workers, source, output, labels)
+
+    def train(
+        self,
+        source: Source,
+        model: str | None = None,
+        *,
+        classes: Iterable[str] | None = None,
+        per_class: int | None = None,
+        labels: PathLike | None = None,
+        links: bool = True,
+        seed: int = 1,
+        weighting: str | None = None,
+        settings: Extraction | str = "default",
+        hierarchy: bool = False,
+    ) -> Model:
+        """As `train`, after `load` and `select`."""
+        name = model or default_model(hierarchy)
+        pipeline = make_model(name, weighting, settings)
+        check_seed(seed)
+        labeller = Labeller(Path(labels)) if labels else None
+        with self._parts(source) as parts:
+            pages = learning.catalogue_of(parts)
+            if labeller:
+                pages = labeller.labelled(pages)
+                labeller.check_used(pages["label"].count())
+            pages = select(with_topics(pages) if hierarchy else pages, classes, per_class, seed)
+            chosen = labelled(pages).sort_values(["part", "row"])
+            chosen = chosen if links and uses_links(name) else chosen.drop(columns="in_degree")
+            return learning.fit(self._workers, parts, chosen, name, pipeline, seed)
+
+    def predict(
+        self, model: Model | PathLike, source: Source, *, links: bool = True, explain: bool = False
+    ) -> pd.DataFrame:
+        """As `predict`."""
+        loaded = model if isinstance(model, Model) else load_model(model)
+        with self._parts(source) as parts:
+            return learning.predict(self._workers, parts, loaded, links, explain)
+
+    @contextmanager
+    def _parts(self, source: Source) -> Iterator[list[Part]]:
+        """Any other source is first extracted, into a scratch folder in the working one."""
+        with failures_as_errors(self._workers.address), ExitStack() as stack:
+            path = path_of(source)
+            if not (path and is_parquet(path) and extracted_files(path)):
+                path = stack.enter_context(scratch_folder("pages")) / "pages.parquet"
+                self.extract(source, path)
+            self._workers.check_sees(path.resolve())
+            yield parts_of(extracted_files(path.resolve()))

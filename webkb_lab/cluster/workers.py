@@ -1,0 +1,168 @@
+"""A connection to Dask workers, whose failures become one-line errors."""
+
+import logging
+import os
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from webkb_lab import __version__
+from webkb_lab.errors import InputError
+
+CONNECT_SECONDS = 5
+# How long a cluster may be without any worker, at the start or midway.
+IDLE_SECONDS = 30
+# Tasks may carry pages, so only a few wait for each worker.
+_QUEUED_A_WORKER = 3
+_MOST_LOCAL_WORKERS = 256
+_POLL_SECONDS = 0.01
+
+
+class Workers:
+    def __init__(self, client: Any, address: str) -> None:
+        self.client, self.address = client, address
+
+    @property
+    def count(self) -> int:
+        return sum(self.client.nthreads().values())
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """A future. Given as an argument, it reaches a later task without passing through here."""
+        return self.client.submit(function, *arguments, pure=False)
+
+    def share(self, value: Any) -> Any:
+        """A future of a large value, so that many tasks can use one copy."""
+        return self.client.scatter([value], broadcast=True, hash=False)[0]
+
+    def start(
+        self, doing: str, function: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]
+    ) -> list[Any]:
+        """Run the function on each task's arguments. The results stay on the workers."""
+        futures: list[Any] = []
+        running: set[Any] = set()
+        most = _QUEUED_A_WORKER * max(1, self.count)
+        total = len(tasks) if isinstance(tasks, list) else None
+        with tqdm(
+            desc=doing, total=total, unit=" tasks", delay=2, leave=False, disable=None
+        ) as bar:
+            for arguments in tasks:
+                futures.append(self.submit(function, *arguments))
+                running.add(futures[-1])
+                while len(running) >= most:
+                    bar.update(self._finish_some(running))
+            while running:
+                bar.update(self._finish_some(running))
+        return futures
+
+    def map(
+        self, doing: str, function: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]
+    ) -> list[Any]:
+        return [self.result(future) for future in self.start(doing, function, tasks)]
+
+    def result(self, future: Any) -> Any:
+        self._finish_some({future})
+        return future.result()
+
+    def check_sees(self, *paths: Path) -> None:
+        """Without this, a worker on another disk would take every page for a missing file."""
+        self._wait_for_a_worker()
+
+        def probe() -> tuple[str, list[str]]:
+            # Being local, this function is sent whole: a worker without the package can run it.
+            from importlib import metadata
+
+            installed = [found.version for found in metadata.distributions(name="webkb-lab")]
+            return "".join(installed[:1]), [str(path) for path in paths if not path.exists()]
+
+        for worker, (version, missing) in self.client.run(probe).items():
+            if version != __version__:
+                raise InputError(f"the worker {worker} lacks webkb-lab {__version__}; install it")
+            if missing:
+                raise InputError(
+                    f"the worker {worker} cannot see {missing[0]}; keep the input and the output "
+                    "on a disk that every machine mounts at the same path"
+                )
+
+    def _finish_some(self, running: set[Any]) -> int:
+        """Take finished tasks out of `running`, and raise the error of any that failed."""
+        checked = time.monotonic()
+        while not (done := {future for future in running if future.done()}):
+            time.sleep(_POLL_SECONDS)
+            if time.monotonic() > checked + 1:
+                self._wait_for_a_worker()
+                checked = time.monotonic()
+        for future in done:
+            if future.status != "finished":
+                future.result()
+        running -= done
+        return len(done)
+
+    def _wait_for_a_worker(self) -> None:
+        deadline = time.monotonic() + IDLE_SECONDS
+        while not self.count:
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"the scheduler has had no worker for {IDLE_SECONDS} s; "
+                    f"start one with: dask worker {self.address}"
+                )
+            time.sleep(0.2)
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Workers]:
+    """`local`, or `local:N` for N workers, starts a cluster on loopback; an address joins one."""
+    local = re.fullmatch(r"local(?::([0-9]{1,9}))?", address)
+    size = int(local[1] or os.cpu_count() or 1) if local else 1
+    is_address = re.fullmatch(r"(?:tcp://|tls://)?[^\s/]+:[0-9]{1,5}/?", address)
+    if not (local or is_address) or not 0 < size <= _MOST_LOCAL_WORKERS:
+        raise InputError(
+            f"{address!r} is not a scheduler; give local, local:N for 1 to "
+            f"{_MOST_LOCAL_WORKERS} workers, or an address such as tcp://10.0.0.5:8786"
+        )
+    if not find_spec("distributed"):
+        raise InputError('a scheduler needs Dask: pip install "webkb-lab[cluster]"')
+    from distributed import Client, LocalCluster
+
+    with ExitStack() as stack:
+        target: Any = address.rstrip("/")
+        if local:
+            target = LocalCluster(
+                n_workers=size, threads_per_worker=1, host="127.0.0.1",
+                dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
+                silence_logs=logging.CRITICAL,
+            )  # fmt: skip
+            stack.enter_context(target)
+        try:
+            client = Client(target, timeout=60 if local else CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, OverflowError) as error:
+            raise InputError(
+                f"no Dask scheduler answers at {address}; start one with `dask scheduler`, "
+                "or use --scheduler local"
+            ) from error
+        stack.callback(client.close)
+        yield Workers(client, address)
+
+
+@contextmanager
+def failures_as_errors(address: str) -> Iterator[None]:
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise InputError(
+            "workers died again and again on one task, probably for lack of memory; give them more"
+        ) from error
+    except (CancelledError, ClosedClientError) as error:
+        raise InputError(f"the scheduler at {address} went away; run the command again") from error
+    except OSError as error:
+        raise InputError(f"the cluster's work failed: {error}; run the command again") from error

@@ -1,0 +1,1 @@
+"""Search, data records, the crawler and timelines."""

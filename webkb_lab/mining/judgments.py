@@ -1,0 +1,81 @@
+"""Relevance judgments in TREC's formats: a qrels file, and the queries that it numbers."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from webkb_lab.errors import InputError, listing, warn
+from webkb_lab.files import PathLike
+from webkb_lab.text.decoding import read_text
+
+_TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+)(?:(?!<num>).)*?<title>([^<]*)", re.I | re.S)
+_GRADE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*)?")
+_ID_HEADERS = {"id", "qid", "query", "query_id", "query-id", "queryid", "topic", "num"}
+
+
+def read_judgments(qrels: PathLike, queries: PathLike) -> pd.DataFrame:
+    """One row a judgment: the `query` itself, the `page` (its name or URL) and its `relevance`.
+
+    `qrels` has lines of `QUERY-ID 0 PAGE RELEVANCE`. `queries` has lines of `QUERY-ID words`,
+    or TREC's `<top>` blocks.
+    """
+    texts, judged = _queries(queries), _qrels(qrels)
+    if not judged:
+        raise InputError(f"{qrels} holds no judgments; give lines of QUERY-ID 0 PAGE RELEVANCE")
+    unknown = list(dict.fromkeys(name for name, _ in judged if name not in texts))
+    rows = [(texts[name], page, grade) for (name, page), grade in judged.items() if name in texts]
+    if not rows:
+        raise InputError(f"{queries} has none of the queries {listing(unknown)}; add their lines")
+    if unknown:
+        warn(f"{queries} lacks the queries {listing(unknown)}, so their judgments are left out")
+    return pd.DataFrame(rows, columns=["query", "page", "relevance"])
+
+
+def _qrels(path: PathLike) -> dict[tuple[str, str], int]:
+    judged: dict[tuple[str, str], int] = {}
+    for number, cells in _lines(read_text(path)):
+        if len(cells) < 4 or not _GRADE.fullmatch(cells[-1]):
+            raise InputError(f"{path}, line {number} is not QUERY-ID 0 PAGE RELEVANCE; mend it")
+        # A page's name may have spaces in it.
+        page, grade = " ".join(cells[2:-1]), int(float(cells[-1]))
+        if judged.setdefault((_id(cells[0]), page), grade) != grade:
+            raise InputError(f"{path}, line {number} gives {page} a second relevance; keep one")
+    return judged
+
+
+def _queries(path: PathLike) -> dict[str, str]:
+    text = read_text(path)
+    texts: dict[str, str] = {}
+    if topics := _TOPIC.findall(text):
+        return {
+            _id(name): " ".join(title.split()).removeprefix("Topic: ") for name, title in topics
+        }
+    for number, (name, *words) in _lines(text):
+        if not words:
+            raise InputError(f"{path}, line {number} is not an id and then a query; mend it")
+        query = " ".join(words)
+        if texts.setdefault(_id(name), query) != query:
+            raise InputError(f"{path}, line {number} uses the id {name} again; give it another")
+    return texts
+
+
+def _id(name: str) -> str:
+    """TREC's topic 051 is 51 in its qrels."""
+    return name.rstrip(":").lstrip("0") or "0"
+
+
+def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells, without comments or a header. Spaces or CSV both serve."""
+    is_first = True
+    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
+        separator = re.match(r"[^\s,;]* *([,;\t])", line)
+        cells = line.split()
+        if separator:
+            rows = csv.reader([line[: csv.field_size_limit()]], delimiter=separator[1])
+            cells = [cell.strip() for cell in next(rows) if cell.strip()]
+        if cells and not line.startswith("#"):
+            if not (is_first and cells[0].lower() in _ID_HEADERS):
+                yield number, cells
+            is_first = False
