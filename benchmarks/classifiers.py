@@ -1,5 +1,6 @@
 """The thesis's classifiers beside WEKA: seconds to fit and predict, both warm."""
 
+import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.weka import Weka
+from webkb_lab.study.rivals import study_pages
 from webkb_lab.study.thesis import REPRESENTATIONS, THESIS_MODELS
 from webkb_lab.study.timing import trial
 from webkb_lab.text.export import DataSet
@@ -17,12 +19,12 @@ TRAIN_PERCENT = 70
 REPEATS = 5
 
 
-def race(weka: Weka, data: DataSet, file: Path, model: str) -> dict[str, float]:
-    """The median of several turns each, after one turn that warms both up."""
+def race(weka: Weka, data: DataSet, file: Path, model: str, turns: int) -> dict[str, float]:
+    """The median of several turns each."""
     labels = np.array(data.labels, dtype=object)
     train, test = next(lab.PercentageSplit(TRAIN_PERCENT).split(data.matrix))
     ours, theirs = [], []
-    for _ in range(1 + REPEATS):
+    for _ in range(turns):
         answer = weka.run(file, model, TRAIN_PERCENT)
         classifier = lab.MODELS[model].classifier()
         result = trial(classifier, data.matrix[train], labels[train], data.matrix[test])
@@ -30,24 +32,32 @@ def race(weka: Weka, data: DataSet, file: Path, model: str) -> dict[str, float]:
         ours.append(result.build_seconds + result.predict_seconds)
     expected = np.array(data.classes)[answer.probabilities.argmax(axis=1)]
     return {
-        "weka_seconds": median(theirs[1:]),
-        "our_seconds": median(ours[1:]),
-        "times_faster": median(theirs[1:]) / median(ours[1:]),
+        "weka_seconds": median(theirs),
+        "our_seconds": median(ours),
+        "times_faster": median(theirs) / median(ours),
         "agreement": float(np.mean(expected == result.predicted)),
     }
 
 
+def saved(corpus: str, weighting: str, folder: str) -> tuple[DataSet, Path]:
+    data = lab.make_dataset(study_pages(corpus, links=False), weighting, "thesis")
+    data.save(file := Path(folder, f"{corpus}-{weighting}.arff"))
+    return data, file
+
+
 def main() -> None:
-    pages = lab.load("webkb-600", links=False)
+    """With the argument `webkb-4`, one turn on that corpus, where WEKA's C4.5 is slow."""
+    is_large = "webkb-4" in sys.argv[1:]
     rows = []
     with Weka() as weka, TemporaryDirectory() as folder:
-        for weighting in REPRESENTATIONS:
-            data = lab.make_dataset(pages, weighting, "thesis")
-            file = Path(folder, f"{weighting}.arff")
-            data.save(file)
+        for weighting in ["tfidf"] if is_large else REPRESENTATIONS:
+            small = saved("webkb-600", weighting, folder)
+            data, file = saved("webkb", weighting, folder) if is_large else small
             for model in THESIS_MODELS:
-                rows.append({"data": weighting, "model": model} | race(weka, data, file, model))
-    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.3g}".format))
+                race(weka, *small, model, turns=1)  # warms both up
+                figures = race(weka, data, file, model, 1 if is_large else REPEATS)
+                rows.append({"data": weighting, "terms": len(data.terms), "model": model} | figures)
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.4g}".format))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ import webkb_lab as lab
         ("dataset sample -o a.arff --min-length 99", "no page has any term"),
         ("dataset sample -o a.arff --min-length four", "--min-length"),
         ("dataset sample -o a.arff --weighting tf-idf", "did you mean 'tfidf'"),
-        ("dataset sample -o a.arff --stop-words nowhere", "stop words"),
+        ("dataset sample -o a.arff --stop-words nowhere", "cannot read nowhere"),
         ("dataset sample -o a.arff --split 100", "below 100"),
         ("dataset sample -o a.arff/inside.arff", "cannot write"),
         ("dataset sample", "--output"),

@@ -110,8 +110,9 @@ def test_extracted_parquet_is_the_same_corpus(cli, tmp_path, sample):
     assert stored.attrs["invented"]
 
 
-def test_parquet_of_version_1_opens_whole():
-    pages = lab.load(FIXTURES / "corpus-1.parquet")
+@pytest.mark.parametrize("name", ["corpus-1.parquet", "parts-1.parquet"])
+def test_parquet_of_version_1_opens_whole(name):
+    pages = lab.load(FIXTURES / name)
     source = lab.load(FIXTURES / "pages")
     pd.testing.assert_frame_equal(pages[source.columns], source)
     assert pages["body"].equals(lab.extract_fields(source)["body"])

@@ -83,3 +83,10 @@ def test_a_tiny_corpus_gets_a_shorter_study_and_a_note(write, tmp_path, study):
     lab.reproduce(study, write(pages), tmp_path / "out")
     report = (tmp_path / "out" / f"{study}.html").read_text(encoding="utf-8")
     assert ("curve stops before 40" if study == "claims" else "one 70% split") in report
+
+
+def test_studies_say_what_a_plain_folder_cannot_show(write, tmp_path):
+    pages = {f"{name}/{n}.html": f"<p>{name} page" for name in ("cats", "dogs") for n in range(3)}
+    index = lab.reproduce(["hierarchy", "search"], write(pages), tmp_path / "out")
+    assert "there is no tree" in index.read_text(encoding="utf-8")
+    assert "cannot be measured" in index.read_text(encoding="utf-8")

@@ -20,7 +20,8 @@ from webkb_lab.show.sweep import sweep
 from webkb_lab.study import thesis
 from webkb_lab.text.export import csv_text
 
-STUDIES = ("thesis", "claims", "classifiers", "features")
+_NEED_CLASSES = ("thesis", "claims", "classifiers", "features", "hierarchy")
+STUDIES = (*_NEED_CLASSES, "search")
 
 
 def reproduce(
@@ -36,13 +37,16 @@ def reproduce(
     names = [studies] if isinstance(studies, str) else list(studies)
     for name in names:
         check_choice("study", name, [*STUDIES, "all"])
+    names = list(STUDIES if "all" in names else dict.fromkeys(names))
     check_seed(seed)
     # A mistake in the corpus is reported here in a line, and not from inside a notebook.
-    pages = labelled(load(corpus, links=False))
+    pages = load(corpus, links=False, hierarchy=names == ["hierarchy"])
+    if set(names) & set(_NEED_CLASSES):
+        labelled(pages)
     corpus = corpus if isinstance(corpus, str) else str(Path(corpus).resolve())
     folder = make_folder(out or Path("reports", pages.attrs["corpus"]))
     index = folder / "index.html"
-    for name in STUDIES if "all" in names else dict.fromkeys(names):
+    for name in names:
         parameters: dict[str, Any] = {"corpus": corpus, "seed": seed}
         if name == "thesis":
             parameters["tables"] = thesis_tables(corpus, seed, folder / "runs").to_dict("list")

@@ -1,0 +1,156 @@
+import io
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import psutil
+import pytest
+
+import webkb_lab as lab
+from webkb_lab.cluster import workers
+from webkb_lab.corpus.extract import with_fields
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+def assert_same_as_serial(extracted, source):
+    serial = with_fields(lab.load(source))
+    pd.testing.assert_frame_equal(lab.load(extracted), serial, check_like=True)
+    assert serial["anchors"].str.len().sum() > 0
+
+
+@pytest.fixture(scope="module")
+def extracted(dask, copies, tmp_path_factory):
+    path = tmp_path_factory.mktemp("out") / "pages.parquet"
+    with lab.Cluster(dask.address) as cluster:
+        assert cluster.extract(copies, path) == 2400
+    return path
+
+
+def test_fields_equal_the_serial_ones_row_for_row(extracted, copies):
+    assert len(list(extracted.glob("part-*"))) > 2
+    assert_same_as_serial(extracted, copies)
+    assert len(pd.read_parquet(extracted)) == 2400
+
+
+def test_json_lines_equal_the_serial_ones(cli, dask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("extract", "sample", "--scheduler", dask.address).out == cli("extract", "sample").out
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.data
+@pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
+def test_warc_shards_and_legacy_encodings(dask, data, tmp_path):
+    shutil.unpack_archive(data / "formats.tar.gz", tmp_path / "in", filter="data")
+    with lab.Cluster(dask.address) as cluster:
+        cluster.extract(tmp_path / "in", tmp_path / "out.parquet")
+    serial = with_fields(lab.load(tmp_path / "in"))
+    pd.testing.assert_frame_equal(lab.load(tmp_path / "out.parquet"), serial, check_like=True)
+
+
+@pytest.mark.parametrize("model", ["hierarchical-svm", "best", "multinomial-nb"])
+def test_training_and_prediction_equal_the_serial_ones(cli, dask, extracted, tmp_path, model):
+    tables = []
+    for where in ([], ["--scheduler", dask.address]):
+        how = ["--model", model, "--hierarchy", "--classes", "course,project", "-o", tmp_path / "m"]
+        assert cli("train", extracted, *how, *where).status == 0
+        tables.append(
+            pd.read_csv(io.StringIO(cli("predict", tmp_path / "m", extracted, *where).out))
+        )
+    pd.testing.assert_frame_equal(*tables, atol=1e-3)
+    assert tables[0]["label"].nunique() == 6
+
+
+def test_a_worker_is_killed_midway(own_dask, copies, tmp_path, until):
+    dask = own_dask(2)
+    with lab.Cluster(dask.address) as cluster, ThreadPoolExecutor() as pool:
+        run = pool.submit(cluster.extract, copies, tmp_path / "out.parquet")
+        until(lambda: run.done() or any(tmp_path.glob(".*/fields/*.arrow")))
+        assert not run.done()
+        dask.workers[0].kill()
+        run.result()
+    assert len(dask.client.nthreads()) == 1
+    assert_same_as_serial(tmp_path / "out.parquet", copies)
+
+
+def test_the_scheduler_dies_midway(own_dask, copies, tmp_path, until):
+    dask = own_dask(1)
+    with lab.Cluster(dask.address) as cluster, ThreadPoolExecutor() as pool:
+        run = pool.submit(cluster.extract, copies, tmp_path / "out.parquet")
+        until(lambda: run.done() or any(tmp_path.glob(".*/staged/*.arrow")))
+        dask.scheduler.kill()
+        with pytest.raises(lab.InputError, match="run the command again"):
+            run.result()
+    assert not (tmp_path / "out.parquet").exists()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_no_output(dask, copies, tmp_path, until, stop):
+    arguments = ["extract", copies, "-o", tmp_path / "out.parquet", "--scheduler", dask.address]
+    with subprocess.Popen([sys.executable, "-m", "webkb_lab", *arguments]) as run:
+        until(lambda: run.poll() is not None or any(tmp_path.glob(".*/fields/*.arrow")))
+        run.send_signal(stop)
+    assert run.returncode != 0
+    assert [path.name for path in tmp_path.iterdir() if not path.name.startswith(".")] == []
+
+
+@pytest.mark.parametrize("lost", ["part-000001.parquet", "_webkb-lab.json"])
+def test_a_partial_copy_is_refused(extracted, tmp_path, lost):
+    copy = shutil.copytree(extracted, tmp_path / "copy.parquet")
+    (copy / lost).unlink()
+    with pytest.raises(lab.InputError, match="lacks some of its files"):
+        lab.load(copy)
+
+
+def test_only_an_earlier_output_is_replaced(cli, dask, extracted, tmp_path):
+    target = shutil.copytree(extracted, tmp_path / "out.parquet")
+    assert cli("extract", "sample", "-o", target, "--scheduler", dask.address).status == 0
+    assert len(lab.load(target)) == 300
+    (target / "notes.txt").write_text("mine", encoding="utf-8")
+    assert "holds notes.txt" in cli("extract", "sample", "-o", target, "--scheduler", "local").err
+
+
+def test_an_unreachable_scheduler(cli, dead_url, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 1)
+    address = dead_url.replace("http", "tcp")
+    result = cli("extract", "sample", "-o", tmp_path / "x.parquet", "--scheduler", address)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert "no Dask scheduler answers" in result.err
+
+
+def test_a_scheduler_without_workers(own_dask, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "IDLE_SECONDS", 0.5)
+    with (
+        lab.Cluster(own_dask(0).address) as cluster,
+        pytest.raises(lab.InputError, match="no worker"),
+    ):
+        cluster.extract("sample", tmp_path / "x.parquet")
+
+
+def test_a_local_cluster_listens_on_loopback_only(tmp_path):
+    def listening():
+        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        sockets = [socket for process in family for socket in process.net_connections()]
+        return {socket.laddr for socket in sockets if socket.status == psutil.CONN_LISTEN}
+
+    before = listening()
+    with lab.Cluster("local:1") as cluster:
+        assert {address.ip for address in listening() - before} == {"127.0.0.1"}
+        cluster.extract("sample", tmp_path / "x.parquet")
+    assert_same_as_serial(tmp_path / "x.parquet", "sample")
+
+
+def test_dask_is_needed_only_for_a_scheduler(extracted):
+    program = (
+        "import sys; sys.modules['dask'] = sys.modules['distributed'] = None\n"
+        "import webkb_lab as lab\n"
+        "print(len(lab.load(sys.argv[1])))\n"
+        "lab.Cluster()"
+    )
+    run = subprocess.run([sys.executable, "-c", program, extracted], capture_output=True, text=True)
+    assert run.stdout == "2400\n"
+    assert 'pip install "webkb-lab[cluster]"' in run.stderr
