@@ -7,6 +7,8 @@ from .errors import LabWarning as LabWarning
 from .mining.judgments import read_judgments as read_judgments
 from .mining.ranker import Ranker as Ranker
 from .mining.ranker import load_ranker as load_ranker
+from .mining.records.find import find_records as find_records
+from .mining.records.settings import RecordSettings as RecordSettings
 from .mining.search import SearchIndex as SearchIndex
 from .mining.search import search as search
 from .models.c45 import C45 as C45

@@ -15,9 +15,6 @@ import webkb_lab as lab
 from webkb_lab.cli import classify, data, mining, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
-from webkb_lab.errors import listing as listing
-from webkb_lab.files import check_extension as check_extension
-from webkb_lab.files import check_output as check_output
 
 app = typer.Typer(
     help="Classify, search and mine web pages, and reproduce the experiments as reports.",

@@ -1,0 +1,242 @@
+"""Step 4: partial tree alignment, level by level from the records' roots.
+
+At each level the seed is the fullest record's children. Another record's unmatched children are
+inserted where their place is certain; if it is not, that record is tried again later.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from webkb_lab.mining.records.matching import Matcher, agreement, best_pairs
+from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, Shape, line_of
+from webkb_lab.mining.tokens import DATE, MONEY, NUMBER, type_of
+
+# Past this many, a node's children are a text or a list of its own, and share a cell.
+_MOST_SLOTS = 60
+_RETRIES = 2
+_USUAL = 0.7
+
+Pattern = tuple[Shape, ...]
+
+
+@dataclass
+class Column:
+    """For each record's number, the adjacent nodes that are its cell.
+
+    `path` has an example of each node on the way down to it.
+    """
+
+    cells: Mapping[int, Sequence[Node]]
+    path: list[Node]
+    header: str = ""
+
+
+@dataclass(eq=False)
+class _Slot:
+    """A node of the seed, and the node that each record has there."""
+
+    shapes: list[Shape]
+    nodes: dict[int, Node] = field(default_factory=dict)
+
+    @property
+    def example(self) -> Node:
+        return next(iter(self.nodes.values()))
+
+
+def cell_text(nodes: Sequence[Node]) -> str:
+    return nodes[0].page.text[nodes[0].start : nodes[-1].end].strip()
+
+
+class Aligner:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher = matcher
+
+    def columns(self, records: Sequence[Record]) -> list[Column]:
+        """Every leaf of every record lies in exactly one cell."""
+        if all(len(record) == 1 and record[0].row for record in records):
+            return list(self._table_columns([record[0] for record in records]))
+        members = dict(enumerate(records))
+        is_apart = any(r[-1].last - r[0].first > sum(n.leaves for n in r) for r in records)
+        slots = self._slots(members)
+        groups = [[slot] for slot in slots] if is_apart else _grouped(slots, members, True)
+        return list(self._of_groups(groups, [], len(groups) == 1))
+
+    def _table_columns(self, rows: list[Node]) -> Iterator[Column]:
+        cells: dict[int, dict[int, Node]] = defaultdict(dict)
+        names = rows[0].row.names if rows[0].row else ()
+        for number, row in enumerate(rows):
+            for at, cell in row.row.cells.items() if row.row else ():
+                cells[at][number] = cell
+        for at in sorted({*cells, *range(len(names))}):
+            filled = {number: cell for number, cell in cells[at].items() if cell.leaves}
+            # A cell of running text stays whole, as its header names it.
+            is_whole = all(kid.is_inline for cell in filled.values() for kid in cell.kids)
+            found = [Column({n: [cell] for n, cell in filled.items()}, list(filled.values())[:1])]
+            if filled and not (is_whole and (names or len(cells) > 2)):
+                found = list(self._below(filled, [], len(cells) == 1))
+            for column in found:
+                column.header = names[at] if at < len(names) else ""
+                yield column
+
+    def _below(self, nodes: dict[int, Node], path: list[Node], is_all: bool) -> Iterator[Column]:
+        """The columns inside one slot. `is_all` says that it is the whole record."""
+        path = [*path, next(iter(nodes.values()))]
+        members: dict[int, Record] = {
+            number: [node] if node.is_sealed or not node.kids else node.kids
+            for number, node in nodes.items()
+        }
+        whole = Column({number: [node] for number, node in nodes.items()}, path)
+        if all(node.is_sealed or not node.kids for node in nodes.values()) or _is_value(nodes):
+            yield whole
+            return
+        if any(kid.is_line for kids in members.values() for kid in kids):
+            members = {number: self._as_lines(kids) for number, kids in members.items()}
+        groups = _grouped(self._slots(members), members, is_all)
+        if len(groups) == 1 and len(groups[0]) > 1:
+            yield whole
+        else:
+            yield from self._of_groups(groups, path, is_all and len(groups) == 1)
+
+    def _as_lines(self, kids: Record) -> Record:
+        if not all(kid.is_inline for kid in kids) or any(kid in kid.kids for kid in kids):
+            return kids
+        self.matcher.give_shape(line := line_of(list(kids)))
+        return [line]
+
+    def _of_groups(
+        self, groups: list[list[_Slot]], path: list[Node], is_all: bool
+    ) -> Iterator[Column]:
+        for group in groups:
+            cells = defaultdict(list)
+            for slot in group:
+                for number, node in slot.nodes.items():
+                    cells[number].append(node)
+            if len(group) == 1 and len(path) < 2 * _MOST_SLOTS:
+                yield from self._below(group[0].nodes, path, is_all)
+            else:
+                yield Column(cells, [*path, max(group, key=lambda s: len(s.nodes)).example])
+
+    def _slots(self, members: Mapping[int, Record]) -> list[_Slot]:
+        members = {n: self._shortened([k for k in kids if k.leaves]) for n, kids in members.items()}
+        holders: dict[Pattern, list[int]] = defaultdict(list)
+        for number, kids in members.items():
+            holders[tuple(kid.shape for kid in kids)].append(number)
+        waiting = sorted(holders, key=lambda pattern: (-len(pattern), -len(holders[pattern])))
+        seed: list[_Slot] = []
+        for attempt in range(_RETRIES + 1):
+            unplaced = []
+            for pattern in waiting:
+                places = self._places(seed, pattern, must=attempt == _RETRIES)
+                if places is None:
+                    unplaced.append(pattern)
+                    continue
+                for number in holders[pattern]:
+                    for slot, kid in zip(places, members[number], strict=True):
+                        slot.nodes[number] = kid
+            waiting = unplaced
+        return seed
+
+    def _shortened(self, kids: list[Node]) -> list[Node]:
+        if len(kids) <= _MOST_SLOTS:
+            return kids
+        rest = line_of(kids[_MOST_SLOTS - 1 :])
+        rest.is_sealed = True
+        self.matcher.give_shape(rest)
+        return [*kids[: _MOST_SLOTS - 1], rest]
+
+    def _places(self, seed: list[_Slot], pattern: Pattern, must: bool) -> list[_Slot] | None:
+        """A slot for each child, growing the seed; None if a new one's place is ambiguous."""
+        is_full = len(seed) > 2 * _MOST_SLOTS
+        pairs = best_pairs(seed, pattern, (lambda *_: 1) if is_full else self._affinity)[1]
+        bounds = [(-1, -1), *pairs, (len(seed), len(pattern))]
+        gaps = [(a, b) for a, b in pairwise(bounds) if b[1] - a[1] > 1]
+        if not must and any(after[0] - before[0] > 1 for before, after in gaps):
+            return None
+        places = {child: seed[at] for at, child in pairs}
+        for child, slot in places.items():
+            if len(slot.shapes) < 4 and pattern[child] not in slot.shapes:
+                slot.shapes.append(pattern[child])
+        for (at, done), (_, upto) in reversed(gaps):
+            fresh = {child: _Slot([pattern[child]]) for child in range(done + 1, upto)}
+            seed[at + 1 : at + 1] = fresh.values()
+            places |= fresh
+        return [places[child] for child in range(len(pattern))]
+
+    def _affinity(self, slot: _Slot, shape: Shape) -> float:
+        best = 0.0
+        for known in slot.shapes:
+            if similarity := self.matcher.similarity(known, shape):
+                same = agreement(known, shape)
+                # Tags with different class names are different fields, unless their insides agree.
+                if same > 0.05 or (similarity > 0.7 and shape.size > 3):
+                    best = max(best, (similarity + same) * (0.6 if shape.tag == TEXT_TAG else 1))
+        return best
+
+
+def _is_value(nodes: Mapping[int, Node]) -> bool:
+    """A price or a date stays whole, though its parts have tags of their own."""
+    some = [node for node, _ in zip(nodes.values(), range(20), strict=False) if node.leaves > 1]
+    values = [node for node in some if node.length < 40 and not node.pictures and _is_one(node)]
+    return len(values) > _USUAL * len(some)
+
+
+def _is_one(node: Node) -> bool:
+    kind = type_of(node.text)
+    return kind in (MONEY, DATE) or (kind == NUMBER and " " not in node.text)
+
+
+def _grouped(slots: list[_Slot], members: Mapping[int, Record], is_all: bool) -> list[list[_Slot]]:
+    """Adjacent slots that are one running text, or one list of any length, share a column."""
+    counts = [Counter(map(_label, kids)) for kids in members.values()]
+    labels = Counter(_label(slot.example) for slot in slots)
+    has_text = (TEXT_TAG, frozenset()) in labels
+
+    def is_regular(label: tuple[str, frozenset[str]]) -> bool:
+        commonest, times = Counter(count[label] for count in counts).most_common(1)[0]
+        return commonest > 0 and times >= _USUAL * len(members)
+
+    regular = {label: is_regular(label) for label in labels}
+
+    def is_loose(slot: _Slot) -> bool:
+        node, label = slot.example, _label(slot.example)
+        is_common = len(slot.nodes) >= (0.5 if is_all else _USUAL) * len(members)
+        if node.tag == TEXT_TAG:
+            return True
+        if node.is_inline and has_text:
+            if _is_in_a_word(slot) or _is_highlight(slot):
+                return True
+            if node.classes or node.attribute("itemprop"):
+                return labels[label] > 1 and not regular[label]
+            return not (is_common and (is_all or regular[label]))
+        if labels[label] > 1:
+            return not (is_common and (regular[label] or (is_all and slot is slots[0])))
+        return not (node.classes or is_common or node.pictures or len(slots) < 4)
+
+    groups: list[list[_Slot]] = []
+    for loose, same in groupby(slots, key=is_loose):
+        run = list(same)
+        groups += [run] if loose else [[slot] for slot in run]
+    return groups
+
+
+def _label(node: Node) -> tuple[str, frozenset[str]]:
+    return node.tag, node.classes
+
+
+def _is_in_a_word(slot: _Slot) -> bool:
+    """As in `<b>C</b>ourse`."""
+    return not slot.example.classes and slot.example.tag != "a" and any(
+        node.page.text[max(0, at - 1) : at + 1].isalpha()
+        for node in slot.nodes.values()
+        for at in (node.end,)
+    )  # fmt: skip
+
+
+def _is_highlight(slot: _Slot) -> bool:
+    """The query's words, in bold wherever a search result has them."""
+    texts = Counter(node.text.lower() for node in slot.nodes.values())
+    text, times = texts.most_common(1)[0]
+    is_marked = slot.example.tag in ("b", "strong", "em", "mark")
+    return is_marked and times > max(1, 0.3 * len(slot.nodes)) and not text.endswith(":")

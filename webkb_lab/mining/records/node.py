@@ -1,0 +1,117 @@
+"""The nodes of a tag tree. A node's text is a slice of its page's, so none can go missing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+TEXT_TAG = "#text"
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+FORMATTING_TAGS = frozenset(
+    "b big blink cite em font i mark nobr s small strike strong sub sup tt u".split()
+)
+
+
+@dataclass(eq=False)
+class Page:
+    """`base` is what its links are relative to, and `text` is all that is visible."""
+
+    name: str
+    base: str
+    text: str = ""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Shape:
+    """A subtree as Simple Tree Matching sees it. Equal shapes are one object."""
+
+    tag: str
+    marks: frozenset[str]
+    kids: tuple["Shape", ...]
+    size: int
+    leaves: int
+    height: int
+    has_classes: bool
+
+
+NO_SHAPE = Shape("", frozenset(), (), 1, 1, 1, False)
+
+
+class Row(NamedTuple):
+    """A table row as a browser lays it out. `cells` has those that span into it from above.
+
+    `names` are its table's column names, if it has any.
+    """
+
+    cells: dict[int, "Node"]
+    names: tuple[str, ...]
+    is_data: bool
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Node:
+    """`start` and `end` bound its text, and `first` and `last` its leaves: texts and pictures.
+
+    A `line` is made up, for the text between two breaks. `gap` says that a rule or a blank line
+    comes before it, and `is_sealed` that it is one cell, whatever it holds.
+    """
+
+    tag: str
+    page: Page
+    start: int
+    first: int
+    end: int = 0
+    last: int = 0
+    kids: list["Node"] = field(default_factory=list)
+    attributes: dict[str, str | None] = field(default_factory=dict)
+    classes: frozenset[str] = frozenset()
+    link_length: int = 0
+    pictures: int = 0
+    is_inline: bool = False
+    is_line: bool = False
+    is_sealed: bool = False
+    gap: bool = False
+    shape: Shape = NO_SHAPE
+    row: Row | None = None
+
+    @property
+    def text(self) -> str:
+        return self.page.text[self.start : self.end].strip()
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+    @property
+    def leaves(self) -> int:
+        return self.last - self.first
+
+    def attribute(self, name: str) -> str:
+        return self.attributes.get(name) or ""
+
+    def walk(self) -> Iterator["Node"]:
+        """It and all below it, in the page's order."""
+        stack = [self]
+        while stack:
+            yield (node := stack.pop())
+            stack += node.kids[::-1]
+
+
+# A generalized node: adjacent siblings, or the parts of a record that is not contiguous.
+Record = Sequence[Node]
+
+
+def text_of(record: Record) -> str:
+    return " ".join(filter(None, (node.text for node in record)))
+
+
+def length_of(record: Record) -> int:
+    return sum(node.length for node in record)
+
+
+def line_of(run: list[Node]) -> Node:
+    head, tail = run[0], run[-1]
+    line = Node("p", head.page, head.start, head.first, tail.end, tail.last, run, is_line=True)
+    line.link_length = sum(node.link_length for node in run)
+    line.pictures = sum(node.pictures for node in run)
+    line.gap = head.gap
+    return line
