@@ -5,18 +5,20 @@ inserted where their place is certain; if it is not, that record is tried again 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby, islice, pairwise
 
 from webkb_lab.mining.records.matching import Matcher, agreement, best_pairs
 from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, Shape, line_of
-from webkb_lab.mining.tokens import DATE, MONEY, NUMBER, type_of
+from webkb_lab.mining.tokens import DATE, MONEY, NUMBER, column_type, type_of
 
 # Past this many, a node's children are a text or a list of its own, and share a cell.
 _MOST_SLOTS = 60
 _RETRIES = 2
 _USUAL = 0.7
+_SAMPLE = 20
 
 Pattern = tuple[Shape, ...]
 
@@ -31,6 +33,12 @@ class Column:
     cells: Mapping[int, Sequence[Node]]
     path: list[Node]
     header: str = ""
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        """Those of the cells that have any."""
+        texts = {number: cell_text(nodes) for number, nodes in self.cells.items()}
+        return {number: text for number, text in texts.items() if text}
 
 
 @dataclass(eq=False)
@@ -56,12 +64,12 @@ class Aligner:
     def columns(self, records: Sequence[Record]) -> list[Column]:
         """Every leaf of every record lies in exactly one cell."""
         if all(len(record) == 1 and record[0].row for record in records):
-            return list(self._table_columns([record[0] for record in records]))
+            return _folded(self._table_columns([record[0] for record in records]))
         members = dict(enumerate(records))
         is_apart = any(r[-1].last - r[0].first > sum(n.leaves for n in r) for r in records)
         slots = self._slots(members)
         groups = [[slot] for slot in slots] if is_apart else _grouped(slots, members, True)
-        return list(self._of_groups(groups, [], len(groups) == 1))
+        return _folded(self._of_groups(groups, [], len(groups) == 1))
 
     def _table_columns(self, rows: list[Node]) -> Iterator[Column]:
         cells: dict[int, dict[int, Node]] = defaultdict(dict)
@@ -72,7 +80,11 @@ class Aligner:
         for at in sorted({*cells, *range(len(names))}):
             filled = {number: cell for number, cell in cells[at].items() if cell.leaves}
             # A cell of running text stays whole, as its header names it.
-            is_whole = all(kid.is_inline for cell in filled.values() for kid in cell.kids)
+            plain = sum(
+                len(c.kids) < 2 or all(k.is_inline for k in c.kids)
+                for c in map(_core, filled.values())
+            )
+            is_whole = plain >= _USUAL * len(filled)
             found = [Column({n: [cell] for n, cell in filled.items()}, list(filled.values())[:1])]
             if filled and not (is_whole and (names or len(cells) > 2)):
                 found = list(self._below(filled, [], len(cells) == 1))
@@ -175,9 +187,44 @@ class Aligner:
         return best
 
 
+def _core(node: Node) -> Node:
+    """The node without the boxes that hold only it."""
+    while len(node.kids) == 1:
+        node = node.kids[0]
+    return node
+
+
+def _folded(columns: Iterable[Column]) -> list[Column]:
+    """Join the columns of one field that lies in different wrappers in different records.
+
+    A column joins the first like one that lies after all that its records have so far.
+    """
+    folded: list[Column] = []
+    looks: list[tuple[object, ...]] = []
+    reached: dict[int, int] = {}
+    for column in columns:
+        tag = next((node for node in reversed(column.path) if _means_something(node)), None)
+        kind = column.texts and column_type(islice(column.texts.values(), _SAMPLE))
+        look = (tag and _label(tag), kind or "", column.header)
+        free = 1 + max((reached.get(number, -1) for number in column.cells), default=len(folded))
+        is_cell = tag is None or tag.tag in ("td", "th")
+        at = looks.index(look, free) if look in looks[free:] and not is_cell else len(folded)
+        if at == len(folded):
+            folded.append(column)
+            looks.append(look)
+        else:
+            folded[at] = replace(folded[at], cells={**folded[at].cells, **column.cells})
+        reached |= dict.fromkeys(column.cells, at)
+    return folded
+
+
+def _means_something(node: Node) -> bool:
+    return bool(node.classes) or node.tag not in (TEXT_TAG, "span", "div")
+
+
 def _is_value(nodes: Mapping[int, Node]) -> bool:
     """A price or a date stays whole, though its parts have tags of their own."""
-    some = [node for node, _ in zip(nodes.values(), range(20), strict=False) if node.leaves > 1]
+    some = [node for node in islice(nodes.values(), _SAMPLE) if node.leaves > 1]
     values = [node for node in some if node.length < 40 and not node.pictures and _is_one(node)]
     return len(values) > _USUAL * len(some)
 
