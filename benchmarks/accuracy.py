@@ -4,17 +4,16 @@ Its design was chosen on the errors of a fixed third of each corpus (under `by-u
 universities), so the remainder's score is given beside the whole.
 """
 
-import os
 import sys
 import warnings
 from functools import cache
-from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
 import webkb_lab as lab
+from benchmarks.corpora import corpus_file
 from webkb_lab.corpus.select import labelled
 from webkb_lab.study.protocols import folds_of
 
@@ -32,7 +31,7 @@ TASKS = [
 
 @cache
 def corpus(name: str) -> pd.DataFrame:
-    return lab.load(Path(os.environ["WEBKB_LAB_DATA"], name) if "." in name else name)
+    return lab.load(corpus_file(name) if "." in name else name)
 
 
 def is_design_page(pages: pd.DataFrame, protocol: str) -> pd.Series:

@@ -20,7 +20,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATA = Path(os.environ.get("WEBKB_LAB_DATA", "no-such-folder"))
-CORPORA = ["webkb-data.gtar.gz", "7sectors.tar.gz", "modern.tar.xz", "formats.tar.gz"]
+CORPORA = [
+    "webkb-data.gtar.gz",
+    "7sectors.tar.gz",
+    "modern.tar.xz",
+    "formats.tar.gz",
+    "records.tar.gz",
+]
 NEEDS = {
     "weka": (weka_harness.is_installed(), "WEKA 3.6.14 and a JDK (apt install weka default-jdk)"),
     "browser": (shutil.which("chromium") is not None, "chromium on PATH"),

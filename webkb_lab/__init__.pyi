@@ -33,6 +33,7 @@ from .models.trained import predict as predict
 from .models.trained import train as train
 from .models.winnow import Winnow as Winnow
 from .show.explorer.app import explore as explore
+from .show.record_files import save_records as save_records
 from .show.reproduce import reproduce as reproduce
 from .show.sweep import sweep as sweep
 from .show.tree_plot import draw_tree as draw_tree

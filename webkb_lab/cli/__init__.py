@@ -28,7 +28,7 @@ for _command in (
     studies.reproduce, studies.sweep, studies.init,
     classify.evaluate, classify.train, classify.predict, classify.models,
     data.dataset, data.extract,
-    mining.search, mining.ranker,
+    mining.search, mining.ranker, mining.records,
 ):  # fmt: skip
     app.command()(_command)
 

@@ -34,6 +34,11 @@ PerClass = Annotated[int | None, Option(metavar="N", help="Draw at most N pages 
 Seed = Annotated[int, Option(help="The seed of the random split.")]
 
 
+def given(**options: Any) -> dict[str, Any]:
+    """Those that the user set, so that the package's own defaults stand for the rest."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def _recipe(
     weighting: Annotated[str | None, Option(help="tfidf, binary, count or ltc.")] = None,
     thesis: Annotated[bool, Option("--thesis", help="Start from the thesis recipe.")] = False,
@@ -63,7 +68,7 @@ def _recipe(
         "stem": stem,
     }
     preset = lab.THESIS if thesis else lab.Extraction()
-    settings = preset.but(**{name: value for name, value in changes.items() if value is not None})
+    settings = preset.but(**given(**changes))
     return {"settings": settings} | ({"weighting": weighting} if weighting else {})
 
 

@@ -1,18 +1,15 @@
 """An executed notebook as one HTML file that is complete offline."""
 
 import copy
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from webkb_lab.show.marks import MARK, marked, recorded, role_of
+from webkb_lab.show.templating import FOLDER, TEMPLATES
 
-_TEMPLATES = Path(__file__).with_name("templates")
-_PAGES = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True)
 _SHOWN_FIRST = ("notice", "findings", "summary")
 # Widgets and scripts need a kernel or the network, so their static forms stand in for them.
 _STATIC_TYPES = (
@@ -36,12 +33,12 @@ def report_html(notebook: NotebookNode) -> str:
     body.cells = [cell for cell in body.cells if "findings" not in cell.metadata.get("tags", [])]
     exporter = HTMLExporter(
         template_name="basic",
-        raw_template=(_TEMPLATES / "cells.html.j2").read_text(encoding="utf-8"),
+        raw_template=(FOLDER / "cells.html.j2").read_text(encoding="utf-8"),
         exclude_input_prompt=True,
         exclude_output_prompt=True,
         exclude_anchor_links=True,
     )
-    return _PAGES.get_template("page.html.j2").render(
+    return TEMPLATES.get_template("page.html.j2").render(
         title=title,
         notices=_html_of(notebook, "notice"),
         findings=_html_of(notebook, "findings") + _html_of(notebook, "summary"),
@@ -65,7 +62,7 @@ def index_html(studies: dict[str, NotebookNode]) -> str:
         }
         for name, notebook in studies.items()
     ]
-    template = _PAGES.get_template("index.html.j2")
+    template = TEMPLATES.get_template("index.html.j2")
     return template.render(title="webkb-lab studies", notices=notices, studies=entries)
 
 

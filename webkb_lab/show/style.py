@@ -24,7 +24,7 @@ COLOURS = {
     "hierarchical-svm-strict": "#AA4499",
     "flat-svm": "#777777",
 }
-NEUTRAL = "#555555"
+NEUTRAL, ACCENT = "#555555", "#0072B2"
 WEIGHTING_TITLES = {"tfidf": "tf-idf", "binary": "binary"}
 
 

@@ -109,4 +109,4 @@ def _is_markup(source: Any) -> bool:
     if not isinstance(source, str):
         return isinstance(source, bytes)
     names_a_source = source in NAMED or is_web_url(source) or any(mark in source for mark in "./\\")
-    return "<" in source or not (names_a_source or path_of(source))
+    return "<" in source or "\n" in source.strip() or not (names_a_source or path_of(source))

@@ -1,7 +1,7 @@
 """Which region is the page's main list, and which others are worth a table."""
 
 import math
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import fmean, median, pstdev
 
 import numpy as np
@@ -9,11 +9,13 @@ import numpy as np
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import HEADINGS, Record, length_of, text_of
 from webkb_lab.mining.records.regions import Region, spread
+from webkb_lab.mining.tokens import MONEY, type_of
 
 _PICTURE_LENGTH = 40
 # Beyond this, more text makes a record a section of an article, and no better a record.
 _AMPLE_LENGTH = 400
 _ASIDE = 0.1
+_MOST_LOOKED_AT = 200
 
 
 def ranked(regions: list[Region], matcher: Matcher) -> list[Region]:
@@ -60,10 +62,24 @@ def score(region: Region, matcher: Matcher) -> float:
             amount, count, evenness, likeness**2, parts,
             _ASIDE if region.is_aside else 1,
             0.3 if is_menu else 1,
+            0.5 if is_menu and region.fields < 2 else 1,
+            0.2 if fmean(map(_folds, some)) > 0.7 and not has_links else 1,
+            2 if fmean(map(_has_price, some)) > 0.7 else 1,
             0.5 if is_prose and not has_links else 1,
             1.5 if has_links or (opener.row and opener.row.names) else 1,
         ]
     )  # fmt: skip
+
+
+def _folds(record: Record) -> bool:
+    """Whether it opens on a click, as questions and answers beside the main list do."""
+    head = islice(record[0].walk(), 6)
+    return any(node.tag == "summary" or "aria-expanded" in node.attributes for node in head)
+
+
+def _has_price(record: Record) -> bool:
+    nodes = islice((node for part in record for node in part.walk()), _MOST_LOOKED_AT)
+    return any(node.length < 30 and type_of(node.text) == MONEY for node in nodes)
 
 
 def _size(record: Record) -> int:

@@ -203,16 +203,22 @@ def _siblings_by_path(roots: Sequence[Node]) -> Iterator[tuple[Rows, bool]]:
         if node.tag not in FORMATTING_TAGS and node.tag not in ("thead", "tbody"):
             path = paths.setdefault((path, node.tag), len(paths) + 1)
         is_aside = is_aside or _surrounds(node)
+        mains = [kid for kid in node.kids if _is_main(kid)]
         kids = [kid for kid in node.kids if kid.leaves and (not kid.row or kid.row.is_data)]
         tags = [kid for kid in kids if kid.tag != TEXT_TAG]
         if tags and node.tag != "select":
-            stack += [(kid, path, is_aside) for kid in reversed(tags)]
+            stack += [(k, path, is_aside or bool(mains and k not in mains)) for k in reversed(tags)]
             if not _is_headed(node) and not _is_prose(node):
                 row = tags[0].row
                 columns = row and (row.names or len(row.cells))
                 own = "".join(node.attribute("class").split()[:1]).rstrip("0123456789")
                 found[is_aside, path, own if node.classes else "", columns].append(tags)
     return ((rows, bool(key[0])) for key, rows in found.items())
+
+
+def _is_main(node: Node) -> bool:
+    is_marked = node.tag == "main" or node.attributes.get("role") == "main"
+    return is_marked and node.length > 0.15 * len(node.page.text)
 
 
 def _surrounds(node: Node) -> bool:
