@@ -26,6 +26,11 @@ def listing(names: Sequence[object], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
+def counted(number: int, noun: str) -> str:
+    """`1 page`, `2,000 pages`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def check_choice(kind: str, name: object, choices: Iterable[object]) -> None:
     """Refuse a name that is not among the choices, and suggest the nearest."""
     known = list(choices)

@@ -14,13 +14,13 @@ _MOST_REGIONS = 15
 
 def similarity_figure(table: pd.DataFrame) -> Figure:
     size = (3.5 + 0.35 * len(table), 2 + 0.3 * len(table))
-    (axes,) = panels(1, "Similarity of siblings, by Simple Tree Matching", size)
+    (axes,) = panels(1, "Similarity of subtrees, by Simple Tree Matching", size)
     sns.heatmap(
         table, vmin=0, vmax=1, cmap="Blues", annot=True, fmt=".1f", annot_kws={"size": 8},
         linewidths=1, cbar_kws={"label": "Similarity (1 is the same tree)"}, ax=axes,
         xticklabels=[name.split()[0] for name in table],
     )  # fmt: skip
-    axes.set(xlabel="Sibling", ylabel="")
+    axes.set(xlabel="Subtree", ylabel="")
     axes.tick_params(rotation=0)
     return plt.gcf()
 

@@ -15,6 +15,7 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
+from webkb_lab.errors import counted
 from webkb_lab.show.marks import MARK
 from webkb_lab.show.style import use_style
 from webkb_lab.text.memo import digest
@@ -55,7 +56,7 @@ def begin(pages: pd.DataFrame) -> None:
     counts = pages["label"].value_counts().sort_index()
     classes = ", ".join(f"{label} {count:,}" for label, count in counts.items()) or "no labels"
     skipped = len(pages.attrs.get("skipped", []))
-    text = f"{name}: {len(pages):,} pages ({classes})."
+    text = f"{name}: {counted(len(pages), 'page')} ({classes})."
     text += f" {skipped} unreadable pages were skipped." if skipped else ""
     _show(f"<p>{escape(text)}</p>", text, role="corpus", name=name)
 
@@ -106,7 +107,7 @@ def provenance(pages: pd.DataFrame, **settings: object) -> None:
     """What it takes to repeat the run: the corpus, the settings and seeds, and the versions."""
     checksum = digest(*text_column(pages, "html"), *text_column(pages, "label")).hex()[:12]
     facts: Mapping[str, object] = {
-        "corpus": f"{_name(pages)}, {len(pages):,} pages, checksum {checksum}",
+        "corpus": f"{_name(pages)}, {counted(len(pages), 'page')}, checksum {checksum}",
         **{name.replace("_", " "): value for name, value in settings.items()},
         "versions": ", ".join(
             [

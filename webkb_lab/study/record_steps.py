@@ -8,7 +8,6 @@ from webkb_lab.errors import check_choice
 from webkb_lab.mining.records.find import Depta, ListPage, list_pages
 from webkb_lab.mining.records.node import TEXT_TAG, Node, text_of
 from webkb_lab.mining.records.ranking import score
-from webkb_lab.mining.records.regions import Region
 
 _MOST_TRIED = 100
 
@@ -53,11 +52,9 @@ def region_table(depta: Depta) -> pd.DataFrame:
     )
 
 
-def similarities(depta: Depta, region: Region, most: int = 12) -> pd.DataFrame:
-    """Simple Tree Matching between the first nodes of a region and the siblings before them."""
-    parent = next(node for node in depta.roots[0].walk() if region.opener in node.kids)
-    siblings = [kid for kid in parent.kids if kid.leaves]
-    nodes = siblings[max(0, siblings.index(region.opener) - 3) :][:most]
+def similarities(depta: Depta, regions: int = 3, each: int = 4) -> pd.DataFrame:
+    """Simple Tree Matching between the first nodes of the best regions."""
+    nodes = [record[0] for region in depta.regions[:regions] for record in region.records[:each]]
     names = [f"{number} {_selector(node)[:18]}" for number, node in enumerate(nodes, start=1)]
     values = [[depta.matcher.similarity(a.shape, b.shape) for b in nodes] for a in nodes]
     return pd.DataFrame(values, names, names)
