@@ -2,6 +2,8 @@ import os
 import shutil
 import socket
 import threading
+import time
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
@@ -110,15 +112,21 @@ def cli(capsys):
     return run
 
 
-@pytest.fixture
-def server():
-    """A real HTTP server on loopback. `routes` maps a path to (status, headers, body)."""
-    state = SimpleNamespace(routes={}, requests=[])
+@contextmanager
+def serving():
+    state = SimpleNamespace(routes={}, requests=[], times=[], agents=set())
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.requests.append(self.path)
-            status, headers, body = state.routes.get(self.path, (404, {}, b"missing"))
+            state.times.append(time.monotonic())
+            state.agents.add(self.headers["User-Agent"])
+            route = state.routes.get(self.path, state.routes.get("*", (404, {}, b"missing")))
+            with suppress(ConnectionError):
+                if answer := route(self) if callable(route) else route:
+                    self.answer(*answer)
+
+        def answer(self, status, headers, body):
             self.send_response(status)
             for name, value in ({"Content-Length": len(body)} | headers).items():
                 self.send_header(name, str(value))
@@ -133,6 +141,22 @@ def server():
         threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
         yield state
         running.shutdown()
+
+
+@pytest.fixture
+def server():
+    """A real HTTP server on loopback.
+
+    `routes` maps a path, or `*`, to (status, headers, body) or to a function of the request.
+    """
+    with serving() as state:
+        yield state
+
+
+@pytest.fixture
+def other_server():
+    with serving() as state:
+        yield state
 
 
 @pytest.fixture

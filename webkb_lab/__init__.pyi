@@ -4,6 +4,8 @@ from .corpus.load import load as load
 from .corpus.select import select as select
 from .errors import InputError as InputError
 from .errors import LabWarning as LabWarning
+from .mining.crawl.crawler import crawl as crawl
+from .mining.crawl.settings import CrawlSettings as CrawlSettings
 from .mining.judgments import read_judgments as read_judgments
 from .mining.ranker import Ranker as Ranker
 from .mining.ranker import load_ranker as load_ranker
@@ -11,6 +13,8 @@ from .mining.records.find import find_records as find_records
 from .mining.records.settings import RecordSettings as RecordSettings
 from .mining.search import SearchIndex as SearchIndex
 from .mining.search import search as search
+from .mining.timeline.build import Timeline as Timeline
+from .mining.timeline.build import timeline as timeline
 from .models.c45 import C45 as C45
 from .models.catalogue import MODELS as MODELS
 from .models.catalogue import make_model as make_model
@@ -33,9 +37,11 @@ from .models.trained import predict as predict
 from .models.trained import train as train
 from .models.winnow import Winnow as Winnow
 from .show.explorer.app import explore as explore
+from .show.explorer.timeline_app import explore_timeline as explore_timeline
 from .show.record_files import save_records as save_records
 from .show.reproduce import reproduce as reproduce
 from .show.sweep import sweep as sweep
+from .show.timeline_files import save_timeline as save_timeline
 from .show.tree_plot import draw_tree as draw_tree
 from .study.evaluate import evaluate as evaluate
 from .study.evaluation import Evaluation as Evaluation

@@ -12,7 +12,7 @@ import typer
 from typer import Option
 
 import webkb_lab as lab
-from webkb_lab.cli import classify, data, mining, studies
+from webkb_lab.cli import classify, crawling, data, mining, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
 
@@ -28,7 +28,7 @@ for _command in (
     studies.reproduce, studies.sweep, studies.init,
     classify.evaluate, classify.train, classify.predict, classify.models,
     data.dataset, data.extract,
-    mining.search, mining.ranker, mining.records,
+    mining.search, mining.ranker, mining.records, crawling.crawl, crawling.timeline,
 ):  # fmt: skip
     app.command()(_command)
 

@@ -69,6 +69,7 @@ def records(
 ) -> None:
     """Turn the lists of a page into tables, the main list first."""
     from webkb_lab.corpus.load import path_of
+    from webkb_lab.mining.records.find import named_source
     from webkb_lab.show.record_files import RECORD_FORMATS, records_csv
 
     is_csv = not output or check_extension(output, RECORD_FORMATS) == ".csv"
@@ -80,7 +81,7 @@ def records(
         content_similarity=content_similarity,
         ignore_formatting=ignore_formatting,
     )
-    tables = lab.find_records(map(_named, pages), url=url, **options)
+    tables = lab.find_records(map(named_source, pages), url=url, **options)
     if not tables:
         print_line("note", "no list was found; one that scripts build is not in the HTML")
     elif table and table > len(tables):
@@ -93,8 +94,3 @@ def records(
         lab.save_records(tables, output)
     else:
         print(records_csv(tables), end="")
-
-
-def _named(page: str) -> str | Path:
-    """On the command line a word is a file's name, and never HTML."""
-    return page if "://" in page else Path(page)

@@ -12,6 +12,7 @@ from typer import Argument, Option
 import webkb_lab as lab
 from webkb_lab.errors import InputError
 
+Command = Callable[..., None]
 CORPUS_HELP = (
     "sample, webkb, webkb-600, a folder, an archive, a WARC, a CSV manifest, a page or a URL."
 )
@@ -72,21 +73,25 @@ def _recipe(
     return {"settings": settings} | ({"weighting": weighting} if weighting else {})
 
 
-def with_recipe_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the extraction flags, which reach it as one `recipe` argument."""
-    flags = inspect.signature(_recipe).parameters
+def with_flags(name: str, reader: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Give a command the reader's flags. What the reader makes of them is its argument `name`."""
+    flags = inspect.signature(reader).parameters
 
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        recipe = _recipe(**{name: arguments.pop(name) for name in flags})
-        command(recipe=recipe, **arguments)
+    def extended(command: Command) -> Command:
+        @wraps(command)
+        def run(**arguments: Any) -> None:
+            read = reader(**{flag: arguments.pop(flag) for flag in flags})
+            command(**{name: read}, **arguments)
 
-    own = [
-        value for name, value in inspect.signature(command).parameters.items() if name != "recipe"
-    ]
-    run.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
-    run.__annotations__ = {value.name: value.annotation for value in (*own, *flags.values())}
-    return run
+        own = [value for key, value in inspect.signature(command).parameters.items() if key != name]
+        run.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
+        run.__annotations__ = {value.name: value.annotation for value in (*own, *flags.values())}
+        return run
+
+    return extended
+
+
+with_recipe_flags = with_flags("recipe", _recipe)
 
 
 def class_names(text: str | None) -> list[str] | None:

@@ -60,7 +60,7 @@ _AROUND_A_DATE = re.compile(
     rf"sat(?:ur)?|sun)(?:day)?)\b|\b{_DAY}\b|[\W月日월일]",
     re.IGNORECASE,
 )
-_DAY_AND_MONTH = re.compile(rf"{_DAYS} {_MONTH}|{_MONTH} {_DAYS}", re.IGNORECASE)
+DAY_AND_MONTH = re.compile(rf"\b(?:{_DAYS} {_MONTH}|{_MONTH} {_DAYS})", re.IGNORECASE)
 _LONGEST_SPAN = 120
 
 
@@ -84,7 +84,7 @@ def mentions(text: str) -> list[Mention]:
 def is_date(text: str) -> bool:
     """Whether the text is a date or a span, with nothing else but a weekday or a time."""
     found = mentions(text)
-    if not found and not _DAY_AND_MONTH.search(text):
+    if not found and not DAY_AND_MONTH.search(text):
         return False
     if len(found) == 1 and text.strip(".,*+#-") == str(found[0].year) != text:
         return False

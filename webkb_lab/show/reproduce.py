@@ -21,7 +21,7 @@ from webkb_lab.study import thesis
 from webkb_lab.text.export import csv_text
 
 _NEED_CLASSES = ("thesis", "claims", "classifiers", "features", "hierarchy")
-STUDIES = (*_NEED_CLASSES, "search", "records")
+STUDIES = (*_NEED_CLASSES, "search", "records", "timeline")
 
 
 def reproduce(

@@ -25,6 +25,7 @@ COLOURS = {
     "flat-svm": "#777777",
 }
 NEUTRAL, ACCENT = "#555555", "#0072B2"
+PERIOD_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288")
 WEIGHTING_TITLES = {"tfidf": "tf-idf", "binary": "binary"}
 
 

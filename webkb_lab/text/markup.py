@@ -14,6 +14,7 @@ INLINE_TAGS = (
     "s samp small span strike strong sub sup time tt u var wbr"
 ).split()
 
+_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^>]*>")
 _WORD_BOUNDARY_TAG = re.compile(
     rf"<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))", re.IGNORECASE | re.ASCII
@@ -32,6 +33,11 @@ def parse(html: str) -> LexborHTMLParser:
     tree = LexborHTMLParser(_spaced(html), options=LexborDocumentOptions.WO_EVENTS)
     tree.strip_tags(INVISIBLE_TAGS)
     return tree
+
+
+def is_hidden(attributes: dict[str, str | None]) -> bool:
+    style = attributes.get("style")
+    return "hidden" in attributes or bool(style and _HIDING.search(style))
 
 
 def lexbor_text(html: str) -> str:

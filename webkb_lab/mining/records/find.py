@@ -95,10 +95,17 @@ def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterat
         pages, path = load(source, links=False), path_of(source)
         columns = (text_column(pages, name) for name in ("html", "page", "url"))
         for html, name, own in zip(*columns, strict=True):
-            file = path and (path / name if path.is_dir() else path)
             is_file = path is not None and path.name == name
+            file = path if is_file else path / name if path and path.is_dir() else None
             address = (url if len(pages) == 1 else own) or own or url or _uri(file)
             yield ListPage(html, str(source) if is_file else name, address)
+
+
+def named_source(name: str) -> Source:
+    """What someone typed to name pages, which is never itself HTML."""
+    if not name.strip():
+        raise InputError("name a page, a corpus or a URL")
+    return name if "://" in name or name in NAMED else Path(name)
 
 
 def _uri(file: Path | None) -> str:

@@ -202,7 +202,7 @@ def _siblings_by_path(roots: Sequence[Node]) -> Iterator[tuple[Rows, bool]]:
         node, path, is_aside = stack.pop()
         if node.tag not in FORMATTING_TAGS and node.tag not in ("thead", "tbody"):
             path = paths.setdefault((path, node.tag), len(paths) + 1)
-        is_aside = is_aside or _surrounds(node)
+        is_aside = is_aside or surrounds(node)
         mains = [kid for kid in node.kids if _is_main(kid)]
         kids = [kid for kid in node.kids if kid.leaves and (not kid.row or kid.row.is_data)]
         tags = [kid for kid in kids if kid.tag != TEXT_TAG]
@@ -221,7 +221,7 @@ def _is_main(node: Node) -> bool:
     return is_marked and node.length > 0.15 * len(node.page.text)
 
 
-def _surrounds(node: Node) -> bool:
+def surrounds(node: Node) -> bool:
     """A box that holds most of the page is no sidebar, whatever it is called."""
     if node.length > 0.7 * len(node.page.text):
         return node.tag in ("nav", "footer")

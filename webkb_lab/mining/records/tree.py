@@ -6,7 +6,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, Page, line_of
-from webkb_lab.text.markup import INLINE_TAGS, parse
+from webkb_lab.text.markup import INLINE_TAGS, is_hidden, parse
 from webkb_lab.text.urls import absolute
 
 _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
@@ -15,7 +15,6 @@ _SEALED = frozenset({"select", "textarea", "code"})
 # Even when empty, these hold a place in a table.
 _PLACES = frozenset({"td", "th", "tr"})
 _BREAKS = {"br": 1, "hr": 2, "p": 2}
-_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 # Classes that tell one record of a list from the next.
 _STATE = re.compile(
     r"(?:.*[-_])?(?:odd|even|alt|alternate|first|last|active|selected|current|clearfix)|[-_]*"
@@ -55,7 +54,7 @@ class _Builder:
 
     def open(self, source: LexborNode) -> bool:
         tag, attributes = source.tag or "", source.attributes
-        if tag in _UNSEEN or (attributes and _is_hidden(attributes)):
+        if tag in _UNSEEN or (attributes and is_hidden(attributes)):
             return False
         node = Node(tag, self.page, self.length, self.leaf, attributes=attributes)
         node.classes = _classes(attributes.get("class") or "")
@@ -139,11 +138,6 @@ def _in_lines(kids: list[Node], blocks: int) -> list[Node]:
         is_line = run[0].is_inline and (has_breaks or any(n.tag == TEXT_TAG for n in run))
         grouped += [line_of(run)] if is_line else run
     return grouped
-
-
-def _is_hidden(attributes: dict[str, str | None]) -> bool:
-    style = attributes.get("style")
-    return "hidden" in attributes or bool(style and _HIDING.search(style))
 
 
 @lru_cache(maxsize=20_000)

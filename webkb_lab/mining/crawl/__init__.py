@@ -1,0 +1,1 @@
+"""A focused, polite crawler that writes WARC files."""

@@ -1,0 +1,168 @@
+"""A crawl's WARC file, which is also all that resuming needs.
+
+Format 1 has a `warcinfo` record with the seed and the version, a `response` record for each page,
+and a `metadata` record for each address that gave none. Each record is a gzip member of its own,
+appended in one write.
+"""
+
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import httpx
+from warcio.archiveiterator import ArchiveIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import BufferWARCWriter
+
+from webkb_lab.corpus.fetch import USER_AGENT, Reply
+from webkb_lab.errors import InputError
+from webkb_lab.files import atomic_path
+
+FORMAT_VERSION = 1
+_VERSION_FIELD, _DEPTH_FIELD = "webkb-lab-crawl", "Crawl-Depth"
+# These describe the bytes as they travelled, and the archive holds them decompressed.
+_TRANSPORT = {b"content-encoding", b"transfer-encoding", b"content-length"}
+_ELSEWHERE = "name another file, or replace it with --restart"
+
+
+class Kept(NamedTuple):
+    reply: Reply
+    depth: int
+
+
+class Passed(NamedTuple):
+    """An address that gave no page. `may_recover` has it tried again on resuming."""
+
+    url: str
+    reason: str
+    may_recover: bool
+
+
+class Archive:
+    """Nothing is written before the first page, so a crawl that cannot start replaces nothing."""
+
+    def __init__(self, path: Path, seed: str) -> None:
+        self.path, self._seed = path, seed
+        info = {"software": USER_AGENT, "seed": seed, _VERSION_FIELD: FORMAT_VERSION}
+        writer = BufferWARCWriter()
+        self._unwritten: list[bytes] | None = [_packed(writer.create_warcinfo_record("", info))]
+
+    def replay(self) -> Iterator[Kept | Passed]:
+        """The visits of an earlier run. A last record that was cut short is then removed."""
+        whole = 0
+        try:
+            with self.path.open("rb") as file:
+                for member, end in _members(file):
+                    record = next(ArchiveIterator(io.BytesIO(member)))
+                    if whole:
+                        yield _visit(record)
+                    else:
+                        self._check_origin(record)
+                    whole = end
+                if not whole and file.tell():
+                    raise EOFError
+            with self.path.open("r+b") as file:
+                file.truncate(whole)
+        except OSError as error:
+            raise InputError(f"cannot resume {self.path}: {error.strerror}") from error
+        except InputError:
+            raise
+        except (
+            zlib.error,
+            ArchiveLoadFailed,
+            EOFError,
+            StopIteration,
+            TypeError,
+            ValueError,
+        ) as error:
+            raise InputError(f"{self.path} is damaged or is no crawl; {_ELSEWHERE}") from error
+        if whole:
+            self._unwritten = None
+
+    def _check_origin(self, record: ArcWarcRecord) -> None:
+        lines = record.content_stream().read().decode(errors="replace").splitlines()
+        info = {name: value for name, _, value in (line.partition(": ") for line in lines)}
+        if record.rec_type != "warcinfo" or _VERSION_FIELD not in info:
+            raise InputError(f"{self.path} was written by another program; {_ELSEWHERE}")
+        if int(info[_VERSION_FIELD]) > FORMAT_VERSION:
+            raise InputError(f"{self.path} is from a later webkb-lab; upgrade to resume it")
+        if info.get("seed") != self._seed:
+            raise InputError(f"{self.path} holds a crawl of {info.get('seed')}; {_ELSEWHERE}")
+
+    def add(self, visit: Kept | Passed) -> None:
+        member = _packed(_page_record(visit) if isinstance(visit, Kept) else _note_record(visit))
+        if self._unwritten is None:
+            self._append(member)
+            return
+        self._unwritten.append(member)
+        if isinstance(visit, Kept):
+            with atomic_path(self.path) as scratch:
+                scratch.write_bytes(b"".join(self._unwritten))
+            self._unwritten = None
+
+    def _append(self, member: bytes) -> None:
+        try:
+            with self.path.open("ab", buffering=0) as file:
+                end = file.tell()
+                if file.write(member) != len(member):
+                    file.truncate(end)
+                    raise InputError(f"cannot write {self.path}: the disk is full")
+        except OSError as error:
+            raise InputError(f"cannot write {self.path}: {error.strerror}") from error
+
+
+def _members(file: IO[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Each whole gzip member, and where it ends. warcio does not notice one that is cut short."""
+    inflater, parts = zlib.decompressobj(wbits=31), []
+    while chunk := file.read(1 << 14):
+        parts.append(inflater.decompress(chunk))
+        if inflater.eof:
+            yield b"".join(parts), file.seek(-len(inflater.unused_data), io.SEEK_CUR)
+            inflater, parts = zlib.decompressobj(wbits=31), []
+
+
+def _packed(record: ArcWarcRecord) -> bytes:
+    writer = BufferWARCWriter()
+    writer.write_record(record)
+    return writer.get_contents()
+
+
+def _page_record(page: Kept) -> ArcWarcRecord:
+    reply = page.reply
+    headers = [
+        (name.decode("ascii"), value.decode("ascii", "backslashreplace"))
+        for name, value in reply.headers.raw
+        if name.lower() not in _TRANSPORT
+    ]
+    headers.append(("Content-Length", str(len(reply.content))))
+    status = f"{reply.status} {httpx.codes.get_reason_phrase(reply.status)}"
+    return BufferWARCWriter().create_warc_record(
+        reply.url,
+        "response",
+        payload=io.BytesIO(reply.content),
+        length=len(reply.content),
+        http_headers=StatusAndHeaders(status, headers, protocol="HTTP/1.1"),
+        warc_headers_dict={_DEPTH_FIELD: str(page.depth)},
+    )
+
+
+def _note_record(note: Passed) -> ArcWarcRecord:
+    text = json.dumps(note._asdict()).encode()
+    return BufferWARCWriter().create_warc_record(
+        note.url, "metadata", io.BytesIO(text), len(text), warc_content_type="application/json"
+    )
+
+
+def _visit(record: ArcWarcRecord) -> Kept | Passed:
+    content = record.content_stream().read()
+    if record.rec_type != "response":
+        return Passed(**json.loads(content))
+    http, fields = record.http_headers, record.rec_headers
+    url, status = fields.get_header("WARC-Target-URI"), int(http.get_statuscode())
+    reply = Reply(url, status, httpx.Headers(http.headers), content, None)
+    return Kept(reply, int(fields.get_header(_DEPTH_FIELD)))

@@ -1,0 +1,1 @@
+"""From the dated records of pages to a timeline in periods."""

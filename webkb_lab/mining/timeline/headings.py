@@ -1,0 +1,92 @@
+"""The headings that each row of a page stands under."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from webkb_lab.mining.dates import mentions
+from webkb_lab.mining.records.node import HEADINGS, Node
+from webkb_lab.mining.records.regions import surrounds
+from webkb_lab.mining.timeline.rows import LONGEST_HEADING, Rows, is_date_line
+from webkb_lab.mining.year_columns import LIKELY_YEARS
+
+# Below h6: a short line that acts as a heading.
+_LABEL = 7
+_TITLES = frozenset({"caption", "summary", "legend", "dt", "th", "b", "strong"})
+_NOT_ITS_YEAR = re.compile(
+    r"\b(?:updated?|modified|revised|copyright|"
+    r"since|before|pre|after|until|prior|earlier|as of)\b|©",
+    re.IGNORECASE,
+)
+_SPAN = re.compile(r"(\d{4})(?:s|\D{1,4}(\d{4}|[2-9]\d|1[3-9]|present|now))", re.IGNORECASE)
+
+
+class Heading(NamedTuple):
+    """It holds up to the leaf `until`. `is_date` says that it is a date or a span and no more."""
+
+    text: str
+    level: int
+    tags: tuple[str, ...]
+    until: int
+    year: int | None
+    is_date: bool
+
+    @property
+    def is_one_year(self) -> bool:
+        """A season such as 2003-04 is, and a decade or a reign is not."""
+        span = _SPAN.search(self.text)
+        is_long = span and not (span[2] and str(int(span[1]) + 1).endswith(span[2]))
+        return self.is_date and not is_long and len(mentions(self.text)) == 1
+
+    @property
+    def is_title(self) -> bool:
+        return self.level < _LABEL or not _TITLES.isdisjoint(self.tags)
+
+
+def headings_above(rows: Rows) -> dict[Node, tuple[Heading, ...]]:
+    """For the first node of each row, its headings from the outermost in."""
+    openers = {record[0] for group in rows.groups for record in group}
+    members = {node for group in rows.groups for record in group for node in record}
+    found: dict[Node, tuple[Heading, ...]] = {}
+    active: list[Heading] = []
+    stack = [(kid, rows.root) for kid in reversed(rows.root.kids)]
+    while stack:
+        node, parent = stack.pop()
+        active = [heading for heading in active if heading.until > node.first]
+        if node in members:
+            found |= {node: tuple(active)} if node in openers else {}
+        elif (node.tag in HEADINGS or node.length <= LONGEST_HEADING) and not rows.overlap(node):
+            for heading in _headings_in(node, parent, rows.root):
+                active = [*(old for old in active if not _ends(heading, old)), heading]
+        else:
+            stack += [(kid, node) for kid in reversed(node.kids)]
+    return found
+
+
+def _ends(new: Heading, old: Heading) -> bool:
+    if new.level < _LABEL or old.level < _LABEL:
+        return new.level <= old.level
+    return new.tags == old.tags or (new.year is not None and old.year is not None)
+
+
+def _headings_in(node: Node, parent: Node, root: Node) -> Iterator[Heading]:
+    marked = [below for below in node.walk() if below.tag in HEADINGS and below.length]
+    for tag in marked:
+        until = root.last if tag.tag == "h1" else parent.last
+        yield Heading(tag.text, int(tag.tag[1]), (), until, *_year_of(tag.text, is_title=True))
+    # A linked year is a way to another page, and dates nothing on this one.
+    if not marked and node.length > 2 * node.link_length and not surrounds(node):
+        tags = tuple(below.tag for below in node.walk() if below.length >= node.length - 2)
+        year = _year_of(node.text, is_title=not _TITLES.isdisjoint(tags))
+        if not any(sum(bool(c.length) for c in n.kids) > 1 for n in node.walk() if n.row):
+            yield Heading(node.text, _LABEL, tags, parent.last, *year)
+
+
+def _year_of(text: str, is_title: bool) -> tuple[int | None, bool]:
+    found = mentions(text)
+    if not 0 < len(found) <= 2 or _NOT_ITS_YEAR.search(text):
+        return None, False
+    if is_date_line(re.sub(r"\[.*?\]|\(.*?\)|[¶#§]", "", text) or text):
+        return found[0].year, True
+    is_likely = found[0].is_certain or found[0].year in LIKELY_YEARS
+    return found[0].year if is_title and is_likely else None, False
