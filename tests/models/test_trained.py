@@ -58,7 +58,7 @@ def test_the_thesis_recipe_and_own_stop_words_are_saved(sample, tmp_path):
     settings = lab.THESIS.but(stop_words=["lecture"], page_percent=80)
     lab.train(sample, "c45", weighting="binary", settings=settings).save(tmp_path / "m")
     vectorizer = lab.load_model(tmp_path / "m").pipeline[0]
-    assert vectorizer.get_params() == {"weighting": "binary", "settings": settings, "ngrams": 1}
+    assert vectorizer.get_params() == lab.PageVectorizer("binary", settings).get_params()
 
 
 @pytest.mark.parametrize("name", lab.MODELS)

@@ -1,8 +1,8 @@
 """The first stage of extraction: any source to staged parts of decoded pages."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,14 +26,14 @@ from webkb_lab.corpus.table import (
     folder_facts,
     readable_rows,
     report_skipped,
+    row_size,
     unused_columns,
 )
 from webkb_lab.corpus.trees import FileOpener
 from webkb_lab.files import atomic_path
+from webkb_lab.text.batches import batches
 from webkb_lab.text.memo import digest
 from webkb_lab.text.urls import page_key
-
-Item = TypeVar("Item")
 
 BYTES_A_PART = 32_000_000
 # A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.
@@ -68,8 +68,8 @@ def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
     if path is None or is_parquet(path):
         return _from_tables(source, path, folder)
     workers.check_sees(path.resolve())
-    batches = _batches(_portable(pieces_at(path.resolve())), _piece_size)
-    tasks = ((batch, folder / str(number)) for number, batch in enumerate(batches))
+    shares = batches(_portable(pieces_at(path.resolve())), PAGES_A_PART, _piece_size, BYTES_A_PART)
+    tasks = ((share, folder / str(number)) for number, share in enumerate(shares))
     results = workers.map("reading", _read, tasks)
     parts = [part for staged, _ in results for part in staged]
     kept = _first_of_each_name(parts)
@@ -112,23 +112,11 @@ def _piece_size(piece: Piece) -> int:
     return 5 * len(piece.content) if isinstance(piece, Document) else 0
 
 
-def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    batch, filled = [], 0
-    for item in items:
-        batch.append(item)
-        filled += size(item)
-        if filled >= BYTES_A_PART or len(batch) == PAGES_A_PART:
-            yield batch
-            batch, filled = [], 0
-    if batch:
-        yield batch
-
-
 def _read(pieces: list[Piece], stem: Path) -> tuple[list[Staged], list[tuple[str, str]]]:
     skipped: list[tuple[str, str]] = []
     parts = []
     rows = readable_rows(documents_in(pieces), skipped)
-    for number, batch in enumerate(_batches(rows, lambda row: len(row["html"] or ""))):
+    for number, batch in enumerate(batches(rows, PAGES_A_PART, row_size, BYTES_A_PART)):
         pages = as_frame(batch)
         part = _staged(pages, stem.with_name(f"{stem.name}-{number}.arrow"))
         parts.append(part._replace(facts=folder_facts(pages)))

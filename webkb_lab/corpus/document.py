@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from webkb_lab.errors import InputError
 from webkb_lab.text.decoding import decode
-from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE, check_page
+from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE, checked
 from webkb_lab.text.urls import host_of, is_web_url
 
 Row = dict[str, str | None]
@@ -65,7 +65,7 @@ def to_row(document: Document) -> Row:
     if document.headers is None:
         document = _unwrapped(document)
     html = _html(document)
-    check_page(html)
+    checked(html)
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
     return {
         "page": document.page,

@@ -11,26 +11,41 @@ from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
 from webkb_lab.corpus.manifest import listed, without_repeats
 from webkb_lab.corpus.sources import documents_in, listed_pieces, opener_in
 from webkb_lab.errors import InputError, listing, warn
+from webkb_lab.text.batches import batches
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
 REPEATED_NAME = "an earlier page has the same name"
 _MOST_WARNINGS = 20
+_ROWS_A_BATCH, _CHARACTERS_A_BATCH = 10_000, 4_000_000
 
 
 def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
     """One row a readable page. `attrs["skipped"]` holds the others as (page, reason)."""
-    rows: dict[str | None, Row] = {}
     skipped: list[tuple[str, str]] = []
     reading = tqdm(documents, desc="reading", unit=" pages", delay=5, leave=False, disable=None)
-    for row in readable_rows(reading, skipped):
-        if rows.setdefault(row["page"], row) is not row:
-            skipped.append((str(row["page"]), REPEATED_NAME))
-    report_skipped(skipped, source, len(rows), any(row["html"] for row in rows.values()))
-    pages = as_frame(list(rows.values()))
+    rows = _named_once(readable_rows(reading, skipped), skipped)
+    parts = list(map(as_frame, batches(rows, _ROWS_A_BATCH, row_size, _CHARACTERS_A_BATCH)))
+    any_html = any(part["html"].ne("").any() for part in parts)
+    report_skipped(skipped, source, sum(map(len, parts)), any_html)
+    pages = pd.concat(parts, ignore_index=True)
     pages = pages.drop(columns=unused_columns(*folder_facts(pages)))
     pages.attrs["skipped"] = skipped
     return pages
+
+
+def _named_once(rows: Iterable[Row], skipped: list[tuple[str, str]]) -> Iterator[Row]:
+    names = set()
+    for row in rows:
+        if row["page"] in names:
+            skipped.append((str(row["page"]), REPEATED_NAME))
+        else:
+            names.add(row["page"])
+            yield row
+
+
+def row_size(row: Row) -> int:
+    return len(row["html"] or "")
 
 
 def readable_rows(documents: Iterable[Found], skipped: list[tuple[str, str]]) -> Iterator[Row]:

@@ -21,7 +21,7 @@ from webkb_lab.text.hashing import (
     stacked,
 )
 from webkb_lab.text.memo import digest
-from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, text_column
+from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
 
 FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))
 
@@ -40,10 +40,10 @@ class PageFeatures(StatelessTransformer):
         self.fields = fields
 
     def transform(self, X: Pages) -> sparse.csr_matrix:
-        jobs = [
+        jobs = (
             (digest(html, url, repr(links)), partial(_row, html, url, links))
             for html, url, links in _inputs(as_table(X))
-        ]
+        )
         matrix = stacked(ROWS.get_all(jobs))
         if self.fields is not None:
             for field in self.fields:
@@ -64,7 +64,7 @@ def _inputs(pages: pd.DataFrame) -> Iterator[tuple[str, str, dict[str, Any]]]:
     counts = pages.reindex(columns=LINK_COUNTS).fillna(0).astype(int).to_dict("list")
     context = counts | {name: text_column(pages, name) for name in LINK_TEXTS}
     links = (dict(zip(context, row, strict=True)) for row in zip(*context.values(), strict=True))
-    return zip(text_column(pages, "html"), text_column(pages, "url"), links, strict=True)
+    return zip(each_text(pages, "html"), text_column(pages, "url"), links, strict=True)
 
 
 def _row(html: str, url: str, links: dict[str, Any]) -> Row:

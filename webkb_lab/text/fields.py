@@ -3,7 +3,7 @@
 import pandas as pd
 
 from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.pages import text_column
+from webkb_lab.text.pages import each_text, text_column
 
 # Those that the page itself holds.
 OWN_FIELDS = ["title", "description", "keywords", "body"]
@@ -12,7 +12,7 @@ FIELDS = ["url", *OWN_FIELDS, "anchors"]
 
 def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
     """One row a page. `anchors` is read from the link columns; a missing field is empty."""
-    parts = [anatomy_of(html) for html in text_column(pages, "html")]
+    parts = [anatomy_of(html) for html in each_text(pages, "html")]
     columns = {
         name: text_column(pages, name)
         if name in ("url", "anchors")

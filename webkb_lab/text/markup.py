@@ -5,32 +5,18 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from webkb_lab.text.limits import check_page
+from webkb_lab.text.limits import checked
+from webkb_lab.text.tags import spaced
 
 INVISIBLE_TAGS = ["script", "style", "template", "iframe", "noembed"]
-# These may stand inside a word. Every other tag ends one.
-INLINE_TAGS = (
-    "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd mark nobr q "
-    "s samp small span strike strong sub sup time tt u var wbr"
-).split()
-
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^>]*>")
-_WORD_BOUNDARY_TAG = re.compile(
-    rf"<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))", re.IGNORECASE | re.ASCII
-)
-
-
-def _spaced(html: str) -> str:
-    """The source with a space before each tag that ends a word, and between adjacent links."""
-    check_page(html)
-    return _WORD_BOUNDARY_TAG.sub(" <", html)
 
 
 def parse(html: str) -> LexborHTMLParser:
     """The page's tree without invisible text. Its nodes' `text()` keeps words apart."""
     # Events only mirror <option> elements, in time quadratic in their number.
-    tree = LexborHTMLParser(_spaced(html), options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(spaced(checked(html)), options=LexborDocumentOptions.WO_EVENTS)
     tree.strip_tags(INVISIBLE_TAGS)
     return tree
 
@@ -56,7 +42,7 @@ def beautifulsoup_text(html: str) -> str:
     from bs4 import BeautifulSoup
 
     # The leading tag keeps BeautifulSoup from mistaking a short text for a file name.
-    soup = BeautifulSoup("<html>" + _spaced(html), "html.parser")
+    soup = BeautifulSoup("<html>" + spaced(checked(html)).decode(), "html.parser")
     for element in soup(INVISIBLE_TAGS):
         element.extract()
     return soup.get_text()

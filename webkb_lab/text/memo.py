@@ -3,13 +3,17 @@
 import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from webkb_lab.text import store
+from webkb_lab.text.batches import batches
 
 Result = TypeVar("Result")
+Job = tuple[bytes, Callable[[], Result]]
+_JOBS_A_BATCH = 64
 
 
 def digest(*texts: str) -> bytes:
@@ -17,7 +21,8 @@ def digest(*texts: str) -> bytes:
     state = hashlib.sha1(usedforsecurity=False)
     for text in texts:
         encoded = text.encode("utf-8", "surrogatepass")
-        state.update(len(encoded).to_bytes(8) + encoded)
+        state.update(len(encoded).to_bytes(8))
+        state.update(encoded)
     return state.digest()
 
 
@@ -56,8 +61,11 @@ class Memo(Generic[Result]):
                 self._used -= self._size(self._results.popitem(last=False)[1])
         return result
 
-    def get_all(self, jobs: Sequence[tuple[bytes, Callable[[], Result]]]) -> list[Result]:
+    def get_all(self, jobs: Iterable[Job[Result]]) -> list[Result]:
         """The result of each (key, computation), shared with other runs if the store is on."""
+        return list(chain.from_iterable(map(self._get_batch, batches(jobs, _JOBS_A_BATCH))))
+
+    def _get_batch(self, jobs: list[Job[Result]]) -> list[Result]:
         missing = [key for key, _ in jobs if key not in self._results]
         if not (missing and self._codec and store.is_on()):
             return [self.get(key, compute) for key, compute in jobs]

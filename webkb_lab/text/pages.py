@@ -1,6 +1,6 @@
 """The table of pages that every transformer takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from webkb_lab.errors import InputError
 
 Pages: TypeAlias = pd.DataFrame | Iterable[str]
+PAGES_A_BATCH = 32
 
 # What `load` adds from the other pages of a corpus.
 LINK_TEXTS = ["anchors", "linking_titles", "linking_headings", "linking_openings"]
@@ -37,6 +38,12 @@ def as_table(pages: Pages) -> pd.DataFrame:
 
 def text_column(pages: pd.DataFrame, name: str) -> list[str]:
     """A column as strings, empty where a value or the whole column is missing."""
-    if name not in pages:
-        return [""] * len(pages)
-    return [value if isinstance(value, str) else "" for value in pages[name].tolist()]
+    values = pages[name].tolist() if name in pages else [""] * len(pages)
+    return [value if isinstance(value, str) else "" for value in values]
+
+
+def each_text(pages: pd.DataFrame, name: str) -> Iterator[str]:
+    """`text_column`, a few at a time: as Python strings, pages take up to four times the memory."""
+    column = pages[[name]] if name in pages else pages[[]]
+    for start in range(0, len(pages), PAGES_A_BATCH):
+        yield from text_column(column.iloc[start : start + PAGES_A_BATCH], name)

@@ -1,7 +1,9 @@
 """A page's source to its terms, in the steps of the thesis's tool."""
 
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 import pandas as pd
 
@@ -10,6 +12,7 @@ from webkb_lab.text.settings import Extraction, as_settings
 from webkb_lab.text.words import is_unspaced, split_words, stem
 
 Step = Callable[[list[str]], list[str]]
+_MOST_REMEMBERED = 500_000
 
 
 def page_text(html: str, settings: Extraction | str = "default", headers: str = "") -> str:
@@ -25,9 +28,10 @@ def page_terms(html: str, settings: Extraction | str = "default", headers: str =
     """The terms of one page, in order."""
     settings = as_settings(settings)
     words = split_words(page_text(html, settings, headers))
-    for _, step in _steps(settings):
-        words = step(words)
-    return words
+    if settings.first_stop_word_only:
+        return _after((step for _, step in _steps(settings)), words)
+    terms = filter(None, map(_lexicon(settings).__getitem__, words))
+    return list(dict.fromkeys(terms) if settings.remove_duplicates else terms)
 
 
 def trace_terms(
@@ -42,6 +46,28 @@ def trace_terms(
         rows.append((name, kept, list((Counter(words) - Counter(kept)).elements())))
         words = kept
     return pd.DataFrame(rows, columns=["step", "kept", "dropped"])
+
+
+class _Lexicon(dict[str, str]):
+    """Each word's term, empty if it is dropped. A word goes through the steps once a corpus."""
+
+    def __init__(self, settings: Extraction) -> None:
+        self._steps = [step for _, step in _steps(settings.but(remove_duplicates=False))]
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        term = self[word] = sys.intern("".join(_after(self._steps, [word])))
+        return term
+
+
+_lexicon = lru_cache(maxsize=2)(_Lexicon)
+
+
+def _after(steps: Iterable[Step], words: list[str]) -> list[str]:
+    for step in steps:
+        words = step(words)
+    return words
 
 
 def _steps(settings: Extraction) -> Iterator[tuple[str, Step]]:

@@ -11,17 +11,19 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
+from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.text.memo import Codec, Memo, digest
-from webkb_lab.text.pages import Pages, as_table, text_column
+from webkb_lab.text.pages import Pages, as_table, each_text, text_column
 from webkb_lab.text.settings import Extraction, as_settings
 from webkb_lab.text.terms import page_terms
 
 WEIGHTINGS = ("tfidf", "binary", "count", "ltc")
 TFIDF_DECIMALS = 4
 MAX_NGRAM = 5
+_SHARES = 64
 
 # A page's distinct terms in order of first appearance, and how often each occurs.
 Bag = tuple[tuple[str, ...], np.ndarray]
@@ -52,6 +54,8 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
     settings : Extraction, "default" or "thesis"
     ngrams : int
         2 also counts pairs of neighbouring terms, 3 triples too, and so on.
+    n_jobs : int
+        Processes that read the pages, -1 for one a core. They take two seconds to start.
 
     Attributes
     ----------
@@ -60,11 +64,16 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, weighting: str = "tfidf", settings: Extraction | str = "default", ngrams: int = 1
+        self,
+        weighting: str = "tfidf",
+        settings: Extraction | str = "default",
+        ngrams: int = 1,
+        n_jobs: int | None = None,
     ) -> None:
         self.weighting = weighting
         self.settings = settings
         self.ngrams = ngrams
+        self.n_jobs = n_jobs
 
     def fit(self, X: Pages, y: Any = None) -> Self:
         self._learn(self._bags(X))
@@ -101,14 +110,12 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         check_choice("weighting", self.weighting, WEIGHTINGS)
         pages, settings = as_table(X), as_settings(self.settings).for_weighting(self.weighting)
         check_choice("n-gram length", self.ngrams, range(1, MAX_NGRAM + 1))
-        recipe = digest(repr(settings), *sorted(settings.stop_words), str(self.ngrams))
-        sources = zip(text_column(pages, "html"), text_column(pages, "headers"), strict=True)
-        return BAGS.get_all(
-            [
-                (recipe + digest(*source), partial(_bag, *source, settings, self.ngrams))
-                for source in sources
-            ]
-        )
+        if self.n_jobs in (None, 1):
+            return _bags(pages, settings, self.ngrams)
+        sources, size = pages.filter(["html", "headers"]), len(pages) // _SHARES + 1
+        shares = (sources.iloc[at : at + size] for at in range(0, len(pages), size))
+        tasks = (delayed(_bags)(share, settings, self.ngrams) for share in shares)
+        return list(chain.from_iterable(Parallel(self.n_jobs)(tasks)))
 
     def _learn(self, bags: list[Bag]) -> None:
         pages_with = Counter(chain.from_iterable(terms for terms, _ in bags))
@@ -140,6 +147,14 @@ class PageVectorizer(TransformerMixin, BaseEstimator):
         matrix = sparse.csr_matrix((weights, (rows, columns)), (len(bags), len(self.idf_)))
         matrix.eliminate_zeros()
         return normalize(matrix) if self.weighting == "ltc" and bags else matrix
+
+
+def _bags(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:
+    recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
+    sources = zip(each_text(pages, "html"), text_column(pages, "headers"), strict=True)
+    return BAGS.get_all(
+        (recipe + digest(*source), partial(_bag, *source, settings, ngrams)) for source in sources
+    )
 
 
 def _bag(html: str, headers: str, settings: Extraction, ngrams: int) -> Bag:

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import groupby
 
 import regex
 
 # Scripts written without spaces: Chinese, Japanese, Thai, Lao, Khmer and Burmese.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+", regex.V1)
+# Ten times as quick to rule out as the scripts themselves.
+_MAY_BE_UNSPACED = re.compile("[\u0e00-\u17ff\u2e80-\ufdff\uff66-\U0001dfff\U00020000-\U0003ffff]")
 # Marks belong to words: without them, Hindi and Arabic words fall apart.
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*|0+|[\p{Sc}%@?]")
@@ -18,15 +21,24 @@ _WORD_OR_NUMBER = regex.compile(r"\p{L}[\p{L}\p{M}]*|\d+")
 _ASCII_WORD_OR_NUMBER = re.compile(r"[a-z]+|[0-9]+")
 _ACCENT = re.compile("[\N{SOFT HYPHEN}\u0300-\u036f]")
 _DIGIT = re.compile(r"\d")
-_ASCII_NON_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
+_ASCII_LETTERS_ONLY = bytes(b if b > 127 or chr(b).isalpha() else ord(" ") for b in range(256))
 
 
 def split_words(text: str) -> list[str]:
     """Runs of letters. Scripts without spaces give overlapping pairs of characters."""
+    runs = text.encode("utf-8", "replace").translate(_ASCII_LETTERS_ONLY).decode().split()
     if text.isascii():
-        return text.translate(_ASCII_NON_LETTERS).split()
-    text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
-    return _WORD.findall(space_out(text))
+        return runs
+    # Most runs are plain words already, and need not go through the slow pattern.
+    words: list[str] = []
+    for is_plain, group in groupby(runs, str.isascii):
+        found = list(group)
+        words += found if is_plain else _WORD.findall(space_out(_composed(" ".join(found))))
+    return words
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
 
 
 def split_tokens(text: str) -> list[str]:
@@ -34,8 +46,7 @@ def split_tokens(text: str) -> list[str]:
     text = text.lower()
     if text.isascii():
         return _ASCII_TOKEN.findall(fold_digits(text))
-    text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
-    return _TOKEN.findall(fold_digits(space_out(text)))
+    return _TOKEN.findall(fold_digits(space_out(_composed(text))))
 
 
 def split_searchable(text: str) -> list[str]:
@@ -53,7 +64,7 @@ def fold_digits(text: str) -> str:
 
 def space_out(text: str) -> str:
     """The text with each run of an unspaced script replaced by its pairs of characters."""
-    return _UNSPACED_RUN.sub(_character_pairs, text)
+    return _UNSPACED_RUN.sub(_character_pairs, text) if _MAY_BE_UNSPACED.search(text) else text
 
 
 def _character_pairs(match: regex.Match[str]) -> str:
@@ -67,12 +78,15 @@ def is_unspaced(word: str) -> bool:
 
 # No English word is longer, and the stemmer is slow on a long run of letters.
 _LONGEST_STEMMED = 100
+# Every rule of Porter's needs one of these endings, so other words need not go through NLTK.
+_ENDINGS = tuple("s ed ing y e al ll ful er ator ism i ion ic nt ou".split())
 
 
 @lru_cache(maxsize=1_000_000)
 def stem(word: str) -> str:
     """The stem that Porter's own reference version gives."""
-    return _porter()(word) if len(word) <= _LONGEST_STEMMED else word
+    is_plain = word.islower() and not word.endswith(_ENDINGS)
+    return word if is_plain or len(word) > _LONGEST_STEMMED else _porter()(word)
 
 
 @cache

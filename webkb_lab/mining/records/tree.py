@@ -6,7 +6,8 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, Page, line_of
-from webkb_lab.text.markup import INLINE_TAGS, is_hidden, parse
+from webkb_lab.text.markup import is_hidden, parse
+from webkb_lab.text.tags import INLINE_TAGS
 from webkb_lab.text.urls import absolute
 
 _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])

@@ -1,0 +1,93 @@
+"""Bytes to stemmed tf-idf, beside BeautifulSoup, NLTK and scikit-learn glued together.
+
+Each turn is a fresh process with the pages' bytes in memory. Pages of two words warm it up, so that
+imports and the start of workers are not timed.
+"""
+
+import os
+import pickle
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from time import perf_counter
+from typing import Any
+
+import pandas as pd
+from bs4 import BeautifulSoup
+from nltk.stem.porter import PorterStemmer
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from benchmarks.corpora import corpus_file
+from webkb_lab import PageVectorizer, load
+from webkb_lab.corpus.document import Document
+from webkb_lab.corpus.sources import documents_at
+from webkb_lab.text import store
+from webkb_lab.text.settings import FUNCTION_WORDS
+
+CORPORA = ("webkb-data.gtar.gz", "modern.tar.xz")
+OUR_TURNS = 5
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_WARM_UP = [b"<p>warming up%d</p>" % number * 300 for number in range(64)]
+
+Work = Callable[[list[bytes]], Any]
+
+
+def glued(pages: list[bytes], remember_stems: bool = False) -> Any:
+    stem = cache(PorterStemmer().stem) if remember_stems else PorterStemmer().stem
+
+    def terms(page: bytes) -> list[str]:
+        soup = BeautifulSoup(page, "lxml")
+        for element in soup(["script", "style"]):
+            element.extract()
+        words = _WORD.findall(soup.get_text(" ").lower())
+        return [stem(word) for word in words if word not in FUNCTION_WORDS]
+
+    return TfidfVectorizer(analyzer=list).fit_transform(map(terms, pages))
+
+
+def ours(pages: list[bytes], cores: int = 1) -> Any:
+    return PageVectorizer("tfidf", n_jobs=cores).fit_transform(
+        load(pd.DataFrame({"html": pages}), links=False)
+    )
+
+
+CONTESTANTS: dict[str, Work] = {
+    "peer": glued,
+    "peer, each word stemmed once": partial(glued, remember_stems=True),
+    "webkb-lab": ours,
+    "webkb-lab, two cores": partial(ours, cores=2),
+}
+
+
+def take_turn(contestant: str) -> None:
+    pages, work = pickle.load(sys.stdin.buffer), CONTESTANTS[contestant]
+    work(_WARM_UP)
+    start = perf_counter()
+    matrix = work(pages)
+    print(perf_counter() - start, matrix.shape[1])
+
+
+def in_fresh_process(contestant: str, pages: list[bytes]) -> list[float]:
+    """The seconds, and the number of terms."""
+    command = [sys.executable, "-m", "benchmarks.text", contestant]
+    environment = os.environ | {store.VARIABLE: store.OFF}
+    answer = subprocess.check_output(command, input=pickle.dumps(pages), env=environment)
+    return list(map(float, answer.split()))
+
+
+def main() -> None:
+    for name in CORPORA:
+        found = (page for page in documents_at(corpus_file(name)) if isinstance(page, Document))
+        pages = [page.content for page in found if isinstance(page.content, bytes)]
+        turns = [n for n in CONTESTANTS for _ in range(1 if "peer" in n else OUR_TURNS)]
+        results = [in_fresh_process(contestant, pages) for contestant in turns]
+        table = pd.DataFrame(results, turns, ["seconds", "terms"]).groupby(level=0).median()
+        table["times_faster"] = table["seconds"]["peer"] / table["seconds"]
+        print(f"{name}: {len(pages):,} pages, {sum(map(len, pages)) / 1e6:.0f} MB")
+        print(table.to_string(float_format="{:.1f}".format))
+
+
+if __name__ == "__main__":
+    take_turn(sys.argv[1]) if sys.argv[1:] else main()

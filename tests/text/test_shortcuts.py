@@ -1,0 +1,73 @@
+"""Each fast path gives what the plain way does."""
+
+import re
+import unicodedata
+
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nltk.stem.porter import PorterStemmer
+
+import webkb_lab as lab
+from webkb_lab.text import words
+from webkb_lab.text.tags import INLINE_TAGS, extent_of, spaced
+
+PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
+BOUNDARY = rf"(?ia)<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))"
+MARKUP = ["<", ">", "/", " ", "\n", "a", "B", "p", "acronym", "</A>", "<b", "é", "<!--", "script"]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(MARKUP)).map("".join))
+def test_spaces_go_before_the_tags_that_end_a_word(html):
+    assert spaced(html.encode()).decode() == re.sub(BOUNDARY, " <", html)
+    assert extent_of(html.encode()).depth <= html.count("<")
+
+
+@pytest.mark.parametrize(
+    ("html", "depth"),
+    [
+        ("<div><DIV class=a></div><span>", 2),
+        ("</div></div><div>", 1),
+        ("<!-- <div> --><SCRIPT>'<div>'</script><style><div></STYLE><p><br>", 0),
+        ("<scripts><div>", 2),
+        ("<table><td><b><i><td><b>", 3),
+        ("<td><b><i><td><u>", 3),
+        ("<svg><path/><g/>", 2),
+    ],
+)
+def test_depth(html, depth):
+    assert extent_of(html.encode()).depth == depth
+
+
+@given(st.text() | st.text("ab =\u0338\u0301\xad\u2000—漢字ไทย"))
+def test_words(text):
+    plain = unicodedata.normalize("NFC", text.replace("\xad", ""))
+    assert words.split_words(text) == regex.findall(r"\p{L}[\p{L}\p{M}]*", words.space_out(plain))
+
+
+def test_the_quick_test_for_unspaced_scripts_misses_none():
+    characters = "".join(words._UNSPACED_RUN.findall("".join(map(chr, range(0x110000)))))
+    assert len(words._MAY_BE_UNSPACED.findall(characters)) == len(characters) > 90_000
+
+
+@pytest.mark.data
+@pytest.mark.xdist_group("webkb")
+def test_every_word_of_webkb_gets_nltks_stem(webkb):
+    found = {word for html in webkb["html"] for word in words.split_words(html.lower())}
+    assert [w for w in found if len(w) <= 100 and words.stem(w) != PORTER.stem(w)] == []
+
+
+@pytest.mark.parametrize("options", [{}, {"remove_duplicates": True}, {"stem": False}])
+def test_terms_are_those_of_the_steps_in_turn(options):
+    chosen = lab.Extraction(**options)
+    for html in lab.load("sample", links=False)["html"][::10]:
+        assert lab.page_terms(html, chosen) == lab.trace_terms(html, chosen)["kept"].iloc[-1]
+
+
+def test_two_processes_give_the_same_matrix():
+    pages = lab.load("sample", links=False)
+    one, two = lab.PageVectorizer(), lab.PageVectorizer(n_jobs=2)
+    assert (one.fit_transform(pages) != two.fit_transform(pages)).nnz == 0
+    assert one.vocabulary_ == two.vocabulary_
