@@ -4,13 +4,16 @@ STUDY ?= thesis
 OUT ?= reports/$(notdir $(patsubst %/,%,$(CORPUS)))
 BIN := .venv/bin
 
-.PHONY: run test lint lab bench
+.PHONY: run test test-wheel lint lab bench
 
 run: .venv/installed
 	$(BIN)/webkb-lab reproduce $(STUDY) --corpus "$(CORPUS)" --out "$(OUT)"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+test-wheel: .venv/installed-dev
+	.ci/wheel
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -21,11 +24,17 @@ lab: .venv/installed
 	$(BIN)/jupyter-lab notebooks
 
 bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.text
 	$(BIN)/python -m benchmarks.classifiers
+	$(BIN)/python -m benchmarks.classifiers webkb-4
 	$(BIN)/python -m benchmarks.budgets
 	$(BIN)/python -m benchmarks.explorer
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.accuracy calibration
+	$(BIN)/python -m benchmarks.accuracy hierarchy
+	$(BIN)/python -m benchmarks.records
+	$(BIN)/python -m benchmarks.timeline
+	$(BIN)/python -m benchmarks.cluster
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

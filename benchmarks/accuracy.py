@@ -75,9 +75,23 @@ def calibration(name: str, classes: list[str] | None, protocol: str) -> dict[str
     return figures
 
 
+def hierarchy() -> None:
+    """The design of the tree's model was chosen on a fixed third of the sites."""
+    pages = lab.load(corpus_file("7sectors.tar.gz"), hierarchy=True)
+    design = pages["page"][pages["site"].map(lambda site: crc32(str(site).encode()) % 3 == 0)]
+    for links in (True, False):
+        found = lab.evaluate(pages, protocol="by-site", hierarchy=True, links=links).predictions
+        for part, rows in {"whole": found, "remainder": found[~found["page"].isin(design)]}.items():
+            true, given = (rows[name].str.split("/") for name in ("label", "predicted"))
+            paths, tops = (true == given).mean(), (true.str[0] == given.str[0]).mean()
+            print(f"links={links} {part}: industries {paths:.1%}, sectors {tops:.1%}")
+
+
 def main() -> None:
-    """With the argument `calibration`, measure that instead, on pages of unseen sites."""
+    """The argument `calibration` or `hierarchy` measures that instead, on unseen sites."""
     warnings.simplefilter("ignore", lab.LabWarning)
+    if "hierarchy" in sys.argv[1:]:
+        return hierarchy()
     measure = calibration if "calibration" in sys.argv[1:] else scores
     rows = [
         {"corpus": name + "-4" * bool(classes), "protocol": protocol}

@@ -9,5 +9,9 @@ from webkb_lab.text.urls import is_web_url
 
 FOLDER = Path(__file__).with_name("templates")
 TEMPLATES = Environment(loader=FileSystemLoader(FOLDER), autoescape=True, trim_blocks=True)
-TEMPLATES.filters |= {"count": "{:,}".format, "counted": counted}
+TEMPLATES.filters |= {
+    "count": "{:,}".format,
+    "counted": counted,
+    "percent": "{:.1%}".format,
+}
 TEMPLATES.tests["web_url"] = is_web_url

@@ -1,20 +1,15 @@
-"""Results as HTML. The templates escape every value, so what comes from a page stays text."""
-
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader
+"""The explorer's results as HTML."""
 
 from webkb_lab.show.style import colour_of
+from webkb_lab.show.templating import FOLDER, TEMPLATES
 
-_FOLDER = Path(__file__).parent
-_TEMPLATES = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True)
-_TEMPLATES.filters |= {"percent": "{:.1%}".format, "count": "{:,}".format, "colour": colour_of}
+TEMPLATES.filters["colour"] = colour_of
 
 
 def view(name: str, *values: object) -> str:
-    """One macro of views.html.j2."""
-    return str(getattr(_TEMPLATES.get_template("views.html.j2").module, name)(*values))
+    """One macro of explorer.html.j2."""
+    return str(getattr(TEMPLATES.get_template("explorer.html.j2").module, name)(*values))
 
 
 def style_sheet() -> str:
-    return f"<style>{(_FOLDER / 'explorer.css').read_text(encoding='utf-8')}</style>"
+    return f"<style>{(FOLDER / 'explorer.css').read_text(encoding='utf-8')}</style>"

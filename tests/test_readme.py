@@ -1,0 +1,41 @@
+"""The README, followed in an empty folder."""
+
+import io
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pandas as pd
+
+README = Path(__file__).parents[1] / "README.md"
+# No UTF-8, as on a Windows console or a bare server.
+PLAIN_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+TEXTS = {"news": "élection minister vote Москва", "shop": "basket price € delivery 东京"}
+
+
+def test_every_command_of_the_readme_works(write, tmp_path):
+    words = "one two three four five six".split()
+    write({f"{c}/{word}.html": f"<p>{text} {word}" for c, text in TEXTS.items() for word in words})
+    write({f"{name}.html": f"<p>{text}" for name, text in TEXTS.items()}, "new-pages")
+    write({"page.html": "<table><tr><th>Cup<th>Year<tr><td>Café<td>2003<tr><td>Tea<td>2007"}, ".")
+    program = shutil.which("webkb-lab", path=sysconfig.get_path("scripts"))
+    printed = {}
+    for line in re.findall(r"^webkb-lab (.*)", README.read_text(encoding="utf-8"), re.M):
+        arguments = shlex.split(line, comments=True)
+        done = subprocess.run(
+            [program, *arguments], cwd=tmp_path, env=os.environ | PLAIN_LOCALE, capture_output=True
+        )
+        assert done.returncode == 0, done.stderr
+        printed[arguments[0]] = done.stdout
+
+    assert len(pd.read_csv(tmp_path / "reports/sample/thesis.csv")) == 18
+    assert (tmp_path / "notebooks/00-explorer.ipynb").is_file()
+    assert b"100.0%" in printed["evaluate"]
+    assert pd.read_csv(io.BytesIO(printed["predict"]))["label"].tolist() == list(TEXTS)
+    assert pd.read_csv(io.BytesIO(printed["search"]))["page"].str.startswith("shop/").all()
+    assert "Café" in printed["records"].decode()
+    assert "2007" in (tmp_path / "timeline.html").read_text(encoding="utf-8")

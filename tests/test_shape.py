@@ -1,0 +1,86 @@
+"""The package's imports and dependencies, and the manual, agree with the code."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+
+import webkb_lab as lab
+from webkb_lab.show.reproduce import STUDIES
+
+ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
+LAYERS = "errors files text corpus models cluster mining study show cli".split()
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These are run, and never imported.
+PROGRAMS = {"ipykernel", "jupyterlab"}
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(read(path))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = [*node.module.split(".")] if isinstance(node, ast.ImportFrom) else []
+            yield from ([*start, *name.name.split(".")] for name in node.names)
+
+
+def test_imports_run_one_way():
+    upward = [
+        (path.name, name)
+        for rank, layer in enumerate(LAYERS)
+        for path in [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
+        for name in imports(path)
+        if name[0] == "webkb_lab" and name[1] in LAYERS[rank + 1 :]
+    ]
+    assert upward == []
+
+
+def test_the_dependencies_are_what_is_imported():
+    project = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]
+    extras = project["optional-dependencies"]
+    listed = [*project["dependencies"], *extras["encoder"], *extras["cluster"]]
+    modules = {name[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
+    owners = packages_distributions()
+    used = {
+        owners[module][0].lower().replace("_", "-")
+        for module in modules - sys.stdlib_module_names - {"webkb_lab"}
+    }
+    assert used | PROGRAMS == {line.partition(">=")[0] for line in listed}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_manuals_links_lead_somewhere(page):
+    for name, _, anchor in (link.partition("#") for link in re.findall(r"]\((.*?)\)", read(page))):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in read(target).lower()
+
+
+def test_the_manual_has_every_command_option_and_study(cli):
+    manual = "".join(map(read, PAGES))
+    commands = re.findall(r"^  (\w+)  ", cli("--help").out, re.M)
+    options = {o for name in commands for o in re.findall(r"--[a-z-]+", cli(name, "--help").out)}
+    missing = [word for word in [*commands, *STUDIES] if f"`{word}" not in manual]
+    assert missing + [option for option in options - {"--output"} if option not in manual] == []
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", read(ROOT / "docs/python.md"), re.S)), names)
+    assert names["result"].accuracy > 0.5 and len(names["tables"][0]) == 3
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_make_run_is_the_readmes_reproduce():
+    planned = subprocess.check_output(["make", "--dry-run", "run"], cwd=ROOT, text=True)
+    assert 'webkb-lab reproduce thesis --corpus "sample" --out "reports/sample"' in planned
