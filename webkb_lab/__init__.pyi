@@ -37,10 +37,10 @@ from .models.trained import predict as predict
 from .models.trained import train as train
 from .models.winnow import Winnow as Winnow
 from .show.explorer.app import explore as explore
-from .show.explorer.timeline_app import explore_timeline as explore_timeline
 from .show.record_files import save_records as save_records
 from .show.reproduce import reproduce as reproduce
 from .show.sweep import sweep as sweep
+from .show.timeline_app import explore_timeline as explore_timeline
 from .show.timeline_files import save_timeline as save_timeline
 from .show.tree_plot import draw_tree as draw_tree
 from .study.evaluate import evaluate as evaluate

@@ -62,7 +62,7 @@ def test_scores_agree_with_weka(problem, tmp_path, score, evaluator):
 @pytest.mark.parametrize("method", SELECTORS)
 def test_selection_in_a_pipeline_finds_real_labels_and_not_random_ones(sample, method):
     steps = (lab.PageVectorizer("ltc"), SelectKBest(SELECTORS[method], k=40), lab.LinearSVM())
-    shuffled = sample.assign(label=np.random.default_rng(1).permutation(sample["label"]))
+    shuffled = sample.assign(label=np.random.default_rng(1).permutation(list(sample["label"])))
     real, noise = (lab.evaluate(pages, make_pipeline(*steps)) for pages in (sample, shuffled))
     assert real.accuracy > real.baseline + 0.2
     assert noise.accuracy < noise.baseline + 0.07

@@ -154,7 +154,7 @@ def test_a_few_stray_pages_are_judged_without_their_links(best, unseen):
 def test_confidence_follows_accuracy(sample, name, noise):
     random = np.random.default_rng(1)
     spoilt = np.where(
-        random.random(300) < noise, random.permutation(sample["label"]), sample["label"]
+        random.random(300) < noise, random.permutation(list(sample["label"])), sample["label"]
     )
     pages = sample.assign(label=spoilt)
     # One tree on 150 pages is luck, so every page is predicted once, by one of five models.

@@ -43,7 +43,7 @@ def test_from_the_sample_to_a_mistake_and_a_file(page, tmp_path):
     expect(page.locator(".wk-terms")).not_to_have_text(stems)
 
     tab(page, "Evaluate")
-    panel.get_by_label("Model").select_option(label="Naive Bayes")
+    panel.get_by_label("Model").select_option("Naive Bayes")
     press(page, "Evaluate")
     expect(page.locator(".wk-accuracy")).to_have_text([re.compile(r"\d\d\.\d%")])
     cell = page.locator(".wk-matrix button[title$=' as student']:enabled:not(.wk-picked)").first

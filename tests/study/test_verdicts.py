@@ -69,7 +69,7 @@ def test_verdicts_follow_the_runs(judge, column, levels, noise, expected):
 
 
 def test_no_reduction_learns_random_labels(sample):
-    shuffled = sample.assign(label=np.random.default_rng(1).permutation(sample["label"]))
+    shuffled = sample.assign(label=np.random.default_rng(1).permutation(list(sample["label"])))
     by_method = reduction_runs(shuffled, ["svm"], [50], "cv").groupby("method")["accuracy"].mean()
     assert len(by_method) == 6
     assert by_method.max() < sample["label"].value_counts(normalize=True).max() + 0.07
