@@ -70,7 +70,11 @@ def test_the_manual_has_every_command_option_and_study(cli):
     commands = re.findall(r"^  (\w+)  ", cli("--help").out, re.M)
     options = {o for name in commands for o in re.findall(r"--[a-z-]+", cli(name, "--help").out)}
     missing = [word for word in [*commands, *STUDIES] if f"`{word}" not in manual]
-    assert missing + [option for option in options - {"--output", "--parameter"} if option not in manual] == []
+    assert (
+        missing
+        + [option for option in options - {"--output", "--parameter"} if option not in manual]
+        == []
+    )
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch):

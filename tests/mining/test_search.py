@@ -137,3 +137,10 @@ def test_the_learned_ranker_beats_the_body_on_each_held_out_university(webkb):
     means = scores.pivot_table("reciprocal_rank", "group", "ranker")
     assert len(means) == 4
     assert (means[LEARNED] > means[BODY] + 0.1).all()
+
+
+@pytest.mark.parametrize("name", ["51", "051", "51.0", "\uff15\uff11"])
+def test_a_querys_id_however_it_is_written(write, name):
+    folder = write({"qrels": "51 0 a.html 1", "queries": f"{name}\tred fox"})
+    judgments = lab.read_judgments(folder / "qrels", folder / "queries")
+    assert judgments.to_numpy().tolist() == [["red fox", "a.html", 1]]

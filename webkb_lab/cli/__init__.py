@@ -30,7 +30,8 @@ for _command in (
     data.dataset, data.extract,
     mining.search, mining.ranker, mining.records, crawling.crawl, crawling.timeline,
 ):  # fmt: skip
-    app.command()(_command)
+    # Without it, the list of commands cuts each summary short.
+    app.command(short_help=str(_command.__doc__).partition(".")[0] + ".")(_command)
 
 
 @app.callback(invoke_without_command=True)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import pandas as pd
@@ -62,8 +63,8 @@ def _queries(path: PathLike) -> dict[str, str]:
 
 
 def _id(name: str) -> str:
-    """TREC's topic 051 is 51 in its qrels."""
-    return name.rstrip(":").lstrip("0") or "0"
+    """TREC's topic 051 is 51 in its qrels, and pandas may have written it as 51.0."""
+    return unicodedata.normalize("NFKC", name).rstrip(":").removesuffix(".0").lstrip("0") or "0"
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -22,7 +22,7 @@ class TimelineExplorer(ui.VBox):
         self.source.layout.width = "32rem"
         self.keyword = ui.Text(keyword, description="Keyword", placeholder="all rows", **LABELLED)
         self.periods = ui.Dropdown(
-            options=[("from the data", None), *((str(n), n) for n in range(1, 13))],
+            options=[("from the data", 0), *((str(n), n) for n in range(1, 13))],
             description="Periods", layout={"width": "auto"}, **LABELLED,
         )  # fmt: skip
         self.max_pages = ui.BoundedIntText(
@@ -55,7 +55,7 @@ class TimelineExplorer(ui.VBox):
             self.timeline = lab.timeline(
                 named_source(source),
                 self.keyword.value.strip() or None,
-                self.periods.value,
+                self.periods.value or None,
                 **(crawling if is_web_url(source) else {}),
             )
             self.frame.value = view("framed", "The timeline", timeline_html(self.timeline))
