@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-FIRST_YEAR, LAST_YEAR = 1000, 2100
 # POSIX reads 69 as 1969, and 68 as 2068; pages speak of the past more than of the future.
 _LAST_SHORT_YEAR = 39
 
