@@ -3,6 +3,8 @@
 Commands import what they use when they run, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -15,6 +17,8 @@ import webkb_lab as lab
 from webkb_lab.cli import classify, crawling, data, mining, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Classify, search and mine web pages, and reproduce the experiments as reports.",
@@ -45,6 +49,9 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Searching the imported libraries for garbage, also at exit, takes a fifth of a short command.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
