@@ -29,7 +29,8 @@ _HOST = re.compile(r"(?<=://)(?:www\.)?", re.IGNORECASE)
 @cache
 def originals() -> list[tuple[str, str, str]]:
     """Shuffled, so that every shard has all classes and links cross between shards."""
-    pages = lab.load("webkb", links=False).dropna(subset="url").drop_duplicates("url")
+    pages = lab.load("webkb", links=False).dropna(subset="url")
+    pages = pages[~pages["url"].str.replace(_HOST, "", regex=True).duplicated()]
     pages = pages[pages["url"].str.startswith("http")].sample(frac=1, random_state=1)
     return list(pages[["url", "html", "label"]].itertuples(index=False, name=None))
 

@@ -74,6 +74,7 @@ def test_text_that_only_looks_like_headers_is_kept(write):
     ("name", "html", "url"),
     [
         ("http:^^www.a.example^~b^", "x", "http://www.a.example/~b/"),
+        ("http:^^a.example^~b^\r", "x", "http://a.example/~b/"),
         ("http_^^a.example_8080^c.js", "x", "http://a.example:8080/c.js"),
         ("a.html", "<!-- saved from url=(0019)http://a.example/b -->", "http://a.example/b"),
         (

@@ -1,3 +1,4 @@
+import csv
 import io
 import re
 
@@ -105,6 +106,13 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
     table = pd.read_csv(io.StringIO(text), dtype=str)
     assert table["cell"].tolist() == ["'=1+1", "'@SUM(A1)", "-1", "'-x"]
     assert set(table["flag"]) == {"true"}
+
+
+@given(st.lists(st.text('a,"\r\n ').map("a{}".format), min_size=1))
+def test_line_breaks_and_quotes_stay_in_their_cells(cells):
+    text = csv_text(pd.DataFrame({"one": cells, "two": cells}))
+    assert text.startswith("one,two\n")
+    assert list(csv.reader(io.StringIO(text, newline="")))[1:] == [[cell, cell] for cell in cells]
 
 
 def test_a_failed_write_leaves_both_files_of_a_pair_alone(tmp_path):

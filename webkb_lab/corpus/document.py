@@ -122,7 +122,8 @@ def is_webkb_name(name: str) -> bool:
 
 def _url_in_name(page: str) -> str | None:
     """WebKB names a file by its URL, with `^` for `/`; Windows turns its colons into `_`."""
-    name = _WEBKB_NAME.match(PurePosixPath(page).name)
+    # Some of its names end in a carriage return.
+    name = _WEBKB_NAME.match(PurePosixPath(page).name.strip())
     if not name:
         return None
     scheme, host, path = name.groups()

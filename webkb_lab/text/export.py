@@ -125,7 +125,10 @@ def csv_text(table: pd.DataFrame) -> str:
     safe = table.copy()
     for name in safe.select_dtypes(exclude="number"):
         safe[name] = safe[name].astype(object).map(cell)
-    return safe.rename(columns=cell).to_csv(index=False, lineterminator="\n")
+    # The writer quotes a cell with a carriage return only if its own lines end in one.
+    pieces = safe.rename(columns=cell).to_csv(index=False, lineterminator="\r\n").split('"')
+    pieces[::2] = [unquoted.replace("\r\n", "\n") for unquoted in pieces[::2]]
+    return '"'.join(pieces)
 
 
 def json_lines(table: pd.DataFrame) -> str:
