@@ -104,14 +104,14 @@ def runs(folder: Path, size: int) -> Iterator[tuple[str, int, dict[str, float]]]
 
 
 def main() -> None:
-    print("work     pages workers seconds pages/s worker_gb client_gb")
+    print("work      pages workers seconds pages/s worker_gb client_gb")
     for size in list(map(int, sys.argv[1:])) or SIZES:
         with TemporaryDirectory() as name:
             replicate(Path(name), size)
             for work, workers, found in runs(Path(name), size):
                 seconds, worker, client = found.values()
                 rates = f"{seconds:7.1f} {size / seconds:7.0f} {worker:9.2f} {client:9.2f}"
-                print(f"{work:7}{size:7} {workers:7} {rates}", flush=True)
+                print(f"{work:7} {size:7} {workers:7} {rates}", flush=True)
 
 
 if __name__ == "__main__":
