@@ -15,7 +15,7 @@ import pandas as pd
 import webkb_lab as lab
 from benchmarks.corpora import corpus_file
 from webkb_lab.corpus.select import labelled
-from webkb_lab.study.protocols import folds_of
+from webkb_lab.evaluation.protocols import folds_of
 
 WEBKB_4 = ["course", "faculty", "project", "student"]
 DESIGN_UNIVERSITIES = ["cornell", "texas"]

@@ -14,8 +14,7 @@ from time import perf_counter, sleep
 import pandas as pd
 import psutil
 
-from webkb_lab import load
-from webkb_lab.text import store
+from webkb_lab import disk_cache, load
 
 WEBKB_4 = "course,faculty,project,student"
 COMMANDS = [
@@ -45,7 +44,8 @@ def measure(command: str, folder: Path) -> dict[str, object]:
             arguments,
             cwd=folder,
             stdout=subprocess.DEVNULL,
-            env=os.environ | {store.VARIABLE: cache if "reproduce" in command else store.OFF},
+            env=os.environ
+            | {disk_cache.VARIABLE: cache if "reproduce" in command else disk_cache.OFF},
         ) as process,
     ):
         while process.poll() is None:

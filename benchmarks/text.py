@@ -20,10 +20,9 @@ from nltk.stem.porter import PorterStemmer
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.corpora import corpus_file
-from webkb_lab import PageVectorizer, load
+from webkb_lab import PageVectorizer, disk_cache, load
 from webkb_lab.corpus.document import Document
 from webkb_lab.corpus.sources import documents_at
-from webkb_lab.text import store
 from webkb_lab.text.settings import FUNCTION_WORDS
 
 CORPORA = ("webkb-data.gtar.gz", "modern.tar.xz")
@@ -72,7 +71,7 @@ def take_turn(contestant: str) -> None:
 def in_fresh_process(contestant: str, pages: list[bytes]) -> list[float]:
     """The seconds, and the number of terms."""
     command = [sys.executable, "-m", "benchmarks.text", contestant]
-    environment = os.environ | {store.VARIABLE: store.OFF}
+    environment = os.environ | {disk_cache.VARIABLE: disk_cache.OFF}
     answer = subprocess.check_output(command, input=pickle.dumps(pages), env=environment)
     return list(map(float, answer.split()))
 

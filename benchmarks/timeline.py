@@ -15,7 +15,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.records import gold_pages
-from webkb_lab.text.urls import page_key
+from webkb_lab.urls import page_key
 
 REQUESTS = 100
 KEYWORDS = ["database", "operating system", "parallel", "machine learning", "graphics"]

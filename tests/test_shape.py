@@ -12,10 +12,11 @@ from pathlib import Path
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.show.reproduce import STUDIES
+from webkb_lab.runs.notebooks import bundled_studies
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
-LAYERS = "errors files text corpus models cluster mining study show cli".split()
+LAYERS = """errors files batches urls tables disk_cache memo text corpus features models mining
+    plots evaluation cluster export runs explorer cli compat""".split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These are run, and never imported.
 PROGRAMS = {"ipykernel", "jupyterlab"}
@@ -69,7 +70,7 @@ def test_the_manual_has_every_command_option_and_study(cli):
     manual = "".join(map(read, PAGES))
     commands = re.findall(r"^  (\w+)  ", cli("--help").out, re.M)
     options = {o for name in commands for o in re.findall(r"--[a-z-]+", cli(name, "--help").out)}
-    missing = [word for word in [*commands, *STUDIES] if f"`{word}" not in manual]
+    missing = [word for word in [*commands, *bundled_studies()] if f"`{word}" not in manual]
     assert (
         missing
         + [option for option in options - {"--output", "--parameter"} if option not in manual]

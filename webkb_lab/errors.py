@@ -44,3 +44,10 @@ def check_choice(kind: str, name: object, choices: Iterable[object]) -> None:
 def check_seed(seed: int) -> None:
     if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
         raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+
+
+def in_one_line(error: BaseException, most: int = 400) -> str:
+    """Someone else's exception, for use in a message."""
+    text = " ".join(str(error).split())
+    text = text if len(text) <= most else f"{text[:most]}…"
+    return text if isinstance(error, InputError) else f"{type(error).__name__}: {text}".rstrip(": ")

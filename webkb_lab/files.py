@@ -10,6 +10,8 @@ from pathlib import Path
 from webkb_lab.errors import InputError
 
 PathLike = str | os.PathLike[str]
+# How a run of `sweep` or `reproduce` learns where its notebook lies.
+NOTEBOOK_FOLDERS = "WEBKB_LAB_NOTEBOOK_FOLDERS"
 
 
 @contextmanager
@@ -94,3 +96,9 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("webkb-lab", appauthor=False)
+
+
+def working_folders() -> list[Path]:
+    """Where a user's modules and notebooks are looked for: beside the notebook, then here."""
+    beside = filter(None, os.environ.get(NOTEBOOK_FOLDERS, "").split(os.pathsep))
+    return [*map(Path, beside), Path.cwd()]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.models import storage
+from webkb_lab.models import model_file
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -107,7 +107,7 @@ def test_a_damaged_or_foreign_file_is_refused(cli, saved, spoil, cause):
 
 
 def test_a_file_past_the_size_limit_is_refused(saved, monkeypatch):
-    monkeypatch.setattr(storage, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(model_file, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(lab.InputError, match="limit"):
         lab.load_model(saved)
 

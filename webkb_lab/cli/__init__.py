@@ -30,7 +30,7 @@ app = typer.Typer(
 
 for _command in (
     studies.reproduce, studies.sweep, studies.init,
-    classify.evaluate, classify.train, classify.predict, classify.models,
+    classify.evaluate, classify.compare, classify.train, classify.predict, classify.models,
     data.dataset, data.extract,
     mining.search, mining.ranker, mining.records, crawling.crawl, crawling.timeline,
 ):  # fmt: skip

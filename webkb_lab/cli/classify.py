@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import webkb_lab as lab
 from webkb_lab.cli.options import (
+    AsJson,
     Classes,
     Corpus,
     Hierarchy,
@@ -15,6 +16,7 @@ from webkb_lab.cli.options import (
     Model,
     NoLinks,
     PerClass,
+    Protocol,
     Scheduler,
     Seed,
     TableOutput,
@@ -24,16 +26,7 @@ from webkb_lab.cli.options import (
 )
 from webkb_lab.cli.output import check_table_output, print_line, write_table
 from webkb_lab.errors import listing
-from webkb_lab.files import check_output
-
-
-def _checked_model(model: str | None, hierarchy: bool, recipe: dict[str, Any]) -> str:
-    """Refuse a wrong model or option before any page is read."""
-    from webkb_lab.models.catalogue import default_model
-
-    name = default_model(hierarchy) if model is None else model
-    lab.make_model(name, **recipe)
-    return name
+from webkb_lab.files import check_extension, check_output
 
 
 @with_recipe_flags
@@ -41,7 +34,7 @@ def evaluate(
     corpus: Corpus,
     recipe: dict[str, Any],
     model: Model = None,
-    protocol: Annotated[str, Option(help="split:70, cv, by-site or by-university.")] = "cv",
+    protocol: Protocol = "cv",
     classes: Classes = None,
     per_class: PerClass = None,
     labels: Labels = None,
@@ -51,12 +44,13 @@ def evaluate(
     predictions: Annotated[
         Path | None, Option(help="Write each test page's result as CSV.")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Score a model on pages that it was not trained on."""
+    from webkb_lab.models.candidates import candidate
+
     check_table_output(predictions, corpus, labels)
-    model = _checked_model(model, hierarchy, recipe)
-    links = not no_links and lab.MODELS[model].weighting is None
+    links = candidate(model, hierarchy=hierarchy, **recipe).uses_links and not no_links
     pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
     result = lab.evaluate(
         pages, model, protocol, links=links, seed=seed, hierarchy=hierarchy, **recipe
@@ -64,6 +58,42 @@ def evaluate(
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
         write_table(result.predictions, predictions)
+
+
+@with_recipe_flags
+def compare(
+    corpus: Corpus,
+    recipe: dict[str, Any],
+    models: Annotated[str, Option(metavar="A,B", help="Names of models, or module:name.")],
+    protocol: Protocol = "cv",
+    classes: Classes = None,
+    per_class: PerClass = None,
+    labels: Labels = None,
+    seed: Seed = 1,
+    no_links: NoLinks = False,
+    hierarchy: Hierarchy = False,
+    outputs: Annotated[
+        list[Path] | None,
+        Option("-o", "--output", help="A .tex, .csv, .json, .png, .svg or .pdf file. Repeatable."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score several models on the same folds, and test their differences."""
+    from webkb_lab.evaluation.compare import FORMATS
+    from webkb_lab.models.candidates import candidates
+
+    for output in outputs or []:
+        check_extension(output, FORMATS)
+        check_output(output, corpus, labels)
+    names = class_names(models) or []
+    links = any(one.uses_links for one in candidates(names, **recipe)) and not no_links
+    pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
+    result = lab.compare(
+        pages, names, protocol, links=links, seed=seed, hierarchy=hierarchy, **recipe
+    )
+    print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
+    for output in outputs or []:
+        result.save(output)
 
 
 @with_recipe_flags
@@ -81,9 +111,13 @@ def train(
     scheduler: Scheduler = None,
 ) -> None:
     """Train a model on all labelled pages, and save it."""
+    from webkb_lab.models.candidates import candidate
+    from webkb_lab.models.model_json import check_saveable
+
     check_output(output, corpus, labels)
-    model = _checked_model(model, hierarchy, recipe)
-    links = not no_links and lab.MODELS[model].weighting is None
+    found = candidate(model, hierarchy=hierarchy, **recipe)
+    check_saveable(found.name, found.forms[0])
+    links = found.uses_links and not no_links
     how = {"links": links, "seed": seed, "hierarchy": hierarchy, **recipe}
     if scheduler is None:
         pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)

@@ -67,8 +67,8 @@ def timeline(
 ) -> None:
     """Put the dated rows of tables and lists on a timeline, in periods."""
     from webkb_lab.corpus.load import path_of
+    from webkb_lab.export.timeline import TIMELINE_FORMATS
     from webkb_lab.mining.records.find import named_source
-    from webkb_lab.show.timeline_files import TIMELINE_FORMATS
 
     if output:
         check_extension(output, TIMELINE_FORMATS)

@@ -39,7 +39,7 @@ def dataset(
     labels: Labels = None,
 ) -> None:
     """Write a data set that WEKA opens."""
-    from webkb_lab.text.export import check_data_set_path, save_together
+    from webkb_lab.features.weka_files import check_data_set_path, save_together
 
     check_data_set_path(output)
     check_output(output, corpus, labels, test)
@@ -76,7 +76,7 @@ def extract(
 ) -> None:
     """Give each page's six fields, as JSON Lines. Parquet output is itself a corpus."""
     from webkb_lab.corpus.extract import EXTRACT_FORMATS, named_fields, save_extracted
-    from webkb_lab.text.export import json_lines
+    from webkb_lab.tables import json_lines
 
     if output:
         check_extension(output, EXTRACT_FORMATS)
@@ -95,7 +95,7 @@ def _extract_on(scheduler: str, corpus: str, output: Path | None, labels: Path |
     from webkb_lab.cluster.extraction import check_target
     from webkb_lab.corpus.extract import stored_fields
     from webkb_lab.files import scratch_folder
-    from webkb_lab.text.export import json_lines, save_table
+    from webkb_lab.tables import json_lines, save_table
 
     if output and output.suffix.lower() == ".parquet":
         check_target(output, corpus)

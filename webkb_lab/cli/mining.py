@@ -69,8 +69,8 @@ def records(
 ) -> None:
     """Turn the lists of a page into tables, the main list first."""
     from webkb_lab.corpus.load import path_of
+    from webkb_lab.export.records import RECORD_FORMATS, records_csv
     from webkb_lab.mining.records.find import named_source
-    from webkb_lab.show.record_files import RECORD_FORMATS, records_csv
 
     is_csv = not output or check_extension(output, RECORD_FORMATS) == ".csv"
     if output:

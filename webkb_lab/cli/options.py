@@ -19,7 +19,13 @@ CORPUS_HELP = (
 Corpus = Annotated[str, Argument(help=CORPUS_HELP, show_default=False)]
 Classes = Annotated[str | None, Option(metavar="A,B", help="Use only these classes.")]
 Labels = Annotated[Path | None, Option(help="A CSV manifest that labels the pages by file or URL.")]
-Model = Annotated[str | None, Option(help="One that `webkb-lab models` lists [default: best].")]
+Model = Annotated[
+    str | None, Option(help="One that `webkb-lab models` lists, or module:name [default: best].")
+]
+Protocol = Annotated[
+    str, Option(help="cv, cv:10, cv:5x3, split:70, by-site, by-university or module:name.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Hierarchy = Annotated[
     bool,
     Option("--hierarchy", help="Take nested folders for a topic tree, and use hierarchical-svm."),

@@ -9,7 +9,7 @@ from webkb_lab.files import check_extension, check_output
 
 def check_table_output(output: Path | None, *inputs: Path | str | None) -> None:
     """Refuse an output that cannot be written, before the work."""
-    from webkb_lab.text.export import TABLE_FORMATS
+    from webkb_lab.tables import TABLE_FORMATS
 
     if output:
         check_extension(output, TABLE_FORMATS)
@@ -17,7 +17,7 @@ def check_table_output(output: Path | None, *inputs: Path | str | None) -> None:
 
 
 def write_table(table: Any, output: Path | None) -> None:
-    from webkb_lab.text.export import csv_text, save_table
+    from webkb_lab.tables import csv_text, save_table
 
     if output:
         save_table(table, output)

@@ -14,12 +14,13 @@ from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.parquet import Part
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.models.calibration import HeldOut, calibrate, scores_by_view
-from webkb_lab.models.hierarchical_svm import HierarchicalSVM
+from webkb_lab.features.field_terms import CONTEXT, FieldTerms
+from webkb_lab.features.hashing import StatelessTransformer
+from webkb_lab.models.answers import rows_for, scores_by_view
+from webkb_lab.models.calibration import HeldOut, calibrate
+from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
 from webkb_lab.models.trained import Model
-from webkb_lab.text.field_terms import CONTEXT, FieldTerms
 from webkb_lab.text.fields import FIELDS
-from webkb_lab.text.hashing import StatelessTransformer
 
 _CATALOGUE_COLUMNS = ["page", "url", "site", "label", "topic", "in_degree"]
 
@@ -42,7 +43,7 @@ def fit(
     labels = chosen["label"].to_numpy(object)
     # A vocabulary is learned in one place, so a model with one gets the pages themselves.
     hashing = pipeline[0] if isinstance(pipeline[0], StatelessTransformer) else None
-    learner = pipeline[-1] if hashing else pipeline
+    learner = pipeline if not hashing else pipeline[-1] if len(pipeline) == 2 else pipeline[1:]
     tasks = [
         (hashing, parts[number], rows.to_numpy(), "in_degree" in chosen)
         for number, rows in chosen.groupby("part")["row"]
@@ -63,7 +64,8 @@ def fit(
 
     calibration = calibrate(held_out, labels, sites_of(chosen), seed)
     learned = workers.result(fitted(None))
-    whole = Pipeline([pipeline.steps[0], (pipeline.steps[1][0], learned)]) if hashing else learned
+    steps = learned.steps if isinstance(learned, Pipeline) else [(pipeline.steps[1][0], learned)]
+    whole = Pipeline([pipeline.steps[0], *steps] if hashing else steps)
     return Model(name, len(chosen), linked_share(chosen), whole, calibration)
 
 
@@ -121,7 +123,7 @@ def _assembled(plan: Any, nodes: list[Any]) -> HierarchicalSVM:
 def _held_out(learned: Any, X: Any, test: np.ndarray) -> HeldOut:
     rows = _rows_of(X, test)
     if isinstance(learned, Pipeline):
-        learned, rows = learned[-1], learned[:-1].transform(rows)
+        learned, rows = learned[-1], rows_for(learned, rows)
     return HeldOut(learned.classes_, *scores_by_view(learned, rows))
 
 

@@ -18,12 +18,12 @@ from webkb_lab.cluster.reading import key_hashes
 from webkb_lab.corpus.extract import with_fields
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
 from webkb_lab.corpus.parquet import write_parquet
-from webkb_lab.corpus.site_tree import places
+from webkb_lab.corpus.site_places import places
 from webkb_lab.corpus.sources import Labeller
 from webkb_lab.files import atomic_path
 from webkb_lab.text.fields import OWN_FIELDS
 from webkb_lab.text.pages import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
-from webkb_lab.text.urls import is_network_url, page_key
+from webkb_lab.urls import is_network_url, page_key
 
 _CONTEXT_COLUMNS = [name for name in LINK_COLUMNS if name not in PLACE_COUNTS]
 _WHOLE_NUMBERS = {*LINK_COUNTS, "part", "row", "on_web", "source_links"}

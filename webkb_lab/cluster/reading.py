@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from webkb_lab.batches import batches
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.document import Document
 from webkb_lab.corpus.layout import is_warc
@@ -31,9 +32,8 @@ from webkb_lab.corpus.table import (
 )
 from webkb_lab.corpus.trees import FileOpener
 from webkb_lab.files import atomic_path
-from webkb_lab.text.batches import batches
-from webkb_lab.text.memo import digest
-from webkb_lab.text.urls import page_key
+from webkb_lab.memo import digest
+from webkb_lab.urls import page_key
 
 BYTES_A_PART = 32_000_000
 # A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.

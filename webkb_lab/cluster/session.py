@@ -15,8 +15,10 @@ from webkb_lab.corpus.select import labelled, select
 from webkb_lab.corpus.sources import Labeller
 from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import check_seed
+from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.files import PathLike, scratch_folder
-from webkb_lab.models.catalogue import default_model, make_model, uses_links
+from webkb_lab.models.candidates import ModelLike, candidate
+from webkb_lab.models.model_json import check_saveable
 from webkb_lab.models.trained import Model, load_model
 from webkb_lab.text.settings import Extraction
 
@@ -51,7 +53,7 @@ class Cluster:
     def train(
         self,
         source: Source,
-        model: str | None = None,
+        model: ModelLike | None = None,
         *,
         classes: Iterable[str] | None = None,
         per_class: int | None = None,
@@ -62,9 +64,10 @@ class Cluster:
         settings: Extraction | str = "default",
         hierarchy: bool = False,
     ) -> Model:
-        """As `train`, after `load` and `select`."""
-        name = model or default_model(hierarchy)
-        pipeline = make_model(name, weighting, settings)
+        """As `train`, after `load` and `select`, for a model that can be saved."""
+        found = candidate(model, weighting, settings, hierarchy)
+        name, pipeline = found.name, found.forms[0]
+        check_saveable(name, pipeline)
         check_seed(seed)
         labeller = Labeller(Path(labels)) if labels else None
         with self._parts(source) as parts:
@@ -74,7 +77,11 @@ class Cluster:
                 labeller.check_used(pages["label"].count())
             pages = select(with_topics(pages) if hierarchy else pages, classes, per_class, seed)
             chosen = labelled(pages).sort_values(["part", "row"])
-            chosen = chosen if links and uses_links(name) else chosen.drop(columns="in_degree")
+            chosen = (
+                chosen
+                if links and not isinstance(pipeline[0], PageVectorizer)
+                else chosen.drop(columns="in_degree")
+            )
             return learning.fit(self._workers, parts, chosen, name, pipeline, seed)
 
     def predict(

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from webkb_lab.errors import InputError
 from webkb_lab.text.decoding import decode
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE, checked
-from webkb_lab.text.urls import host_of, is_web_url
+from webkb_lab.urls import host_of, is_web_url
 
 Row = dict[str, str | None]
 

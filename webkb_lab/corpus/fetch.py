@@ -15,7 +15,7 @@ from webkb_lab import __version__
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
 from webkb_lab.errors import InputError
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
-from webkb_lab.text.urls import is_web_url
+from webkb_lab.urls import is_web_url
 
 ROBOT_NAME = "webkb-lab"
 USER_AGENT = f"{ROBOT_NAME}/{__version__}"

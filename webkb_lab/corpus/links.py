@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from webkb_lab.corpus.site_tree import DIRECTIONS, direction, places
+from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.pages import LINK_COLUMNS, text_column
-from webkb_lab.text.urls import absolute, is_network_url, page_key
+from webkb_lab.urls import absolute, is_network_url, page_key
 
 OPENING_LENGTH = 400
 # A hub's thousandth neighbour adds nothing but bulk.

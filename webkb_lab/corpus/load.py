@@ -1,5 +1,6 @@
 """`load`: any source of pages to a corpus."""
 
+import json
 import os
 from collections import defaultdict
 from pathlib import Path
@@ -18,9 +19,13 @@ from webkb_lab.corpus.table import from_frame, to_table
 from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike
-from webkb_lab.text.urls import is_web_url
+from webkb_lab.memo import digest
+from webkb_lab.text.pages import each_text
+from webkb_lab.urls import is_web_url
 
 Source: TypeAlias = PathLike | pd.DataFrame
+# Names a file in which a run of a sweep lists what it loaded, so that a change can be noticed.
+SOURCES_LOG = "WEBKB_LAB_SOURCES_LOG"
 NAMED = {"sample": named.sample, "webkb": named.webkb, "webkb-600": named.webkb}
 
 
@@ -46,6 +51,8 @@ def load(
     page with the reason.
     """
     pages = _read(source)
+    if log := os.environ.get(SOURCES_LOG):
+        _note_sources(Path(log), source, pages, labels)
     if links:
         pages = with_links(pages)
     if isinstance(source, str) and source == "webkb-600":
@@ -60,6 +67,20 @@ def load(
         pages.attrs["corpus"] = corpus_name(source)
         _warn_of_near_labels(pages)
     return pages
+
+
+def checksum(pages: pd.DataFrame) -> str:
+    columns = ("page", "url", "label", "topic", "headers", "html")
+    return digest(*(digest(*each_text(pages, name)).hex() for name in columns)).hex()
+
+
+def _note_sources(log: Path, source: Source, pages: pd.DataFrame, labels: PathLike | None) -> None:
+    read = [] if labels is None else [{"file": os.fspath(labels)}]
+    if not isinstance(source, pd.DataFrame) and source not in NAMED:
+        name = source if isinstance(source, str) else str(Path(source).resolve())
+        read.append({"corpus": name, "checksum": checksum(pages)})
+    with log.open("a", encoding="utf-8") as file:
+        file.writelines(f"{json.dumps(entry)}\n" for entry in read)
 
 
 def corpus_name(source: PathLike) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from webkb_lab.corpus.trees import clean_name
 from webkb_lab.errors import InputError
-from webkb_lab.text.urls import is_web_url
+from webkb_lab.urls import is_web_url
 
 _COLUMNS = {
     **dict.fromkeys(["file", "filename", "file name", "file_name", "path", "page"], "file"),

@@ -106,3 +106,12 @@ def thesis_selection(pages: pd.DataFrame) -> pd.DataFrame:
     ).sort_values(["label", "turn", "folder"])
     chosen = order.groupby("label").head(THESIS_PAGES_PER_CLASS).index
     return pages.loc[chosen].reset_index(drop=True)
+
+
+def thesis_results() -> pd.DataFrame:
+    """The thesis's published Tables 5.1 to 5.6, one row a cell, with accuracy as a fraction."""
+    table = pd.read_csv(bundled("data/published.csv"), dtype={"table": str})
+    cell = ["table", "representation", "train_percent", "classifier", "discretized", "attributes"]
+    return table[cell].assign(
+        accuracy=table["accuracy_percent"] / 100, build_seconds=table["build_seconds"]
+    )

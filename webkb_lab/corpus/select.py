@@ -8,7 +8,7 @@ import pandas as pd
 from webkb_lab.corpus.topics import lineage, nodes_of
 from webkb_lab.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.text.pages import text_column
-from webkb_lab.text.urls import bare_host
+from webkb_lab.urls import bare_host
 
 
 def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFrame:
@@ -70,3 +70,8 @@ def draw(pages: pd.DataFrame, per_class: int, seed: int) -> pd.DataFrame:
 def sites_of(pages: pd.DataFrame) -> np.ndarray:
     """Each page's host without `www.`; empty where it has none."""
     return np.array([bare_host(host) for host in text_column(pages, "site")], dtype=object)
+
+
+def without_labels(pages: pd.DataFrame) -> pd.DataFrame:
+    """What a model may see of its pages."""
+    return pages.drop(columns=["label", "topic"], errors="ignore")

@@ -15,7 +15,7 @@ from webkb_lab.corpus.warc import warc_pages
 from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.text.decoding import decode
 from webkb_lab.text.pages import text_column
-from webkb_lab.text.urls import page_key
+from webkb_lab.urls import page_key
 
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 

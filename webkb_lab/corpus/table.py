@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
+from webkb_lab.batches import batches
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
 from webkb_lab.corpus.manifest import listed, without_repeats
 from webkb_lab.corpus.sources import documents_in, listed_pieces, opener_in
 from webkb_lab.errors import InputError, listing, warn
-from webkb_lab.text.batches import batches
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")

@@ -1,1 +1,1 @@
-"""Learners, splitters, model files, and the catalogue that maps a name to a pipeline."""
+"""The classifiers, the catalogue that names them, training, and model files."""

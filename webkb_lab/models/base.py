@@ -1,6 +1,6 @@
 """What the package's learners share: input checks, and prediction from scores."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-Matrix: TypeAlias = np.ndarray | sparse.spmatrix | sparse.sparray
+from webkb_lab.features.matrices import Matrix, canonical
 
 
 class SparseClassifier(ClassifierMixin, BaseEstimator):
@@ -68,14 +68,6 @@ class LinearClassifier(SparseClassifier):
 def decisions(scores: np.ndarray) -> np.ndarray:
     """Class scores as scikit-learn expects them: for two classes, the second's lead."""
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
-
-
-def canonical(X: Matrix) -> sparse.csr_matrix:
-    """A CSR copy with ascending columns and no stored zeros, which the compiled loops rely on."""
-    rows = sparse.csr_matrix(X, dtype=np.float64, copy=True)
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    return rows
 
 
 def log_scores(probabilities: np.ndarray) -> np.ndarray:

@@ -5,13 +5,12 @@ each such circumstance has its own curve.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
-from sklearn.base import BaseEstimator
 
 from webkb_lab.errors import warn
 
@@ -31,16 +30,6 @@ class Calibration(NamedTuple):
     def confidence(self, scores: np.ndarray, views: np.ndarray, sites: np.ndarray) -> np.ndarray:
         slope, intercept = self.curves[views, _familiarity(sites, self.sites)].T
         return expit(slope * _margins(scores) + intercept)
-
-
-def scores_by_view(classifier: BaseEstimator, rows: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Scores of shape (views, rows, classes), and the fullest view of each row.
-
-    Only the classifiers that read links have more than one view.
-    """
-    if hasattr(classifier, "view_scores"):
-        return classifier.view_scores(rows), classifier.views_of(rows)
-    return classifier.class_scores(rows)[None], np.zeros(rows.shape[0], int)
 
 
 class HeldOut(NamedTuple):

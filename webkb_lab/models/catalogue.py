@@ -4,26 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.corpus.links import without_links
-from webkb_lab.corpus.load import Source, load
 from webkb_lab.errors import InputError, check_choice
-from webkb_lab.models.c45 import C45
-from webkb_lab.models.centroid import Centroid
-from webkb_lab.models.field_svm import FieldSVM
-from webkb_lab.models.hierarchical_svm import HierarchicalSVM
-from webkb_lab.models.multinomial import MultinomialBayes
-from webkb_lab.models.naive_bayes import NaiveBayes
-from webkb_lab.models.neighbours import Neighbours
-from webkb_lab.models.svm import LinearSVM
-from webkb_lab.models.winnow import Winnow
-from webkb_lab.text.features import PageFeatures
-from webkb_lab.text.field_terms import FieldTerms
+from webkb_lab.features.field_terms import FieldTerms
+from webkb_lab.features.page_features import PageFeatures
+from webkb_lab.features.vectorizer import PageVectorizer
+from webkb_lab.models.best.field_svm import FieldSVM
+from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
+from webkb_lab.models.rivals.centroid import Centroid
+from webkb_lab.models.rivals.multinomial import MultinomialBayes
+from webkb_lab.models.rivals.neighbours import Neighbours
+from webkb_lab.models.rivals.svm import LinearSVM
+from webkb_lab.models.rivals.winnow import Winnow
+from webkb_lab.models.weka.c45 import C45
+from webkb_lab.models.weka.naive_bayes import NaiveBayes
 from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
-from webkb_lab.text.vectorizer import PageVectorizer
 
 
 @dataclass(frozen=True)
@@ -31,40 +28,54 @@ class Entry:
     """`weighting` is the one that the classifier gets unless the user names another.
 
     A model without one reads all the fields and links, through its `features`.
+    `colour` is its own in every figure.
     """
 
     title: str
     classifier: Callable[[], BaseEstimator]
     weighting: str | None
     features: Callable[[], BaseEstimator] = PageFeatures
+    colour: str | None = None
 
 
 REFINING_ROUNDS = 10
 
+# The colours are from the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
 MODELS = {
-    "best": Entry("Best (all fields, SVM)", FieldSVM, None),
-    "naive-bayes": Entry("Naive Bayes", NaiveBayes, "tfidf"),
+    "best": Entry("Best (all fields, SVM)", FieldSVM, None, colour="#000000"),
+    "naive-bayes": Entry("Naive Bayes", NaiveBayes, "tfidf", colour="#0072B2"),
     "naive-bayes-discretized": Entry(
-        "Naive Bayes, discretized", partial(NaiveBayes, discretize=True), "tfidf"
+        "Naive Bayes, discretized", partial(NaiveBayes, discretize=True), "tfidf", colour="#56B4E9"
     ),
-    "c45": Entry("C4.5", C45, "tfidf"),
-    "centroid": Entry("Centroid", Centroid, "ltc"),
-    "refined-centroid": Entry("Centroid, refined", partial(Centroid, REFINING_ROUNDS), "ltc"),
-    "multinomial-nb": Entry("Multinomial Naive Bayes", MultinomialBayes, "count"),
+    "c45": Entry("C4.5", C45, "tfidf", colour="#D55E00"),
+    "centroid": Entry("Centroid", Centroid, "ltc", colour="#999933"),
+    "refined-centroid": Entry(
+        "Centroid, refined", partial(Centroid, REFINING_ROUNDS), "ltc", colour="#117733"
+    ),
+    "multinomial-nb": Entry("Multinomial Naive Bayes", MultinomialBayes, "count", colour="#CC79A7"),
     "refined-nb": Entry(
-        "Multinomial Naive Bayes, refined", partial(MultinomialBayes, REFINING_ROUNDS), "count"
+        "Multinomial Naive Bayes, refined", partial(MultinomialBayes, REFINING_ROUNDS), "count",
+        colour="#882255",
     ),
-    "knn": Entry("k nearest neighbours", Neighbours, "ltc"),
-    "winnow": Entry("Winnow", Winnow, "binary"),
-    "svm": Entry("Linear SVM", LinearSVM, "ltc"),
-    "hierarchical-svm": Entry("Hierarchical SVM, whole paths", HierarchicalSVM, None, FieldTerms),
+    "knn": Entry("k nearest neighbours", Neighbours, "ltc", colour="#E69F00"),
+    "winnow": Entry("Winnow", Winnow, "binary", colour="#44AA99"),
+    "svm": Entry("Linear SVM", LinearSVM, "ltc", colour="#332288"),
+    "hierarchical-svm": Entry(
+        "Hierarchical SVM, whole paths", HierarchicalSVM, None, FieldTerms, "#009E73"
+    ),
     "hierarchical-svm-strict": Entry(
-        "Hierarchical SVM, strict descent", partial(HierarchicalSVM, "descent"), None, FieldTerms
+        "Hierarchical SVM, strict descent", partial(HierarchicalSVM, "descent"), None, FieldTerms,
+        "#AA4499",
     ),
     "flat-svm": Entry(
-        "Flat SVM on the same fields", partial(HierarchicalSVM, "flat"), None, FieldTerms
+        "Flat SVM on the same fields", partial(HierarchicalSVM, "flat"), None, FieldTerms, "#777777"
     ),
-}
+}  # fmt: skip
+
+
+def entry_for(classifier: BaseEstimator) -> Entry | None:
+    """The first entry whose classifier is of this kind."""
+    return next((e for e in MODELS.values() if isinstance(classifier, type(e.classifier()))), None)
 
 
 def default_model(hierarchy: bool) -> str:
@@ -87,17 +98,3 @@ def make_model(
             "leave them out, or name a model that does, such as --model naive-bayes"
         )
     return Pipeline([("vectorize", vectorizer), ("classify", entry.classifier())])
-
-
-def load_for(
-    model: str | BaseEstimator, pages: Source, links: bool = True, hierarchy: bool = False
-) -> pd.DataFrame:
-    """The corpus, with link columns only if they are wanted and the model reads them."""
-    if links and uses_links(model):
-        return load(pages, hierarchy=hierarchy)
-    return without_links(load(pages, links=False, hierarchy=hierarchy))
-
-
-def uses_links(model: str | BaseEstimator) -> bool:
-    """Whether link columns could matter. Of a user's own estimator, that is assumed."""
-    return not isinstance(model, str) or MODELS[model].weighting is None

@@ -10,13 +10,15 @@ from sklearn.pipeline import Pipeline
 
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
-from webkb_lab.corpus.select import labelled, sites_of
+from webkb_lab.corpus.select import labelled, sites_of, without_labels
 from webkb_lab.errors import InputError, check_seed
 from webkb_lab.files import PathLike
-from webkb_lab.models.calibration import Calibration, HeldOut, calibrate, scores_by_view
-from webkb_lab.models.catalogue import default_model, load_for, make_model
+from webkb_lab.models.answers import rows_for, scores_by_view
+from webkb_lab.models.calibration import Calibration, HeldOut, calibrate
+from webkb_lab.models.candidates import ModelLike, candidate, load_for
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
-from webkb_lab.models.storage import read_model, write_model
+from webkb_lab.models.model_file import read_model, write_model
+from webkb_lab.models.model_json import stored_steps
 from webkb_lab.text.settings import Extraction
 
 # Pages with far fewer links than the training pages had are scraps of their sites. Their links
@@ -30,7 +32,7 @@ class Model:
 
     Attributes
     ----------
-    name : its name in `MODELS`.
+    name : its name in `MODELS`, its `module:name`, or its classifier's class.
     pages : how many pages it was trained on.
     linked : the share of them that other pages link to; 0 if it does not use links.
     pipeline : the fitted scikit-learn pipeline.
@@ -44,7 +46,7 @@ class Model:
 
     @property
     def classes(self) -> list[str]:
-        return self.pipeline.classes_.tolist()
+        return list(map(str, self.pipeline[-1].classes_))
 
     def predict(self, pages: Source, *, links: bool = True, explain: bool = False) -> pd.DataFrame:
         """`page`, `label`, and `confidence`: the estimated chance that the label is right.
@@ -58,12 +60,12 @@ class Model:
 
     def predict_loaded(self, corpus: pd.DataFrame, explain: bool = False) -> pd.DataFrame:
         """`predict` for rows of a corpus as they are, with or without their link columns."""
-        scores, views = scores_by_view(self.pipeline[-1], self.pipeline[:-1].transform(corpus))
+        scores, views = scores_by_view(self.pipeline[-1], rows_for(self.pipeline, corpus))
         scores = scores[views, np.arange(len(views))]
         table = pd.DataFrame(
             {
                 "page": corpus["page"],
-                "label": self.pipeline.classes_[scores.argmax(axis=1)],
+                "label": np.array(self.classes, object)[scores.argmax(axis=1)],
                 "confidence": self.calibration.confidence(scores, views, sites_of(corpus)),
             }
         )
@@ -87,7 +89,8 @@ class Model:
         return linked_share(corpus) >= LEAST_LINKED * self.linked > 0
 
     def save(self, path: PathLike) -> None:
-        write_model({**vars(self), "pipeline": self.pipeline.steps}, path)
+        """A file holds no code: of other libraries' classifiers, only linear ones can be saved."""
+        write_model({**vars(self), "pipeline": stored_steps(self.name, self.pipeline)}, path)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.classes)} classes, {self.pages:,} training pages>"
@@ -100,7 +103,7 @@ class Model:
 
 def train(
     pages: Source,
-    model: str | None = None,
+    model: ModelLike | None = None,
     *,
     classes: Iterable[str] | None = None,
     links: bool = True,
@@ -109,24 +112,33 @@ def train(
     settings: Extraction | str = "default",
     hierarchy: bool = False,
 ) -> Model:
-    """Fit a model of the catalogue to all labelled pages. The arguments are those of `evaluate`.
+    """Fit a model to all labelled pages. The arguments are those of `evaluate`.
 
     `seed` only chooses the pages that are held out to calibrate the confidence.
     """
-    model = model or default_model(hierarchy)
-    pipeline = make_model(model, weighting, settings)
+    found = candidate(model, weighting, settings, hierarchy)
     check_seed(seed)
-    corpus = labelled(load_for(model, pages, links, hierarchy), classes)
-    labels, unlabelled = corpus["label"].to_numpy(object), corpus.drop(columns="label")
+    corpus = labelled(load_for([found], pages, links, hierarchy), classes)
+    labels, unlabelled = corpus["label"].to_numpy(object), without_labels(corpus)
+
+    def fitted(form: Pipeline, rows: np.ndarray | slice) -> Pipeline:
+        pipeline = clone(form).fit(unlabelled.iloc[rows], labels[rows])
+        if not hasattr(pipeline[-1], "classes_"):
+            pipeline[-1].classes_ = np.unique(labels[rows])
+        return pipeline
 
     def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
-        fitted = clone(pipeline).fit(unlabelled.iloc[train], labels[train])
-        rows = fitted[:-1].transform(unlabelled.iloc[test])
-        return HeldOut(fitted.classes_, *scores_by_view(fitted[-1], rows))
+        def answers(form: Pipeline) -> HeldOut:
+            pipeline = fitted(form, train)
+            scores = scores_by_view(pipeline[-1], rows_for(pipeline, unlabelled.iloc[test]))
+            return HeldOut(np.asarray(pipeline[-1].classes_), *scores)
+
+        return found.attempt(answers)
 
     calibration = calibrate(held_out, labels, sites_of(corpus), seed)
-    pipeline.fit(unlabelled, labels)
-    return Model(model, len(corpus), linked_share(corpus), pipeline, calibration)
+    pipeline = found.attempt(lambda form: fitted(form, slice(None)))
+    linked = linked_share(corpus) if found.uses_links else 0.0
+    return Model(found.name, len(corpus), linked, pipeline, calibration)
 
 
 def load_model(path: PathLike) -> Model:

@@ -1,1 +1,1 @@
-"""From HTML to fields, terms and a matrix; ARFF and CSV export."""
+"""From HTML to text, fields and terms."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from webkb_lab.memo import Memo, digest
 from webkb_lab.text.markup import parse
-from webkb_lab.text.memo import Memo, digest
 
 # A link left unclosed swallows the rest of its block; real anchor text is short.
 MAX_ANCHOR_LENGTH = 300

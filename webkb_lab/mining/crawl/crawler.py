@@ -19,7 +19,7 @@ from webkb_lab.mining.crawl.reading import read_page
 from webkb_lab.mining.crawl.scope import Scope, request_url, seed_url
 from webkb_lab.mining.crawl.settings import CrawlSettings
 from webkb_lab.mining.keyword import Keyword
-from webkb_lab.text.urls import page_key
+from webkb_lab.urls import page_key
 
 Progress = Callable[[int, int], None]
 NOT_HTML = "it is not HTML"

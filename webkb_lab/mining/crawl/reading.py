@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webkb_lab.corpus.fetch import ROBOT_NAME, Reply
 from webkb_lab.text.markup import is_hidden, parse
-from webkb_lab.text.urls import absolute
+from webkb_lab.urls import absolute
 
 MAX_LINKS = 10_000
 _NEAR = 100

@@ -6,7 +6,7 @@ import httpx
 from w3lib.url import safe_url_string
 
 from webkb_lab.errors import InputError
-from webkb_lab.text.urls import bare_host, is_web_url
+from webkb_lab.urls import bare_host, is_web_url
 
 MAX_URL_LENGTH = 2_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}

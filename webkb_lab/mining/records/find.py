@@ -18,9 +18,9 @@ from webkb_lab.mining.records.ranking import ranked
 from webkb_lab.mining.records.regions import Region, RegionFinder
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.splitting import at_one_level, is_list, non_contiguous
-from webkb_lab.mining.records.tree import tag_tree
+from webkb_lab.mining.records.tag_tree import tag_tree
 from webkb_lab.text.pages import text_column
-from webkb_lab.text.urls import is_web_url
+from webkb_lab.urls import is_web_url
 
 Given: TypeAlias = Source | bytes
 

@@ -18,7 +18,7 @@ from webkb_lab.mining.records.find import Given, ListPage, list_pages
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.timeline.events import Event, matches, page_events
 from webkb_lab.mining.timeline.periods import check_period_count, find_periods
-from webkb_lab.text.urls import is_web_url
+from webkb_lab.urls import is_web_url
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
 

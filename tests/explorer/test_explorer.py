@@ -1,0 +1,175 @@
+import ast
+import io
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import ipywidgets as ui
+import pandas as pd
+import pytest
+
+import webkb_lab as lab
+from webkb_lab import explorer as package
+
+
+@pytest.fixture
+def explorer(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lab.explore()
+
+
+def click(widget, text):
+    if isinstance(widget, ui.Button) and widget.description == text:
+        widget.click()
+    for child in getattr(widget, "children", ()):
+        click(child, text)
+
+
+def send(upload, name, content):
+    about = {"type": "", "size": len(content), "last_modified": datetime(2020, 1, 1, tzinfo=UTC)}
+    upload.value = [{"name": name, "content": memoryview(content), **about}]
+
+
+def terms(explorer):
+    return re.search(r'wk-terms"><div>(.*?)<', explorer.extraction.steps.value)[1].split()
+
+
+def with_best(explorer):
+    explorer.evaluation.links.value = False
+    explorer.evaluation.protocol.value = "by-site"
+    explorer.extraction.options.stem.value = False
+
+
+def with_every_option(explorer):
+    options, evaluation = explorer.extraction.options, explorer.evaluation
+    explorer.pages.classes.children[0].value = False
+    explorer.pages.per_class.value = 25
+    options.preset.value, options.page_percent.value, options.min_length.value = "thesis", 70, 3
+    options.stop_list.value, options.own_words.value = "my own list", "Course, the; café $(x)"
+    options.stem.value, options.weighting.value, options.duplicates.value = (
+        False,
+        "counts",
+        "remove",
+    )
+    evaluation.model.value, evaluation.protocol.value = "naive-bayes", "split"
+    evaluation.percent.value, evaluation.seed.value = 60, 7
+
+
+def with_an_upload_of_odd_names(explorer):
+    names = {"course": 'it\'s, "new"', "student": "-$(touch x)", "project": "<b>"}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for page in explorer.session.pages.query("label in @names").itertuples():
+            archive.writestr(f"{names[page.label]}/{page.Index}.html", page.html)
+    send(explorer.pages.upload, "my pages; ls.zip", content.getvalue())
+    explorer.pages.classes.children[1].value = False
+    explorer.evaluation.model.value = "c45"
+
+
+@pytest.mark.parametrize("choose", [with_best, with_every_option, with_an_upload_of_odd_names])
+def test_the_code_and_the_commands_give_the_same_score(explorer, choose):
+    choose(explorer)
+    click(explorer, "Evaluate")
+    shown = explorer.evaluation.runs[-1][2]
+    names = {}
+    exec(explorer.code, names)
+    pd.testing.assert_frame_equal(names["result"].predictions, shown.predictions)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    subprocess.run(
+        ["sh", "-ec", f"{explorer.commands} --predictions p.json"],
+        check=True,
+        env=os.environ | {"PATH": path},
+    )
+    assert pd.read_json("p.json")["predicted"].tolist() == shown.predictions["predicted"].tolist()
+    explorer.dataset.name.value = "shown"
+    click(explorer, "Save ARFF")
+    assert Path("shown.arff").read_bytes() == Path("pages.arff").read_bytes()
+    assert not Path("x").exists()
+
+
+def test_each_option_changes_the_terms(explorer):
+    explorer.pages.load(pd.DataFrame({"html": ["<p>The foxes ran and the foxes hid"]}))
+    options = explorer.extraction.options
+    assert terms(explorer) == ["fox", "ran", "fox", "hid"]
+    options.stem.value, options.weighting.value = False, "binary"
+    assert terms(explorer) == ["foxes", "ran", "hid"]
+    options.stop_list.value = "my own list"
+    send(options.own_file, "words.txt", "Ran\r\nhid".encode("utf-16"))
+    assert terms(explorer) == ["the", "foxes", "and"]
+    options.page_percent.value = 40
+    assert terms(explorer) == ["the", "foxes"]
+    options.preset.value = "thesis"
+    assert terms(explorer) == ["fox"]
+
+
+@pytest.mark.parametrize("model", lab.MODELS)
+def test_a_mistake_is_explained_by_the_model_that_made_it(explorer, model):
+    explorer.pages.per_class.value = 20
+    explorer.evaluation.model.value = model
+    click(explorer, "Evaluate")
+    mistakes = explorer.evaluation.mistakes
+    true, predicted = mistakes.cell.value
+    assert true != predicted
+    assert set(mistakes.result.explain(mistakes.page.value)["label"]) <= {predicted}
+    assert mistakes.page.value in mistakes.fields.value
+    assert mistakes.reasons.value
+    mistakes.buttons[true, true].click()
+    assert len(mistakes.page.options) == mistakes.result.confusion.loc[true, true]
+
+
+def test_mistakes_are_sentences_and_lose_nothing(explorer, dead_url):
+    for source in ("no-such-folder", "", dead_url):
+        explorer.pages.load(source)
+        assert "wk-error" in explorer.pages.status.text.value
+        assert len(explorer.session.pages) == 300
+    for toggle in explorer.pages.classes.children:
+        toggle.value = False
+    click(explorer, "Evaluate")
+    assert "no class is chosen" in explorer.evaluation.status.text.value
+    explorer.pages.classes.children[0].value = True
+    click(explorer, "Evaluate")
+    assert "only one class" in explorer.evaluation.status.text.value
+    Path("pages.csv").write_text("mine", encoding="utf-8")
+    click(explorer, "Save CSV")
+    assert Path("pages.csv").read_text(encoding="utf-8") == "mine"
+    explorer.pages.classes.children[1].value = True
+    click(explorer, "Evaluate")
+    assert len(explorer.results) == 1
+    assert "wk-error" not in explorer.evaluation.status.text.value
+
+
+def test_a_data_set_is_never_saved_under_newer_options(explorer):
+    click(explorer, "Build the data set")
+    assert explorer.dataset.status.bar.value == 1
+    explorer.pages.per_class.value = 2
+    click(explorer, "Save CSV")
+    assert set(pd.read_csv("pages.csv")["page_class"].value_counts()) == {2}
+
+
+def test_a_new_page_comes_by_url_by_file_or_pasted(explorer, server):
+    page = explorer.session.pages.query("label == 'course'")["html"].iloc[0]
+    server.routes["/"] = (200, {}, page.encode())
+    panel = explorer.classify
+    panel.address.value, panel.pasted.value = server.url, page
+    for act in (
+        lambda: click(panel, "Classify address"),
+        lambda: click(panel, "Classify pasted"),
+        lambda: send(panel.upload, "page.html", page.encode()),
+    ):
+        panel.answer.value = ""
+        act()
+        assert 'wk-chip">course<' in panel.answer.value
+
+
+def test_it_uses_public_names_only():
+    FOR_SHOWING = ("webkb_lab.explorer", "webkb_lab.export", "webkb_lab.plots")
+    for path in Path(package.__file__).parent.glob("[!t]*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("webkb_lab"):
+                assert node.module.startswith(FOR_SHOWING), path
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "lab":
+                assert node.attr in lab.__all__, path

@@ -1,0 +1,92 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.explorer.jupyterlab import jupyterlab, run_notebook
+from webkb_lab.runs.reproduce import copy_notebooks
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    copy_notebooks(tmp_path)
+    with jupyterlab(tmp_path) as address:
+        page = browser.new_page(viewport={"width": 1366, "height": 900})
+        run_notebook(page, address("00-explorer.ipynb"))
+        yield page
+        page.close()
+
+
+def tab(page, name):
+    page.locator(".wk .lm-TabBar-tab", has_text=name).click()
+
+
+def press(page, name):
+    page.locator(".wk").get_by_role("button", name=name, exact=True).click()
+
+
+def test_from_the_sample_to_a_mistake_and_a_file(page, tmp_path):
+    panel = page.locator(".wk")
+    expect(panel).to_contain_text("sample: 300 pages chosen")
+    panel.get_by_label("Pages of each class").fill("20")
+    page.keyboard.press("Enter")
+    expect(panel).not_to_contain_text("300 pages chosen")
+    press(page, "sample")
+    expect(panel).to_contain_text("sample: 300 pages chosen")
+
+    tab(page, "Extraction")
+    stems = page.locator(".wk-terms").inner_text()
+    panel.get_by_label("Stem words").uncheck()
+    expect(page.locator(".wk-terms")).not_to_have_text(stems)
+
+    tab(page, "Evaluate")
+    panel.get_by_label("Model").select_option("Naive Bayes")
+    press(page, "Evaluate")
+    expect(page.locator(".wk-accuracy")).to_have_text([re.compile(r"\d\d\.\d%")])
+    cell = page.locator(".wk-matrix button[title$=' as student']:enabled:not(.wk-picked)").first
+    true = cell.get_attribute("title").split()[0]
+    assert true != "student"
+    cell.click()
+    expect(page.locator(".wk-page-name:visible .wk-chip")).to_have_text(true)
+    expect(page.locator(".wk-reasons:visible th").last).to_have_text("for student")
+
+    tab(page, "Data set")
+    press(page, "Save ARFF")
+    expect(panel).to_contain_text("Saved pages.arff")
+    assert (tmp_path / "pages.arff").read_text(encoding="utf-8").count("\n{") == 300
+
+    tab(page, "Take it away")
+    expect(page.locator(".wk-code").last).to_contain_text("--model naive-bayes --no-stem")
+
+
+def test_a_pages_scripts_never_run_and_its_links_never_load(page, write, server):
+    trap = f"<script>window.ran = 1</script><img src={server.url}/a onerror='window.ran = 1'>"
+    html = (
+        f"<title>{trap}</title>{trap}<link rel=stylesheet href={server.url}/b>"
+        f"<iframe src={server.url}/c></iframe></pre>{trap.replace('<', '&lt;')} marker"
+    )
+    label = "<img src=x onerror=window.ran=1>"
+    folder = write({f"{name}/{n}.html": html for name in (label, "b") for n in range(5)})
+    panel = page.locator(".wk")
+    panel.get_by_placeholder("A name, a path or a URL").fill("missing")
+    press(page, "Load")
+    expect(page.locator(".wk-error:visible")).to_contain_text("missing does not exist")
+    panel.get_by_placeholder("A name, a path or a URL").fill(folder.name)
+    press(page, "Load")
+    expect(panel).to_contain_text("10 pages chosen")
+    tab(page, "Extraction")
+    expect(page.locator(".wk-source")).to_contain_text("<script>window.ran = 1</script>")
+    tab(page, "Evaluate")
+    press(page, "Evaluate")
+    expect(page.locator(".wk-matrix")).to_contain_text(label)
+    tab(page, "Classify")
+    with page.expect_file_chooser() as chooser:
+        panel.get_by_role("button", name="Upload a page").click()
+    chooser.value.set_files(folder / "b" / "0.html")
+    expect(page.locator(".wk-answer")).to_contain_text("confidence")
+    assert page.evaluate("window.ran") is None
+    assert panel.locator("script, img, iframe, link, a").count() == 0
+    assert server.requests == []

@@ -1,0 +1,92 @@
+import nbformat
+import pandas as pd
+import pytest
+
+import webkb_lab as lab
+from webkb_lab.compat import thesis
+from webkb_lab.files import bundled
+from webkb_lab.runs.notebooks import bundled_notebooks, bundled_studies
+
+# One worker runs the studies once for all of these.
+pytestmark = pytest.mark.xdist_group("reports")
+STUDIES = list(bundled_studies())
+REPORTS = ["index", *STUDIES]
+
+
+def test_thesis_csv_has_the_18_cells_spelt_as_published(sample_reports):
+    ours = pd.read_csv(sample_reports / "thesis.csv", dtype=str)
+    published = pd.read_csv(bundled("data/published.csv"), dtype=str)
+    assert list(ours) == thesis.COLUMNS
+    assert ours[thesis.CELL].equals(published[thesis.CELL])
+    accuracy = ours["accuracy"].astype(float)
+    assert 0.3 < accuracy.min() < accuracy.max() - 0.1 < 0.88
+    assert pd.read_csv(sample_reports / "draws.csv").groupby("draw").size().tolist() == [18] * 20
+
+
+def test_evaluate_repeats_a_cell(sample_reports):
+    cell = pd.read_csv(sample_reports / "thesis.csv").iloc[-1]
+    result = lab.evaluate("sample", "c45", "split:70", weighting="binary", settings="thesis")
+    assert result.accuracy == pytest.approx(cell["accuracy"])
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_report_is_complete_offline_and_opens_with_the_notice(sample_reports, browser, name):
+    page, requests = browser.new_page(), []
+    page.on("request", lambda request: requests.append(request.url))
+    address = (sample_reports / f"{name}.html").as_uri()
+    page.goto(address)
+    assert requests == [address]
+    assert page.locator("script, link, [src]:not([src^='data:'])").count() == 0
+    widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
+    assert all(widths)
+    assert widths or name == "index"
+    text = page.inner_text("body")
+    assert text.startswith("The pages in this report are invented")
+    assert "import webkb_lab" not in text
+    if name != "index":
+        assert page.locator("h2").first.inner_text() == "Findings"
+        assert "scikit-learn" in text
+
+
+def test_other_corpora_get_no_published_figures(sample_reports):
+    notebook = nbformat.read(sample_reports / "thesis.ipynb", 4)
+    assert "Table 5.1" not in str([cell.get("outputs") for cell in notebook.cells])
+
+
+@pytest.mark.parametrize("path", bundled_notebooks(), ids=lambda path: path.name)
+def test_each_notebook_is_clean_and_runs(path, tmp_path, sample_reports):
+    cells = nbformat.read(path, 4).cells
+    assert not any(cell.get("outputs") for cell in cells)
+    name = path.stem.partition("-")[2]
+    if name in STUDIES:
+        assert f'href="{name}.html"' in (sample_reports / "index.html").read_text(encoding="utf-8")
+    else:
+        assert len(lab.sweep(path, {}, tmp_path)) > 0
+
+
+def test_init_copies_the_notebooks_and_never_replaces_an_edit(cli, tmp_path):
+    assert cli("init", tmp_path).status == cli("init", tmp_path).status == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        path.name for path in bundled_notebooks()
+    ]
+    (tmp_path / "02-table.ipynb").write_text("mine", encoding="utf-8")
+    assert cli("init", tmp_path).status == 2
+    assert (tmp_path / "02-table.ipynb").read_text(encoding="utf-8") == "mine"
+
+
+@pytest.mark.parametrize("study", ["claims", "classifiers", "features"])
+def test_a_tiny_corpus_gets_a_shorter_study_and_a_note(write, tmp_path, study):
+    texts = {"cats": "<p>cats purr and nap {}", "dogs": "<p>dogs bark and dig {}"}
+    words = ["indoors", "outside", "today"]
+    pages = {f"{name}/{word}.html": texts[name].format(word) for name in texts for word in words}
+    lab.reproduce(study, write(pages), tmp_path / "out")
+    report = (tmp_path / "out" / f"{study}.html").read_text(encoding="utf-8")
+    assert ("curve stops before 40" if study == "claims" else "one 70% split") in report
+
+
+def test_studies_say_what_a_plain_folder_cannot_show(write, tmp_path):
+    pages = {f"{name}/{n}.html": f"<p>{name} page" for name in ("cats", "dogs") for n in range(3)}
+    index = lab.reproduce(["hierarchy", "search"], write(pages), tmp_path / "out")
+    assert "there is no tree" in index.read_text(encoding="utf-8")
+    assert "cannot be measured" in index.read_text(encoding="utf-8")

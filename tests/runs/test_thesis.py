@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from webkb_lab.compat import thesis
+
+
+def test_the_thesis_is_placed_against_the_range_of_the_draws():
+    ours = thesis.published()[thesis.COLUMNS]
+    draws = pd.concat([ours.assign(accuracy=0.8), ours.assign(accuracy=220 / 240)])
+    cells = thesis.compare(ours, draws, with_published=True).set_index("accuracy_published")
+    assert cells["position"].iloc[:3].tolist() == ["within", "within", "below"]
+    assert cells["position"].loc[cells.index.max()] == "above"
+
+
+@pytest.mark.data
+def test_the_committed_report_is_what_the_code_gives(webkb_600):
+    committed = pd.read_csv(Path(__file__).parents[2] / "reports/webkb/thesis.csv")
+    same = [*thesis.CELL, "attributes", "accuracy"]
+    pd.testing.assert_frame_equal(thesis.all_cells(webkb_600)[same], committed[same])

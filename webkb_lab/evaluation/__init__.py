@@ -1,0 +1,1 @@
+"""Protocols, the scores of one model, and comparisons of several."""

@@ -1,0 +1,68 @@
+"""Signs that a score says less than it seems to."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from webkb_lab.corpus.select import sites_of
+from webkb_lab.errors import listing
+from webkb_lab.evaluation.protocols import Fold
+from webkb_lab.text.anatomy import anatomy_of
+
+# Hosts give labels away when they alone remove this share of the baseline's errors.
+TELLING_SHARE = 1 / 3
+
+
+def baseline_accuracy(labels: np.ndarray, folds: list[Fold]) -> float:
+    """The accuracy of always answering the largest class of the training pages."""
+    return _accuracy_by_group(labels, np.full(len(labels), ""), folds)
+
+
+def cautions(pages: pd.DataFrame, folds: list[Fold], protocol: str) -> Iterator[str]:
+    labels = pages["label"].to_numpy(object)
+    if not protocol.startswith("by-"):
+        baseline = baseline_accuracy(labels, folds)
+        by_host = _accuracy_by_group(labels, sites_of(pages), folds)
+        if by_host - baseline > TELLING_SHARE * (1 - baseline):
+            yield (
+                f"hosts give labels away: the host alone predicts {by_host:.0%} of test pages, "
+                f"against a baseline of {baseline:.0%}; use by-site for the score on new sites"
+            )
+    if twins := _duplicates_across(pages, folds):
+        yield (
+            f"{len(twins)} test pages have a duplicate among their training pages, which flatters "
+            f"the score ({listing(twins, 2)}); remove the copies"
+        )
+    unseen = {name for train, test in folds for name in set(labels[test]) - set(labels[train])}
+    if unseen:
+        yield (
+            f"in some fold no training page has the class {listing(sorted(unseen))}, so its test "
+            "pages cannot be right; add pages of it from other sites"
+        )
+
+
+def _accuracy_by_group(labels: np.ndarray, groups: np.ndarray, folds: list[Fold]) -> float:
+    """Each test page gets the commonest training label of its group, or failing that of all."""
+    table = pd.DataFrame({"group": groups, "label": labels})
+    right = []
+    for train, test in folds:
+        counts = table.iloc[train].value_counts(sort=False).sort_index()
+        ranked = counts.sort_values(ascending=False, kind="stable").reset_index()
+        commonest = (
+            ranked.drop_duplicates("group").set_index("group")["label"].drop("", errors="ignore")
+        )
+        overall = table["label"].iloc[train].mode()[0]
+        guesses = [commonest.get(group, overall) for group in groups[test]]
+        right.append(labels[test] == np.array(guesses, dtype=object))
+    return float(np.concatenate(right).mean())
+
+
+def _duplicates_across(pages: pd.DataFrame, folds: list[Fold]) -> list[str]:
+    """Test pages whose visible text is that of a training page."""
+    texts = pd.Series(
+        [f"{page.title} {page.body}".strip() for page in map(anatomy_of, pages["html"])]
+    )
+    codes, _ = pd.factorize(texts.where(texts != ""))
+    rows = [test[np.isin(codes[test], codes[train]) & (codes[test] >= 0)] for train, test in folds]
+    return pages["page"].iloc[np.unique(np.concatenate(rows))].tolist()

@@ -1,0 +1,199 @@
+"""The result of an evaluation, and the scores that follow from its predictions."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+from sklearn.metrics import precision_recall_fscore_support
+from sklearn.pipeline import Pipeline
+
+from webkb_lab.errors import InputError
+from webkb_lab.evaluation import topic_scores
+from webkb_lab.models.evidence import explanations
+
+Z_95 = float(ndtri(0.975))
+
+
+def wilson_interval(share: float, trials: float) -> tuple[float, float]:
+    """The 95% interval of a proportion."""
+    pull = Z_95**2 / trials
+    margin = Z_95 * np.sqrt(share * (1 - share) / trials + pull / (4 * trials))
+    low, high = ((share + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
+    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """Scores are over all test predictions pooled, and are fractions.
+
+    Attributes
+    ----------
+    predictions : one row for each test of a page: `page`, `site`, `fold`, `label`, `predicted`.
+    baseline : the accuracy of always answering the training pages' largest class.
+    timings : seconds to `prepare` what all folds share, and to `fit` and `predict` over all folds.
+    skipped : (page, reason) for each page of the corpus that could not be read.
+    warnings : reasons to distrust the score.
+    models, corpus : each fold's fitted model and the pages, if `keep_models` was asked for.
+    hierarchy : whether the labels are paths in a tree. `accuracy` is then that of whole paths.
+    by_site : whether whole sites were held out.
+    """
+
+    model: str
+    protocol: str
+    seed: int
+    predictions: pd.DataFrame
+    baseline: float
+    timings: dict[str, float]
+    skipped: list[tuple[str, str]]
+    warnings: list[str]
+    models: list[Pipeline] = field(default_factory=list)
+    corpus: pd.DataFrame | None = None
+    hierarchy: bool = False
+    by_site: bool = False
+
+    @property
+    def pages(self) -> int:
+        """The distinct test pages. Testing one again makes the score no surer."""
+        return self.predictions["page"].nunique()
+
+    @property
+    def accuracy(self) -> float:
+        return float(self._right.mean())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval. By site, it widens where a site's pages err together."""
+        trials = float(self.pages)
+        if self.by_site and self.predictions["site"].nunique() > 1:
+            sums = (self._right - self.accuracy).groupby(self.predictions["site"]).sum()
+            variance = len(sums) / (len(sums) - 1) * (sums**2).sum() / len(self._right) ** 2
+            if variance > 0:
+                trials = min(trials, self.accuracy * (1 - self.accuracy) / variance)
+        return wilson_interval(self.accuracy, trials)
+
+    @property
+    def macro_f1(self) -> float:
+        return float(self.per_class["f1"].mean())
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        scores = precision_recall_fscore_support(
+            self.predictions["label"], self.predictions["predicted"],
+            labels=self._classes, zero_division=0,
+        )  # fmt: skip
+        columns = dict(zip(["precision", "recall", "f1", "pages"], scores, strict=True))
+        distinct = self.predictions.drop_duplicates("page")["label"].value_counts()
+        columns["pages"] = distinct.reindex(self._classes, fill_value=0).to_numpy()
+        return pd.DataFrame({"label": self._classes, **columns}).astype({"pages": int})
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Rows are true labels and columns predictions."""
+        counts = pd.crosstab(self.predictions["label"], self.predictions["predicted"])
+        return counts.reindex(index=self._classes, columns=self._classes, fill_value=0)
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """The `accuracy` down to each `level` of the tree, among the `pages` that reach it."""
+        return topic_scores.level_scores(self.predictions)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """The `pages` and `f1` of each `node` of the tree."""
+        return topic_scores.node_scores(self.predictions)
+
+    @property
+    def top_accuracy(self) -> float:
+        return float(self.levels["accuracy"].iloc[0])
+
+    @property
+    def hierarchical_f1(self) -> float:
+        return topic_scores.hierarchical_f1(self.predictions)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """One row, to stack with those of other runs."""
+        low, high = self.interval
+        scores = {"accuracy": self.accuracy, "low": low, "high": high, "macro_f1": self.macro_f1}
+        run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
+        rest = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
+        return pd.DataFrame([run | scores | self._tree_figures | rest])
+
+    def page(self, name: str) -> pd.DataFrame:
+        """One test page, as a corpus of one row."""
+        if self.corpus is None:
+            raise InputError("this evaluation kept no pages; run it with keep_models=True")
+        if name not in self.predictions["page"].array:
+            raise InputError(f"{name!r} is not a test page; `predictions` lists them")
+        row = (self.corpus["page"] == name).argmax()
+        return self.corpus.iloc[row : row + 1]
+
+    def explain(self, name: str, *, by: str = "term", top: int | None = 10) -> pd.DataFrame:
+        """Why a test page's own fold classed it so, as `Model.explain` says it."""
+        page, fold = self.page(name), self.predictions.groupby("page")["fold"].first()[name]
+        return explanations(self.models[fold - 1], page, by, top)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the predictions, in types that JSON has."""
+        return {
+            "model": self.model,
+            "protocol": self.protocol,
+            "seed": self.seed,
+            "pages": self.pages,
+            "accuracy": self.accuracy,
+            "interval": list(self.interval),
+            "macro_f1": self.macro_f1,
+            **self._tree_figures,
+            **({"levels": self.levels.to_dict("records")} if self.hierarchy else {}),
+            "baseline": self.baseline,
+            "per_class": self.per_class.to_dict("records"),
+            "confusion": self.confusion.to_dict("index"),
+            "timings": self.timings,
+            "skipped": len(self.skipped),
+            "skipped_pages": [{"page": page, "reason": reason} for page, reason in self.skipped],
+            "warnings": self.warnings,
+        }
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        skipped = f" ({len(self.skipped)} unreadable pages skipped)" if self.skipped else ""
+        tests = f", tested {len(self._right):,} times in all" * (len(self._right) > self.pages)
+        times = ", ".join(f"{step} {seconds:.1f} s" for step, seconds in self.timings.items())
+        return "\n".join(
+            [
+                f"{self.model}, {self.protocol}: {self.pages:,} test pages{tests}{skipped}",
+                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%})",
+                f"macro-F1  {self.macro_f1:.1%}",
+                f"baseline  {self.baseline:.1%} (always the largest class)",
+                f"time      {times}",
+                "",
+                *self._details(),
+            ]
+        )
+
+    def _details(self) -> list[str]:
+        percent = {"index": False, "float_format": "{:.1%}".format}
+        if not self.hierarchy:
+            return [self.per_class.to_string(**percent), "", self.confusion.to_string()]
+        tree = [
+            f"{row.f1:6.1%} {row.pages:7,}  {'  ' * (row.level - 1)}{row.node.rpartition('/')[2]}"
+            for row in self.nodes.itertuples()
+        ]
+        overall = f"hierarchical F1  {self.hierarchical_f1:.1%}"
+        return [overall, self.levels.to_string(**percent), "", "    F1   pages  node", *tree]
+
+    @property
+    def _tree_figures(self) -> dict[str, float]:
+        if not self.hierarchy:
+            return {}
+        return {"top_accuracy": self.top_accuracy, "hierarchical_f1": self.hierarchical_f1}
+
+    @property
+    def _right(self) -> pd.Series:
+        return self.predictions["label"] == self.predictions["predicted"]
+
+    @property
+    def _classes(self) -> list[str]:
+        return sorted({*self.predictions["label"], *self.predictions["predicted"]})

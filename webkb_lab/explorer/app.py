@@ -1,0 +1,78 @@
+"""`explore`: the panels, as tabs."""
+
+import os
+from typing import Any
+
+import ipywidgets as ui
+import pandas as pd
+
+from webkb_lab.explorer.choices import commands, python_code
+from webkb_lab.explorer.classify_panel import ClassifyPanel
+from webkb_lab.explorer.dataset_panel import DataSetPanel
+from webkb_lab.explorer.evaluation_panel import EvaluationPanel
+from webkb_lab.explorer.extraction_panel import ExtractionPanel
+from webkb_lab.explorer.pages_panel import PagesPanel
+from webkb_lab.explorer.session import ALL_CHOICES, Session
+from webkb_lab.explorer.views import style_sheet, view
+
+
+class Explorer(ui.VBox):
+    """`code` and `commands` repeat its current settings, and `results` holds its runs."""
+
+    def __init__(self) -> None:
+        self.session = Session()
+        self.pages = PagesPanel(self.session)
+        self.extraction = ExtractionPanel(self.session)
+        self.dataset = DataSetPanel(self.session)
+        self.evaluation = EvaluationPanel(self.session)
+        self.classify = ClassifyPanel(self.session)
+        self.takeaway = ui.HTML()
+        self.session.watch(ALL_CHOICES, self._show_code)
+        panels = {
+            "1 Pages": self.pages,
+            "2 Extraction": self.extraction,
+            "3 Data set": self.dataset,
+            "4 Evaluate": self.evaluation,
+            "5 Classify": self.classify,
+            "6 Take it away": self.takeaway,
+        }
+        self.tabs = ui.Tab(list(panels.values()), titles=list(panels))
+        super().__init__([ui.HTML(style_sheet(), layout={"display": "none"}), self.tabs])
+        self.add_class("wk")
+
+    @property
+    def code(self) -> str:
+        return python_code(self.session.choices)
+
+    @property
+    def commands(self) -> str:
+        return commands(self.session.choices)
+
+    @property
+    def results(self) -> pd.DataFrame:
+        rows = [run.summary.assign(settings=about) for _, about, run in self.evaluation.runs]
+        return pd.concat(rows, ignore_index=True) if rows else pd.DataFrame()
+
+    def _show_code(self) -> None:
+        self.takeaway.value = (
+            view("hint", "These repeat the current settings. Click one to select it, then copy.")
+            + view("code", "In Python", self.code)
+            + view("code", "In a terminal, in this notebook's folder", self.commands)
+        )
+
+    def __repr__(self) -> str:
+        return "The explorer. Run this cell in JupyterLab to use it."
+
+
+def explore(
+    corpus: str | os.PathLike[str] | pd.DataFrame = "sample", models: Any = None
+) -> Explorer:
+    """The explorer, opened on anything that `load` takes. End a cell with it to show it.
+
+    `models` are your own, as `compare` takes them. They join the list under Evaluate.
+    """
+    explorer = Explorer()
+    if models is not None:
+        explorer.evaluation.add_models(models)
+    explorer.pages.load(corpus if isinstance(corpus, pd.DataFrame) else os.fspath(corpus))
+    return explorer

@@ -1,0 +1,65 @@
+"""Stepping through the pages, to see what extraction makes of each."""
+
+import ipywidgets as ui
+import pandas as pd
+
+import webkb_lab as lab
+from webkb_lab.explorer.controls import LABELLED, Status, button, columns, on_change, row
+from webkb_lab.explorer.options import Options
+from webkb_lab.explorer.session import PAGE_CHOICES, RECIPE_CHOICES, Session
+from webkb_lab.explorer.views import view
+
+
+def fields_view(page: pd.DataFrame, most: int = 700) -> str:
+    """The name, class and six fields of a one-row table."""
+    fields = lab.extract_fields(page).iloc[0].to_dict()
+    return view(
+        "fields", page["page"].iloc[0], page["label"].fillna("no label").iloc[0], fields, most
+    )
+
+
+class ExtractionPanel(ui.VBox):
+    def __init__(self, session: Session) -> None:
+        self.session, self.status = session, Status()
+        self.options = Options(session, self.status)
+        self.number = ui.BoundedIntText(
+            1, min=1, max=1, description="Page", layout={"width": "120px"}, **LABELLED
+        )
+        self.total = ui.Label()
+        self.search = ui.Text(
+            placeholder="Go to a page by part of its name", continuous_update=False,
+            layout={"width": "230px"},
+        )  # fmt: skip
+        self.steps, self.fields, self.source = ui.HTML(), ui.HTML(), ui.HTML()
+        stepper = row(
+            button("Previous", lambda: self._step(-1)), button("Next", lambda: self._step(1)),
+            self.number, self.total, self.search,
+        )  # fmt: skip
+        top = columns(self.options, ui.VBox([stepper, self.steps]))
+        super().__init__([self.status, top, columns(self.fields, self.source)])
+        on_change(self._show, self.number)
+        on_change(self._find, self.search)
+        session.watch(PAGE_CHOICES | RECIPE_CHOICES, self._show)
+
+    def _step(self, by: int) -> None:
+        self.number.value = (self.number.value - 1 + by) % self.number.max + 1
+
+    def _find(self) -> None:
+        with self.status.guard():
+            names = self.session.pages["page"].str.lower()
+            found = names.str.contains(self.search.value.strip().lower(), regex=False)
+            if not found.any():
+                raise lab.InputError(f"no chosen page has {self.search.value!r} in its name")
+            self.number.value = int(found.argmax()) + 1
+
+    def _show(self) -> None:
+        shown = ["", "", ""]
+        with self.status.guard():
+            pages, choices = self.session.pages, self.session.choices
+            self.number.max, self.total.value = len(pages), f"of {len(pages):,}"
+            page = pages.iloc[self.number.value - 1 : self.number.value]
+            html, headers = page.iloc[0][["html", "headers"]]
+            settings = choices.settings.for_weighting(choices.weighting or "tfidf")
+            trace = lab.trace_terms(html, settings, headers)
+            shown = [view("steps", trace), fields_view(page), view("source", headers + html)]
+        self.steps.value, self.fields.value, self.source.value = shown

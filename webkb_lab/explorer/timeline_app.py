@@ -1,0 +1,81 @@
+"""`explore_timeline`: boxes for a URL and a keyword, and the timeline below them."""
+
+import os
+from pathlib import Path
+
+import ipywidgets as ui
+
+import webkb_lab as lab
+from webkb_lab.explorer.controls import LABELLED, Status, button, hint, row
+from webkb_lab.explorer.views import style_sheet, view
+from webkb_lab.export.timeline import timeline_html
+from webkb_lab.mining.records.find import named_source
+from webkb_lab.urls import is_web_url
+
+
+class TimelineExplorer(ui.VBox):
+    """`timeline` is the last one drawn. Nothing is fetched before the button is pressed."""
+
+    def __init__(self, source: str, keyword: str) -> None:
+        self.timeline: lab.Timeline | None = None
+        self.source = ui.Text(source, description="URL or corpus", **LABELLED)
+        self.source.layout.width = "32rem"
+        self.keyword = ui.Text(keyword, description="Keyword", placeholder="all rows", **LABELLED)
+        self.periods = ui.Dropdown(
+            options=[("from the data", 0), *((str(n), n) for n in range(1, 13))],
+            description="Periods", layout={"width": "auto"}, **LABELLED,
+        )  # fmt: skip
+        self.max_pages = ui.BoundedIntText(
+            30, min=1, max=10_000, description="Pages to crawl", layout={"width": "12rem"},
+            **LABELLED,
+        )  # fmt: skip
+        self.file = ui.Text("timeline.html", description="File", **LABELLED)
+        self.draw_button = button("Draw the timeline", self.draw, main=True)
+        self.save_button = button("Save", self.save)
+        self.status, self.frame = Status(), ui.HTML()
+        super().__init__(
+            [
+                ui.HTML(style_sheet(), layout={"display": "none"}),
+                row(self.source, self.keyword),
+                row(self.periods, self.max_pages, self.draw_button, self.file, self.save_button),
+                hint("A URL is crawled at one page a second, as its robots.txt allows."),
+                self.status,
+                self.frame,
+            ]
+        )
+        self.add_class("wk")
+
+    def draw(self) -> None:
+        with self.status.guard("Reading the pages…"):
+            source = self.source.value.strip().strip('"')
+            crawling = {
+                "max_pages": self.max_pages.value,
+                "progress": lambda done, most: self.status.progress(done / most),
+            }
+            self.timeline = lab.timeline(
+                named_source(source),
+                self.keyword.value.strip() or None,
+                self.periods.value or None,
+                **(crawling if is_web_url(source) else {}),
+            )
+            self.frame.value = view("framed", "The timeline", timeline_html(self.timeline))
+
+    def save(self) -> None:
+        with self.status.guard():
+            path = Path(self.file.value.strip()).expanduser()
+            if self.timeline is None:
+                raise lab.InputError("there is no timeline yet; draw one first")
+            if path.exists():
+                raise lab.InputError(f"{path} exists; give another name")
+            lab.save_timeline(self.timeline, path)
+            self.status.say(f"Saved {path}.")
+
+    def __repr__(self) -> str:
+        return "Boxes for a URL and a keyword. Run this cell in JupyterLab to use them."
+
+
+def explore_timeline(
+    source: str | os.PathLike[str] = "sample", keyword: str | None = None
+) -> TimelineExplorer:
+    """End a cell with it to show it. `source` and `keyword` fill the boxes."""
+    return TimelineExplorer(os.fspath(source), keyword or "")

@@ -1,0 +1,1 @@
+"""Records and timelines as files, and the HTML templates."""

@@ -1,0 +1,60 @@
+"""A timeline as one offline HTML file, as JSON, and as CSV."""
+
+import base64
+import hashlib
+import json
+from collections import Counter
+
+from webkb_lab.export.templating import FOLDER, TEMPLATES
+from webkb_lab.files import PathLike, check_extension, write_text
+from webkb_lab.mining.timeline.build import Timeline
+from webkb_lab.mining.timeline.events import Event
+from webkb_lab.plots.style import PERIOD_COLOURS
+from webkb_lab.tables import csv_text
+from webkb_lab.urls import is_network_url
+
+# More events than this start folded, so that the periods are seen at a glance.
+MOST_OPEN = 60
+
+
+def timeline_html(timeline: Timeline) -> str:
+    """It reads without scripts. The one script adds the filter and the charts."""
+    events = [event for period in timeline.periods for event in period.events]
+    filled = Counter(name for event in events for name in event.values)
+    script = (FOLDER / "timeline.js").read_text(encoding="utf-8")
+    return TEMPLATES.get_template("timeline.html.j2").render(
+        title=f"Timeline: {timeline.keyword}" if timeline.keyword else "Timeline",
+        timeline=timeline,
+        columns=[name for name, count in filled.most_common() if count > 1 or len(events) == 1],
+        colours=PERIOD_COLOURS,
+        most_open=MOST_OPEN,
+        is_open=len(events) <= MOST_OPEN,
+        can_open=lambda url: is_network_url(url) or url.startswith("file:///"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def timeline_json(timeline: Timeline) -> str:
+    def entry(event: Event) -> dict[str, object]:
+        return {key: getattr(event, key) for key in ("year", "text", "page", "url", "values")}
+
+    periods = [
+        {"start": period.start, "end": period.end, "events": list(map(entry, period.events))}
+        for period in timeline.periods
+    ]
+    counts = {"pages": timeline.pages, "undated": len(timeline.undated)}
+    whole = {"keyword": timeline.keyword, **counts, "duplicates": timeline.duplicates}
+    return json.dumps(whole | {"periods": periods}, ensure_ascii=False, indent=2) + "\n"
+
+
+TIMELINE_FORMATS = {
+    ".html": timeline_html,
+    ".json": timeline_json,
+    ".csv": lambda timeline: csv_text(timeline.events),
+}
+
+
+def save_timeline(timeline: Timeline, path: PathLike) -> None:
+    """Write HTML, JSON or CSV, as the extension says."""
+    write_text(path, TIMELINE_FORMATS[check_extension(path, TIMELINE_FORMATS)](timeline))

@@ -1,0 +1,1 @@
+"""Pages to matrices: vectorizers, the encoder, the discretizer, selection; ARFF and CSV."""

@@ -1,0 +1,171 @@
+"""The blocks of features that describe a page: each is a bag of tokens from one aspect of it.
+
+Saved models depend on the order of the blocks and on their tokens, so add new blocks at the end.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from webkb_lab.text import structure
+from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.pages import LINK_COUNTS
+from webkb_lab.text.words import fold_digits, split_tokens, stem
+from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
+
+LEAD_WORDS = 30
+LONG_PARAGRAPH = 250
+# Character n-grams of anything longer say no more, and cost much.
+_LONGEST_SPELT = 300
+
+
+class Page:
+    """One page's inputs, and the work that several blocks share.
+
+    `links` is empty for a page that has no link context, or none of any use.
+    """
+
+    def __init__(self, html: str, url: str, links: Mapping[str, Any]) -> None:
+        self.html, self.parts = html, anatomy_of(html)
+        self.url = url if is_network_url(url) and page_key(url) else ""
+        connected = any(links.get(name) for name in ("in_degree", "levels_to_parent", "children"))
+        self.links = links if connected else {}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return split_tokens(self.parts.body)
+
+    @cached_property
+    def content(self) -> structure.Content:
+        return structure.main_content(self.html)
+
+    @cached_property
+    def content_words(self) -> list[str]:
+        text = self.content.text
+        return self.words if text == self.parts.body else split_tokens(text)
+
+    @cached_property
+    def path(self) -> str:
+        if not self.url:
+            return ""
+        parts = urlsplit(self.url)
+        return unquote((parts.path or "/") + (f"?{parts.query}" if parts.query else "")).lower()
+
+    @property
+    def site(self) -> str:
+        return bare_host(host_of(self.url) or "")
+
+
+def _with_pairs(words: list[str]) -> list[str]:
+    return [*words, *map(" ".join, pairwise(words))]
+
+
+def _phrases(text: str) -> list[str]:
+    return _with_pairs(split_tokens(text))
+
+
+def _grams(text: str, shortest: int = 3, longest: int = 5) -> list[str]:
+    marked = f"^{fold_digits(text[:_LONGEST_SPELT])}$" if text else ""
+    sizes = range(shortest, longest + 1)
+    return [marked[at : at + size] for size in sizes for at in range(len(marked) - size + 1)]
+
+
+def _levels(name: str, value: float, step: float = 2) -> list[str]:
+    """A number as every threshold it reaches, so that near numbers share most of their tokens."""
+    if value < 1:
+        return [f"{name} = 0"]
+    reached = range(int(math.log(value, step) + 1e-9) + 1)
+    return [f"{name} >= {least}" for least in {math.ceil(step**power) for power in reached}]
+
+
+def _url_shape(page: Page) -> list[str]:
+    return _grams(re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", page.path)), 2, 6)
+
+
+def _place(page: Page) -> list[str]:
+    links = page.links
+    if not links:
+        return []
+    tokens = [token for name in LINK_COUNTS for token in _levels(name, links[name])]
+    ways = [
+        name.removeprefix("links_from_") for name in LINK_COUNTS if "from" in name and links[name]
+    ]
+    tokens += [
+        f"linked from: {', '.join(ways)}",
+        f"first in folder: {links['folder_rank'] == 1}, of {min(links['folder_size'], 3)}, "
+        f"parent {min(links['levels_to_parent'], 2)} up",
+    ]
+    anchors, title = set(split_tokens(links["anchors"])), set(split_tokens(page.parts.title))
+    if anchors and title:
+        quarters = 4 * len(anchors & title) // len(anchors | title)
+        tokens += [f"anchors match title >= {25 * count}%" for count in range(quarters + 1)]
+    return tokens
+
+
+def _proportions(page: Page) -> list[str]:
+    content, words = page.content, page.content_words
+    length, count = len(content.text) + 1, len(words) + 1
+    paragraphs = content.paragraph_lengths
+    return [
+        *_levels("words", len(words), 1.6),
+        *_levels("links", len(page.parts.links)),
+        *_levels("title words", len(split_tokens(page.parts.title)), 1.5),
+        *_levels("long paragraphs", sum(size > LONG_PARAGRAPH for size in paragraphs)),
+        *_levels("twentieths in links", 20 * content.link_length / length, 1.5),
+        *_levels("tenths in paragraphs", 10 * sum(paragraphs) / length, 1.3),
+        *_levels("twentieths distinct", 20 * len(set(words)) / count, 1.2),
+        *_levels("percent numbers", 100 * sum(word[0] == "0" for word in words) / count, 1.5),
+    ]
+
+
+def _tags(page: Page) -> list[str]:
+    counts = structure.tag_counts(page.html)
+    return [token for name, count in counts.items() for token in _levels(f"<{name}>", count)]
+
+
+def _declared(page: Page) -> list[str]:
+    counts = structure.declarations(page.html)
+    return [*counts, *(f"{name}, repeated" for name, count in counts.items() if count > 3)]
+
+
+class Block(NamedTuple):
+    """`field` is one of the six, `markup` or `links`. `weight` is the most that it gets."""
+
+    field: str
+    weight: float
+    tokens: Callable[[Page], Iterable[str]]
+
+
+BLOCKS = {
+    "site": Block("", 0, lambda page: [page.site] if page.site else []),
+    "main text": Block("body", 0.9, lambda page: _with_pairs(page.content_words)),
+    "all text": Block("body", 0.6, lambda page: map(stem, page.words)),
+    "opening": Block("body", 0.35, lambda page: _with_pairs(page.words[:LEAD_WORDS])),
+    "headings": Block("body", 0.35, lambda page: _phrases(page.parts.headings)),
+    "link text": Block(
+        "body", 0.3, lambda page: split_tokens(" ".join(link.text for link in page.parts.links))
+    ),
+    "title": Block("title", 0.5, lambda page: _phrases(page.parts.title)),
+    "title spelling": Block("title", 0.25, lambda page: _grams(page.parts.title.lower())),
+    "description": Block("description", 0.2, lambda page: _phrases(page.parts.description)),
+    "keywords": Block("keywords", 0.2, lambda page: _phrases(page.parts.keywords)),
+    "url path": Block("url", 0.45, lambda page: _grams(page.path)),
+    "url shape": Block("url", 0.3, _url_shape),
+    "url host": Block("url", 0.2, lambda page: _grams(page.site)),
+    "anchors": Block("anchors", 0.4, lambda page: _phrases(page.links.get("anchors", ""))),
+    "linking titles": Block(
+        "links", 0.4, lambda page: _phrases(page.links.get("linking_titles", ""))
+    ),
+    "linking headings": Block(
+        "links", 0.4, lambda page: _phrases(page.links.get("linking_headings", ""))
+    ),
+    "place in site": Block("links", 0.5, _place),
+    "style names": Block("markup", 0.4, lambda page: structure.style_words(page.html)),
+    "tags": Block("markup", 0.3, _tags),
+    "proportions": Block("markup", 0.4, _proportions),
+    "declarations": Block("markup", 0.35, _declared),
+}

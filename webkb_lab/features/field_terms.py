@@ -1,0 +1,67 @@
+"""Pages to the stems of their six fields, for the models that follow a topic tree."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from webkb_lab.features.hashing import (
+    ROWS,
+    Row,
+    StatelessTransformer,
+    described,
+    hashed_row,
+    stacked,
+)
+from webkb_lab.memo import digest
+from webkb_lab.text.fields import FIELDS, fields_of
+from webkb_lab.text.pages import Pages, as_table, text_column
+from webkb_lab.text.words import split_tokens, stem
+from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
+
+# What the pages that link to a page say of themselves.
+CONTEXT = ["linking_titles", "linking_openings"]
+TERM_BLOCKS = ["site", *FIELDS, *CONTEXT]
+
+
+class FieldTerms(StatelessTransformer):
+    """Count the stems of each of the six fields, and of the linking pages' titles and openings.
+
+    A stem has the same hash in every field's range of columns. A table without `html` must hold
+    the fields themselves, as extracted Parquet does.
+    """
+
+    def transform(self, X: Pages) -> sparse.csr_matrix:
+        jobs = [(digest("terms", *texts), partial(_row, texts)) for texts in _inputs(X)]
+        return stacked(ROWS.get_all(jobs))
+
+    def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
+        """The `field`, `block` and `term` of some columns of a one-row table's features."""
+        blocks = (
+            ("links" if name in CONTEXT else name, name.replace("_", " "), bag)
+            for name, bag in zip(TERM_BLOCKS, _bags(next(_inputs(page))), strict=True)
+        )
+        return described(blocks, columns)
+
+
+def _inputs(pages: Pages) -> Iterator[tuple[str, ...]]:
+    extracted = isinstance(pages, pd.DataFrame) and "html" not in pages and "body" in pages
+    table = pages if extracted else as_table(pages)
+    fields = table if extracted else fields_of(table)
+    texts = [text_column(fields, name) for name in FIELDS]
+    return zip(*texts, *(text_column(table, name) for name in CONTEXT), strict=True)
+
+
+def _bags(texts: tuple[str, ...]) -> list[Counter[str]]:
+    url, *others = texts
+    url = url if is_network_url(url) else ""
+    site = bare_host(host_of(url) or "")
+    stems = (map(stem, split_tokens(text)) for text in (page_key(url), *others))
+    return [Counter(filter(None, [site])), *map(Counter, stems)]
+
+
+def _row(texts: tuple[str, ...]) -> Row:
+    return hashed_row(_bags(texts))

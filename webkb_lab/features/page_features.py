@@ -1,0 +1,74 @@
+"""Pages to the token counts of every block, for the model `best`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from webkb_lab.errors import check_choice
+from webkb_lab.features.blocks import BLOCKS, Page
+from webkb_lab.features.hashing import (
+    BLOCK_WIDTH,
+    ROWS,
+    Row,
+    StatelessTransformer,
+    described,
+    hashed_row,
+    stacked,
+)
+from webkb_lab.memo import digest
+from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
+
+FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))
+
+
+class PageFeatures(StatelessTransformer):
+    """Count each block's tokens, in columns given by their hashes. It learns nothing.
+
+    It reads `html`, `url` and the link columns, and never `page`, `headers` or `label`.
+
+    Parameters
+    ----------
+    fields : the fields to use, of the six and `markup` and `links`; None for all.
+    """
+
+    FIELDS = FEATURE_FIELDS
+
+    def __init__(self, fields: Sequence[str] | None = None) -> None:
+        self.fields = fields
+
+    def transform(self, X: Pages) -> sparse.csr_matrix:
+        jobs = (
+            (digest(html, url, repr(links)), partial(_row, html, url, links))
+            for html, url, links in _inputs(as_table(X))
+        )
+        matrix = stacked(ROWS.get_all(jobs))
+        if self.fields is not None:
+            for field in self.fields:
+                check_choice("field", field, FEATURE_FIELDS)
+            wanted = np.array([block.field in ("", *self.fields) for block in BLOCKS.values()])
+            matrix.data *= wanted[matrix.indices // BLOCK_WIDTH]
+            matrix.eliminate_zeros()
+        return matrix
+
+    def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
+        """The `field`, `block` and `term` of some columns of a one-row table's features."""
+        source = Page(*next(_inputs(page)))
+        blocks = ((block.field, name, block.tokens(source)) for name, block in BLOCKS.items())
+        return described(blocks, columns)
+
+
+def _inputs(pages: pd.DataFrame) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    counts = pages.reindex(columns=LINK_COUNTS).fillna(0).astype(int).to_dict("list")
+    context = counts | {name: text_column(pages, name) for name in LINK_TEXTS}
+    links = (dict(zip(context, row, strict=True)) for row in zip(*context.values(), strict=True))
+    return zip(each_text(pages, "html"), text_column(pages, "url"), links, strict=True)
+
+
+def _row(html: str, url: str, links: dict[str, Any]) -> Row:
+    page = Page(html, url, links)
+    return hashed_row([Counter(block.tokens(page)) for block in BLOCKS.values()])

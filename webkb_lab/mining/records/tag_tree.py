@@ -1,0 +1,148 @@
+"""Step 1: the tag tree of what a reader sees, without tags that hold nothing."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, Page, line_of
+from webkb_lab.text.markup import is_hidden, parse
+from webkb_lab.text.tags import INLINE_TAGS
+from webkb_lab.urls import absolute
+
+_INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
+_UNSEEN = frozenset({"head", "title", "svg", "datalist", "noframes", "rp"})
+_SEALED = frozenset({"select", "textarea", "code"})
+# Even when empty, these hold a place in a table.
+_PLACES = frozenset({"td", "th", "tr"})
+_BREAKS = {"br": 1, "hr": 2, "p": 2}
+# Classes that tell one record of a list from the next.
+_STATE = re.compile(
+    r"(?:.*[-_])?(?:odd|even|alt|alternate|first|last|active|selected|current|clearfix)|[-_]*"
+)
+
+
+def tag_tree(html: str, name: str, url: str, ignore_formatting: bool, first_leaf: int = 0) -> Node:
+    """Leaves are numbered from `first_leaf`, so that those of several pages stay apart."""
+    parsed = parse(html)
+    base = parsed.css_first("base[href]")
+    page = Page(name, absolute(url, base.attrs.get("href") or "") if base else url)
+    builder = _Builder(page, first_leaf, ignore_formatting)
+    # A stack in place of recursion, which deep nesting would exhaust.
+    open_tags: list[LexborNode] = []
+    source = parsed.body.first_child if parsed.body else None
+    while source is not None or open_tags:
+        if source is None:
+            builder.close()
+            source = open_tags.pop().next
+        elif source.is_element_node and builder.open(source):
+            open_tags.append(source)
+            source = source.first_child
+        else:
+            if source.is_text_node:
+                builder.add_text(source.text_content or "")
+            source = source.next
+    return builder.finish()
+
+
+class _Builder:
+    def __init__(self, page: Page, first_leaf: int, ignore_formatting: bool) -> None:
+        self.page, self.leaf = page, first_leaf
+        self.ignored = FORMATTING_TAGS if ignore_formatting else frozenset()
+        self.pieces: list[str] = []
+        self.length, self.owes_space = 0, False
+        self.stack = [Node("body", page, 0, first_leaf)]
+
+    def open(self, source: LexborNode) -> bool:
+        tag, attributes = source.tag or "", source.attributes
+        if tag in _UNSEEN or (attributes and is_hidden(attributes)):
+            return False
+        node = Node(tag, self.page, self.length, self.leaf, attributes=attributes)
+        node.classes = _classes(attributes.get("class") or "")
+        node.is_sealed = tag in _SEALED
+        self.stack.append(node)
+        if tag == "img":
+            self.leaf += 1
+            node.pictures = 1
+        return True
+
+    def add_text(self, raw: str) -> None:
+        text = " ".join(raw.split())
+        if not text:
+            self.owes_space = self.owes_space or bool(raw)
+            return
+        piece = f" {text}" if self.owes_space or raw[0].isspace() else text
+        node = Node(TEXT_TAG, self.page, self.length, self.leaf, is_inline=True)
+        self.pieces.append(piece)
+        self.owes_space = raw[-1].isspace()
+        node.end = self.length = self.length + len(piece)
+        node.last = self.leaf = self.leaf + 1
+        self.stack[-1].kids.append(node)
+
+    def close(self) -> None:
+        node = self.stack.pop()
+        if node.tag in self.ignored:
+            self.stack[-1].kids += node.kids
+            return
+        if node.tag == "a" and node.first == self.leaf and node.attribute("href"):
+            self.leaf += 1  # an icon, which only its address shows
+        self._complete(node)
+        self.owes_space = self.owes_space or node.tag not in _INLINE
+        holds_places = any(kid.tag in _PLACES for kid in node.kids)
+        if node.leaves or node.tag in _PLACES or node.tag in _BREAKS or holds_places:
+            self.stack[-1].kids.append(node)
+
+    def finish(self) -> Node:
+        self.page.text = "".join(self.pieces)
+        self._complete(self.stack[0])
+        return self.stack[0]
+
+    def _complete(self, node: Node) -> None:
+        node.end, node.last = self.length, self.leaf
+        node.is_inline = node.tag in _INLINE
+        blocks = 0
+        for kid in node.kids:
+            node.link_length += kid.link_length
+            node.pictures += kid.pictures
+            blocks += not kid.is_inline
+        if node.tag == "a" and "href" in node.attributes:
+            node.link_length = node.length
+        if blocks or len(node.kids) > 1:
+            node.kids = _in_lines(node.kids, blocks)
+            node.is_inline = node.is_inline and all(kid.is_inline for kid in node.kids)
+
+
+def _in_lines(kids: list[Node], blocks: int) -> list[Node]:
+    """Join adjacent texts, drop the breaks, and make a line of what they or blocks set apart."""
+    runs: list[list[Node]] = []
+    breaks, has_breaks = 0, False
+    for kid in kids:
+        if kid.tag in _BREAKS and not kid.leaves:
+            breaks += _BREAKS[kid.tag]
+            continue
+        kid.gap = breaks > 1
+        before = runs[-1][-1] if runs else None
+        if not (before and before.is_inline and kid.is_inline):
+            runs.append([kid])
+        elif breaks:
+            runs.append([kid])
+            has_breaks = True
+        elif before.tag == kid.tag == TEXT_TAG:
+            before.end, before.last = kid.end, kid.last
+        else:
+            runs[-1].append(kid)
+        breaks = 0
+    if not blocks or len(runs) < 2:
+        return runs[0] if runs else []
+    grouped = []
+    for run in runs:
+        is_line = run[0].is_inline and (has_breaks or any(n.tag == TEXT_TAG for n in run))
+        grouped += [line_of(run)] if is_line else run
+    return grouped
+
+
+@lru_cache(maxsize=20_000)
+def _classes(names: str) -> frozenset[str]:
+    """Without digits and states, so that `post-17 odd` and `post-18 even` are the same."""
+    plain = re.sub(r"\d+", "", names.lower()).split()
+    return frozenset(name for name in plain if not _STATE.fullmatch(name))

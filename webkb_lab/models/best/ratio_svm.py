@@ -1,0 +1,130 @@
+"""A linear SVM whose features are rescaled for each class."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from webkb_lab.errors import InputError
+from webkb_lab.features.matrices import Matrix
+from webkb_lab.models.base import LinearClassifier
+
+MAX_PASSES = 1000
+# Even a feature that is spread evenly over the classes keeps a little weight.
+_LEAST_RATIO = 1e-3
+
+
+class RatioSVM(LinearClassifier):
+    """One-against-the-rest SVMs with squared hinge loss, on rescaled features.
+
+    For each class, a feature is multiplied by a power of its Naive Bayes log-count ratio (after
+    Wang and Manning, 2012). Solved by dual coordinate descent (Hsieh et al., 2008), one class
+    on each core.
+
+    Parameters
+    ----------
+    C : float
+        The cost of a margin error.
+    ratio_power : float
+        0 gives the plain SVM, the same as scikit-learn's `LinearSVC`.
+    tol : float
+        Stop when no row's projected gradient is steeper than this.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (classes, features)
+    intercept_ : ndarray of shape (classes,)
+    """
+
+    def __init__(self, C: float = 1.0, ratio_power: float = 0.25, tol: float = 0.05) -> None:
+        self.C = C
+        self.ratio_power = ratio_power
+        self.tol = tol
+
+    def fit(self, X: Matrix, y: Any) -> Self:
+        if not self.C > 0:
+            raise InputError(f"C must be above 0, not {self.C}")
+        rows, targets = self._training_set(X, y)
+        pages_with = np.bincount(rows.indices, minlength=rows.shape[1])
+        # Unsigned indices spare the compiled loops a check for negative ones.
+        arrays = (rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), rows.data)
+
+        def solve(target: int) -> np.ndarray:
+            members = targets == target
+            scales = _squared_scales(rows[members], pages_with, self.ratio_power)
+            return _descend(*arrays, np.where(members, 1.0, -1.0), scales, 0.5 / self.C, self.tol)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            weights = np.array(list(pool.map(solve, range(len(self.classes_)))))
+        self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
+        return self
+
+
+def _squared_scales(members: sparse.csr_matrix, pages_with: np.ndarray, power: float) -> np.ndarray:
+    """One for each feature. The average stored entry keeps its size."""
+    inside = np.bincount(members.indices, minlength=len(pages_with)) + 1
+    outside = pages_with - inside + 2
+    ratios = np.log(inside / inside.sum() / (outside / outside.sum()))
+    scales = (np.abs(ratios) + _LEAST_RATIO) ** (2 * power)
+    mean = np.average(scales, weights=pages_with) if pages_with.any() else 1
+    return (scales / mean).astype(np.float32)
+
+
+@njit(cache=True, nogil=True)
+def _descend(
+    row_starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    signs: np.ndarray,
+    scales: np.ndarray,
+    slack: float,
+    tolerance: float,
+) -> np.ndarray:
+    """The weights for unscaled rows, and then the intercept."""
+    rows = len(signs)
+    weights, intercept = np.zeros(len(scales) + 1, np.float32), 0.0
+    alphas, curvature = np.zeros(rows), np.zeros(rows)
+    order, active, state, previous_steepest = np.arange(rows), rows, 1, np.inf
+    for _ in range(MAX_PASSES):
+        for position in range(active):
+            state = state * 48271 % 2147483647
+            other = state % (position + 1)
+            order[position], order[other] = order[other], order[position]
+        saw_all, steepest, position = active == rows, 0.0, 0
+        while position < active:
+            row = order[position]
+            entries = range(row_starts[row], row_starts[row + 1])
+            score = intercept
+            for at in entries:
+                score += values[at] * weights[columns[at]]
+            slope = signs[row] * score - 1 + alphas[row] * slack
+            if alphas[row] == 0 and slope > previous_steepest:
+                # Far outside the margin: set aside until the others have settled.
+                active -= 1
+                order[position], order[active] = order[active], row
+                continue
+            position += 1
+            if alphas[row] == 0 and slope >= 0:
+                continue
+            if curvature[row] == 0:
+                curvature[row] = 1 + slack
+                for at in entries:
+                    curvature[row] += values[at] ** 2 * scales[columns[at]]
+            steepest = max(steepest, abs(slope))
+            change = max(-alphas[row], -slope / curvature[row])
+            alphas[row] += change
+            change *= signs[row]
+            intercept += change
+            for at in entries:
+                weights[columns[at]] += change * values[at] * scales[columns[at]]
+        if steepest >= tolerance:
+            previous_steepest = steepest / 4
+        elif saw_all:
+            break
+        else:
+            active = rows
+    weights[-1] = intercept
+    return weights

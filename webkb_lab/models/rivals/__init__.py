@@ -1,0 +1,1 @@
+"""The classifiers that the thesis compares itself with in its Table 5.7."""

@@ -1,0 +1,1 @@
+"""The thesis's classifiers, which predict as WEKA's do."""

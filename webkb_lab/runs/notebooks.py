@@ -1,0 +1,76 @@
+"""Finding, reading and copying notebooks: the user's own, and the bundled ones."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from webkb_lab.errors import InputError
+from webkb_lab.files import PathLike, bundled, working_folders, write_together
+from webkb_lab.runs.marks import MARK
+
+
+def find_notebook(name: PathLike) -> Path:
+    """A notebook's path, or a bundled notebook by its name, such as `table` or `02-table.ipynb`."""
+    for path in (folder / Path(name).expanduser() for folder in working_folders()):
+        if path.is_file() and (path.suffix or not _bundled(name)):
+            return path
+    if found := _bundled(name):
+        return found
+    names = ", ".join(map(short_name, bundled_notebooks()))
+    raise InputError(f"there is no notebook {name}; give a path, or one of {names}")
+
+
+def _bundled(name: PathLike) -> Path | None:
+    spellings = {
+        key: path
+        for path in bundled_notebooks()
+        for key in (short_name(path), path.stem, path.name)
+    }
+    return spellings.get(str(name))
+
+
+def short_name(path: Path) -> str:
+    """Without the number that orders the notebooks."""
+    return re.sub(r"^\d\d-(?=.)", "", path.stem)
+
+
+def bundled_notebooks() -> list[Path]:
+    return sorted(bundled("notebooks").glob("*.ipynb"))
+
+
+def bundled_studies() -> dict[str, Path]:
+    """The bundled notebooks whose metadata calls them a study, by name."""
+    notebooks = bundled_notebooks()
+    return {
+        short_name(path): path for path in notebooks if facts_of(read_notebook(path)).get("study")
+    }
+
+
+def facts_of(notebook: NotebookNode) -> dict[str, Any]:
+    """What the notebook's metadata tells this package."""
+    facts = notebook.metadata.get(MARK)
+    return facts if isinstance(facts, dict) else {}
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise InputError(
+            f"{path} is damaged or is not a notebook; save it from JupyterLab"
+        ) from error
+
+
+def copy_notebooks(folder: PathLike) -> list[Path]:
+    """Copy the notebooks to work in. A copy that has been edited is never replaced."""
+    texts = {
+        Path(folder) / path.name: path.read_text(encoding="utf-8") for path in bundled_notebooks()
+    }
+    for path, text in texts.items():
+        if path.is_file() and path.read_bytes() != text.encode():
+            raise InputError(f"{path} exists and differs; name another folder, or move it away")
+    write_together(texts)
+    return list(texts)

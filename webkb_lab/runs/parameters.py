@@ -1,0 +1,156 @@
+"""A notebook's parameters, and values for them: given as text, and written as code."""
+
+import ast
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+from nbformat import NotebookNode
+
+from webkb_lab.errors import InputError, check_choice
+
+INJECTED = "injected-parameters"
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def defaults_of(notebook: NotebookNode) -> dict[str, Any]:
+    """The names set in the cell tagged `parameters`. A computed default counts as None."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    defaults: dict[str, Any] = {}
+    for cell in notebook.cells:
+        if "parameters" not in cell.metadata.get("tags", []):
+            continue
+        try:
+            statements = ast.parse(TransformerManager().transform_cell(cell.source)).body
+        except SyntaxError as error:
+            raise InputError(
+                f"the notebook's parameters cell is not Python: {error.msg}"
+            ) from error
+        for statement in statements:
+            if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
+                target = (
+                    statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
+                )
+                if isinstance(target, ast.Name):
+                    defaults[target.id] = None
+                    with suppress(ValueError):
+                        defaults[target.id] = ast.literal_eval(statement.value)
+    return defaults
+
+
+def check_names(names: Iterable[str], defaults: dict[str, Any]) -> None:
+    for name in names:
+        if not defaults:
+            raise InputError("the notebook has no cell tagged `parameters`; add that tag to one")
+        check_choice("parameter", name, defaults)
+
+
+def parse_grid(options: Iterable[str], defaults: dict[str, Any]) -> dict[str, list[Any]]:
+    """`NAME=A,B` options as lists of values, each of the type that the parameter's default has."""
+    grid: dict[str, list[Any]] = {}
+    for option in options:
+        name, equals, values = (part.strip() for part in option.partition("="))
+        if not equals or not values:
+            raise InputError(f"-p {option} has no values; write -p NAME=A,B")
+        check_names([name], defaults)
+        grid.setdefault(name, []).extend(
+            _typed(name, text, defaults[name]) for text in _split_values(values)
+        )
+    return grid
+
+
+def parse_values(options: Iterable[str], defaults: dict[str, Any]) -> dict[str, Any]:
+    """`NAME=A` options for one run. For a parameter that is a list, `NAME=A,B` is that list."""
+    values = {}
+    for name, given in parse_grid(options, defaults).items():
+        if len(given) > 1 and not all(isinstance(value, list) for value in given):
+            raise InputError(f"{name} takes one value here; quote it, write [A,B], or use sweep")
+        values[name] = given[0] if len(given) == 1 else [item for one in given for item in one]
+    return values
+
+
+def _split_values(text: str) -> list[str]:
+    """Split at commas outside brackets and quotes, so that `[1,2]` or `"a, b"` is one value."""
+    values, depth = [""], 0
+    for piece in re.findall(r"""(?<![^,\[({: ])(?:"[^"]*"|'[^']*')|.""", text, re.S):
+        depth += (piece in ("[", "{", "(")) - (piece in ("]", "}", ")"))
+        if piece == "," and depth <= 0:
+            values.append("")
+        else:
+            values[-1] += piece
+    return [value.strip() for value in values if value.strip()]
+
+
+def _typed(name: str, text: str, default: Any) -> Any:
+    if isinstance(default, str):
+        quoted = re.fullmatch("\"[^\"]*\"|'[^']*'", text)
+        return text[1:-1] if quoted else text
+    if isinstance(default, bool):
+        if text.lower() not in _BOOLEANS:
+            raise InputError(f"{name} takes true or false, not {text!r}")
+        return _BOOLEANS[text.lower()]
+    value = _literal(text)
+    if isinstance(default, int | float):
+        if type(value) not in (int, float) or not math.isfinite(value):
+            raise InputError(f"{name} takes a number, not {text!r}")
+        return float(value) if isinstance(default, float) else value
+    if isinstance(default, list | tuple) and not isinstance(value, list | tuple | dict | None):
+        return [value]
+    return value
+
+
+def _literal(text: str) -> Any:
+    """JSON or Python, in which a word inside a list or a tuple needs no quotes."""
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError):
+            return parse(text)
+    for brackets, kind in (("[]", list), ("()", tuple)):
+        if text[0] + text[-1] == brackets:
+            return kind(map(_literal, _split_values(text[1:-1])))
+    if text[0] in "[({":
+        raise InputError(f"cannot read the value {text}; close its brackets, and quote its keys")
+    return text
+
+
+def injected(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookNode:
+    """The notebook with a cell that sets the parameters. papermill's own makes a tuple a string."""
+    if not parameters:
+        return notebook
+    lines = [f"{name} = {source_of(value, name)}" for name, value in parameters.items()]
+    imports = ["import pathlib"] if any("pathlib.Path(" in line for line in lines) else []
+    cell = nbformat.v4.new_code_cell("\n".join(["# Parameters", *imports, *lines]))
+    cell.id, cell.metadata.tags = INJECTED, [INJECTED]
+    cells = [cell for cell in notebook.cells if INJECTED not in cell.metadata.get("tags", [])]
+    last = max(n for n, cell in enumerate(cells) if "parameters" in cell.metadata.get("tags", []))
+    notebook.cells = [*cells[: last + 1], cell, *cells[last + 1 :]]
+    return notebook
+
+
+def source_of(value: Any, name: str) -> str:
+    """Code that gives an equal value of the same type. A NumPy number becomes Python's."""
+    value = value.item() if isinstance(value, np.generic) else value
+    kind = type(value)
+    if kind is float and not math.isfinite(value):
+        return f"float('{value}')"
+    if value is None or kind in (bool, int, float, str, bytes, range):
+        return repr(value)
+    if isinstance(value, Path):
+        return f"pathlib.Path({str(value)!r})"
+    if kind is dict:
+        pairs = (f"{source_of(k, name)}: {source_of(item, name)}" for k, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if kind in (list, tuple, set, frozenset):
+        items = [source_of(item, name) for item in value]
+        listed = f"[{', '.join(items if kind in (list, tuple) else sorted(items))}]"
+        return listed if kind is list else f"{kind.__name__}({listed})"
+    raise InputError(
+        f"the parameter {name} cannot pass a {kind.__name__} to a notebook; give numbers, text, "
+        "paths, or lists, tuples and dicts of them, and name an estimator as module:name"
+    )

@@ -1,0 +1,126 @@
+"""What a notebook tells its reader, marked so that sweeps and reports can find it.
+
+All text is escaped here, so a label or a title from a page stays text.
+"""
+
+import json
+import os
+import platform
+import warnings
+from collections.abc import Iterable, Mapping
+from html import escape
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+from IPython.display import display
+
+from webkb_lab.errors import counted
+from webkb_lab.memo import digest
+from webkb_lab.plots.style import use_style
+from webkb_lab.runs.marks import MARK
+from webkb_lab.text.pages import text_column
+
+INVENTED = (
+    "The pages in this report are invented. They come from the bundled sample's generator, "
+    "so its figures show how the workbench works and say nothing about real web pages."
+)
+_LIBRARIES = (
+    "webkb-lab",
+    "numpy",
+    "scipy",
+    "pandas",
+    "scikit-learn",
+    "numba",
+    "nltk",
+    "selectolax",
+)
+
+
+def _show(html: str, text: str, **marks: Any) -> None:
+    display({"text/html": html, "text/plain": text}, raw=True, metadata={MARK: marks})
+
+
+def _name(pages: pd.DataFrame) -> str:
+    return pages.attrs.get("corpus", "a table")
+
+
+def begin(pages: pd.DataFrame) -> None:
+    """Set the plotting style, and say what the corpus is and whether it is invented."""
+    use_style()
+    # The usual format names a file on the author's machine, which a shared notebook should not.
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    if pages.attrs.get("invented"):
+        _show(f'<p class="notice"><b>{INVENTED}</b></p>', INVENTED, role="notice")
+    name = _name(pages)
+    counts = pages["label"].value_counts().sort_index()
+    classes = ", ".join(f"{label} {count:,}" for label, count in counts.items()) or "no labels"
+    skipped = len(pages.attrs.get("skipped", []))
+    text = f"{name}: {counted(len(pages), 'page')} ({classes})."
+    text += f" {skipped} unreadable pages were skipped." if skipped else ""
+    _show(f"<p>{escape(text)}</p>", text, role="corpus", name=name)
+
+
+def say(text: str, heading: str = "") -> None:
+    """A computed remark, or with a heading the start of a section that not every run has."""
+    title = f"<h2>{escape(heading)}</h2>" if heading else ""
+    _show(f"{title}<p>{escape(text)}</p>", text)
+
+
+def table(
+    frame: pd.DataFrame, caption: str = "", percent: Iterable[str] = (), first: bool = False
+) -> None:
+    """A table for people, with the `percent` columns as percentages. `first` opens a report."""
+    formats = dict.fromkeys(percent, "{:.1%}".format)
+    with pd.option_context("display.max_colwidth", None):
+        options = {
+            "index": False,
+            "formatters": formats,
+            "float_format": "{:.3g}".format,
+            "na_rep": "–",
+        }
+        html, text = frame.to_html(border=0, **options), frame.to_string(**options)
+    heading = f'<p class="caption"><b>{escape(caption)}</b></p>' if caption else ""
+    _show(f'{heading}<div class="table">{html}</div>', text, role="summary" if first else "table")
+
+
+def comparison(result: Any, first: bool = False) -> None:
+    """What `compare` gave: its scores and its paired differences."""
+    _show(result._repr_html_(), repr(result), role="summary" if first else "table")
+
+
+def record(frame: pd.DataFrame, name: str = "results") -> None:
+    """Hand a table to `sweep` and `reproduce`, which save it as CSV."""
+    cells = frame.astype(object).where(frame.notna(), None).to_dict("split", index=False)
+    text = f"recorded {len(frame)} rows as {name!r}"
+    data = json.dumps(cells, default=str)
+    display(
+        {"text/plain": text},
+        raw=True,
+        metadata={MARK: {"role": "data", "name": name, "data": data}},
+    )
+
+
+def findings(headline: str, *details: str) -> None:
+    """The notebook's answer. A report opens with it, and the index quotes its headline."""
+    items = "".join(f"<li>{escape(detail)}</li>" for detail in details if detail)
+    html = f'<p class="headline"><b>{escape(headline)}</b></p><ul>{items}</ul>'
+    _show(html, "\n".join([headline, *details]), role="findings", headline=headline)
+
+
+def provenance(pages: pd.DataFrame, **settings: object) -> None:
+    """What it takes to repeat the run: the corpus, the settings and seeds, and the versions."""
+    checksum = digest(*text_column(pages, "html"), *text_column(pages, "label")).hex()[:12]
+    facts: Mapping[str, object] = {
+        "corpus": f"{_name(pages)}, {counted(len(pages), 'page')}, checksum {checksum}",
+        **{name.replace("_", " "): value for name, value in settings.items()},
+        "versions": ", ".join(
+            [
+                f"Python {platform.python_version()}",
+                *(f"{name} {version(name)}" for name in _LIBRARIES),
+            ]
+        ),
+        "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
+    }
+    frame = pd.DataFrame({"what": list(facts), "value": [str(fact) for fact in facts.values()]})
+    table(frame, "How this was run")

@@ -1,1 +1,0 @@
-"""Plots, papermill sweeps and their HTML reports."""

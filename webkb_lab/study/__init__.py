@@ -1,1 +1,0 @@
-"""Protocols, evaluation and the experiments' measurements."""

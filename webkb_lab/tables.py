@@ -1,0 +1,81 @@
+"""Tables as CSV, JSON and LaTeX, in which text stays text."""
+
+import json
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from webkb_lab.files import PathLike, check_extension, write_text
+
+NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+
+
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"${sign}$" for sign in "<>|"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"−": "$-$", "–": "--", "±": r"$\pm$", "×": r"$\times$"}
+)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet shows and does not run: a formula gets a leading apostrophe."""
+    is_formula = text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{text}" if is_formula and not NUMBER.fullmatch(text) else text
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """A table as CSV, with booleans as `true` and `false`, and no cell that is a formula."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, bool):
+            return str(value).lower()
+        return spreadsheet_text(value) if isinstance(value, str) else value
+
+    safe = table.copy()
+    for name in safe.select_dtypes(exclude="number"):
+        safe[name] = safe[name].astype(object).map(cell)
+    # The writer quotes a cell with a carriage return only if its own lines end in one.
+    pieces = safe.rename(columns=cell).to_csv(index=False, lineterminator="\r\n").split('"')
+    pieces[::2] = [unquoted.replace("\r\n", "\n") for unquoted in pieces[::2]]
+    return '"'.join(pieces)
+
+
+def json_lines(table: pd.DataFrame) -> str:
+    return "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in records_of(table))
+
+
+def json_text(table: pd.DataFrame) -> str:
+    return json_of(records_of(table))
+
+
+def json_of(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def records_of(table: pd.DataFrame) -> list[dict[str, object]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def latex_text(table: pd.DataFrame) -> str:
+    """A booktabs `tabular` of a table whose cells are already text. Figures align right."""
+
+    def line(cells: Iterable[object]) -> str:
+        texts = (" ".join(str(cell).split()).translate(_LATEX) for cell in cells)
+        # After a line break, LaTeX would take a bracket or a star for an option of the break.
+        return re.sub(r"^(?=[\[*])", "{}", " & ".join(texts)) + r" \\"
+
+    is_figure = table.map(lambda cell: bool(re.match(r"[\d+−–<]", str(cell)))).all()
+    columns = "".join("r" if figures else "l" for figures in is_figure)
+    top = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(table.columns), r"\midrule"]
+    rows = map(line, table.itertuples(index=False))
+    return "\n".join([*top, *rows, r"\bottomrule", r"\end{tabular}", ""])
+
+
+TABLE_FORMATS = {".csv": csv_text, ".json": json_text, ".jsonl": json_lines}
+
+
+def save_table(table: pd.DataFrame, path: PathLike) -> None:
+    """Write CSV, JSON or JSON Lines, as the extension says."""
+    write_text(path, TABLE_FORMATS[check_extension(path, TABLE_FORMATS)](table))
