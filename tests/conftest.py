@@ -1,15 +1,21 @@
+import json
 import os
 import shutil
 import socket
+import sys
 import threading
 import time
+import warnings
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
+from textwrap import dedent
 from types import SimpleNamespace
 
 import matplotlib
+import matplotlib.pyplot
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -167,3 +173,48 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    """Write a user's `mine.py` into a fresh working folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def write_module(source, name="mine.py"):
+        (tmp_path / name).write_text(dedent(source), encoding="utf-8")
+
+    yield write_module
+    sys.modules.pop("mine", None)
+
+
+@pytest.fixture
+def run_cells(monkeypatch, tmp_path):
+    """Run a notebook's cells in this process, which spares a kernel's start.
+
+    It gives their `names`, the `text` that they showed, and the `tables` that they recorded.
+    """
+
+    def run(path, **parameters):
+        found = SimpleNamespace(names={"__name__": "notebook"}, text="", tables={})
+
+        def display(data, raw, metadata):
+            found.text += data["text/plain"] + "\n"
+            if (marks := metadata["webkb_lab"]).get("role") == "data":
+                found.tables[marks["name"]] = pd.DataFrame(**json.loads(marks["data"]))
+
+        monkeypatch.setattr(lab.story, "display", display)
+        monkeypatch.chdir(tmp_path)
+        with matplotlib.rc_context(), warnings.catch_warnings():
+            monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
+            warnings.simplefilter("ignore", lab.LabWarning)
+            for cell in json.loads(Path(path).read_bytes())["cells"]:
+                if cell["cell_type"] == "code":
+                    exec("".join(cell["source"]), found.names)
+                    matplotlib.pyplot.close("all")
+                if "parameters" in cell["metadata"].get("tags", []):
+                    assert set(parameters) <= set(found.names)
+                    found.names |= parameters
+        return found
+
+    return run

@@ -11,6 +11,7 @@ from pathlib import Path
 import ipywidgets as ui
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import webkb_lab as lab
 from webkb_lab import explorer as package
@@ -173,3 +174,26 @@ def test_it_uses_public_names_only():
                 assert node.module.startswith(FOR_SHOWING), path
             if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "lab":
                 assert node.attr in lab.__all__, path
+
+
+def test_a_users_own_models_are_scored_and_applied(module):
+    module("from sklearn.tree import DecisionTreeClassifier as Tree")
+    explorer = lab.explore("sample", {"logistic": LogisticRegression()})
+    panel = explorer.evaluation
+    panel.protocol.value = "split"
+    panel.evaluate()
+    assert "wk-reasons" in panel.mistakes.reasons.value
+    panel.add_models("mine:Tree")
+    panel.evaluate()
+    assert explorer.results["model"].tolist() == ["logistic", "mine:Tree"]
+    assert (
+        explorer.results["accuracy"][0]
+        == lab.evaluate("sample", LogisticRegression(), "split:70").accuracy
+    )
+    assert "No reasons are shown" in panel.mistakes.reasons.value
+    assert "--model mine:Tree" in explorer.commands
+    explorer.classify.pasted.value = "homework and exams"
+    explorer.classify._pasted()
+    assert "mine:Tree says" in explorer.classify.answer.value
+    panel.add_models("mine:Bush")
+    assert "cannot import mine:Bush" in panel.status.text.value

@@ -1,6 +1,10 @@
+from unittest.mock import ANY
+
 import nbformat
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from sklearn.naive_bayes import GaussianNB
 
 import webkb_lab as lab
 from webkb_lab.compat import thesis
@@ -75,18 +79,33 @@ def test_init_copies_the_notebooks_and_never_replaces_an_edit(cli, tmp_path):
     assert (tmp_path / "02-table.ipynb").read_text(encoding="utf-8") == "mine"
 
 
-@pytest.mark.parametrize("study", ["claims", "classifiers", "features"])
-def test_a_tiny_corpus_gets_a_shorter_study_and_a_note(write, tmp_path, study):
-    texts = {"cats": "<p>cats purr and nap {}", "dogs": "<p>dogs bark and dig {}"}
-    words = ["indoors", "outside", "today"]
-    pages = {f"{name}/{word}.html": texts[name].format(word) for name in texts for word in words}
-    lab.reproduce(study, write(pages), tmp_path / "out")
-    report = (tmp_path / "out" / f"{study}.html").read_text(encoding="utf-8")
-    assert ("curve stops before 40" if study == "claims" else "one 70% split") in report
+def test_a_student_adds_a_classifier_beside_a_copy_and_finds_it_in_the_report(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    cli("init", "nb")
+    module = "from sklearn.naive_bayes import GaussianNB\nmy_bayes = GaussianNB()"
+    (tmp_path / "nb/mine.py").write_text(module, encoding="utf-8")
+    grid = ["models=[c45,mine:my_bayes]", "train_percent=50,80", "representation=tfidf,binary"]
+    options = [word for option in grid for word in ("-p", option)]
+    assert cli("sweep", "nb/02-table.ipynb", *options, "--jobs", 2, "--out", "out").status == 0
+
+    mine = pd.read_csv("out/results.csv").query("classifier == 'mine:my_bayes' and not discretized")
+    assert len(mine) == 4
+    alone = lab.evaluate("sample", GaussianNB(), "split:80", weighting="binary", settings="thesis")
+    assert mine["accuracy"].iloc[-1] == pytest.approx(alone.accuracy)
+    page = BeautifulSoup((tmp_path / "out/index.html").read_bytes(), "html.parser")
+    rows = [[cell.text for cell in row.select("td")] for row in page.table.select("tr")]
+    assert ["binary", "mine:my_bayes", "false", ANY, f"{100 * alone.accuracy:.1f}"] in rows
+    assert all((tmp_path / "out" / link["href"]).is_file() for link in page.select("a"))
+    assert r"mine:my\_bayes" in (tmp_path / "out/results.tex").read_text(encoding="utf-8")
 
 
-def test_studies_say_what_a_plain_folder_cannot_show(write, tmp_path):
-    pages = {f"{name}/{n}.html": f"<p>{name} page" for name in ("cats", "dogs") for n in range(3)}
-    index = lab.reproduce(["hierarchy", "search"], write(pages), tmp_path / "out")
-    assert "there is no tree" in index.read_text(encoding="utf-8")
-    assert "cannot be measured" in index.read_text(encoding="utf-8")
+def test_a_notebook_by_its_path_keeps_its_own_settings(cli, notebook, tmp_path):
+    path = notebook("corpus = 'own'\nseed = 7\nsizes = [1]", "print('ran', corpus, seed, sizes)")
+    assert cli("reproduce", path, "-p", "sizes=2,3", "--out", tmp_path / "out").status == 0
+    assert "ran own 7 [2, 3]" in (tmp_path / "out/n.html").read_text(encoding="utf-8")
+    assert 'href="n.html"' in (tmp_path / "out/index.html").read_text(encoding="utf-8")
+    assert "would replace an input" in cli("reproduce", path, "--out", tmp_path).err
+    assert "unknown parameter 'size'" in cli("reproduce", path, "-p", "size=1").err
+    assert "did you mean 'claims'" in cli("reproduce", "clams").err

@@ -1,10 +1,17 @@
+import subprocess
 import sys
+from contextlib import chdir
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.runs.parameters import parse_grid
+from webkb_lab.runs.parameters import parse_grid, source_of
+from webkb_lab.runs.resume import Inputs
 
 DEFAULTS = {"train_percent": 70, "rate": 0.5, "flag": True, "name": "a", "sizes": [1], "free": None}
 RECORD = "import sys, pandas as pd\nfrom webkb_lab import story\nstory.record(pd.DataFrame([{}]))"
@@ -75,3 +82,87 @@ def test_text_from_pages_stays_text_in_a_report(notebook, tmp_path):
     html = (tmp_path / "out/n-run1.html").read_text(encoding="utf-8")
     assert "<script" not in html
     assert html.count("&lt;script&gt;alert(1)") >= 7
+
+
+def test_tuples_dicts_and_quoted_commas_are_one_value():
+    found = parse_grid(
+        ['free=(1,2),{"a": [1, 2]},(x,y)', """name="a, b",it's""", "sizes=(1,2)"], DEFAULTS
+    )
+    assert found == {
+        "free": [(1, 2), {"a": [1, 2]}, ("x", "y")],
+        "name": ["a, b", "it's"],
+        "sizes": [(1, 2)],
+    }
+
+
+SIMPLE = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary()
+
+
+@given(
+    st.recursive(
+        SIMPLE,
+        lambda inner: (
+            st.lists(inner) | st.tuples(inner) | st.dictionaries(st.integers() | st.text(), inner)
+        ),
+        max_leaves=6,
+    )
+)
+def test_any_plain_value_is_written_as_itself(value):
+    assert repr(eval(source_of(value, "x"))) == repr(value)
+
+
+def test_a_parameter_arrives_unchanged_or_is_refused(notebook, tmp_path):
+    values = {
+        "a": (1, 2),
+        "b": {1: [None, 'it\'s "$HOME" {x}']},
+        "c": Path("a b"),
+        "d": np.int64(3),
+    }
+    path = notebook(
+        "a = None\nb = None\nc = None\nd = 0", RECORD.format("{'seen': repr((a, b, c, d))}")
+    )
+    found = lab.sweep(path, values | {"a": [(1, 2)]}, tmp_path / "out")
+    assert found["seen"].tolist() == [repr((*list(values.values())[:3], 3))]
+    with pytest.raises(lab.InputError, match=r"parameter a cannot pass a C45.*module:name"):
+        lab.sweep(path, {"a": [lab.C45()]}, tmp_path / "other")
+    assert not (tmp_path / "other").exists()
+
+
+def test_a_killed_sweep_resumes(notebook, tmp_path):
+    path = notebook(
+        "x = 0",
+        "import os, signal\nprint(x, file=open('log', 'a'), flush=True)\n"
+        "if x == 2 and not os.path.exists('killed'):\n"
+        "    open('killed', 'w')\n    os.kill(os.getppid(), signal.SIGKILL)\n    os._exit(1)",
+    )
+    command = [sys.executable, "-m", "webkb_lab", "sweep", path, "-p", "x=1,2", "--out", "out"]
+    killed = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert killed.returncode == -9 and not (tmp_path / "out/results.csv").exists()
+    with chdir(tmp_path):
+        assert lab.sweep(path, {"x": [1, 2]}, "out")["x"].tolist() == [1, 2]
+    assert (tmp_path / "log").read_text(encoding="utf-8").split() == ["1", "2", "2"]
+
+
+def test_a_run_is_repeated_once_anything_that_it_read_has_changed(
+    notebook, write, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write({"a/1.html": "<p>one"})
+    write({"data.csv": "1", "mine.py": "A = 1"}, ".")
+    cells = ["table = 'data.csv'", "import mine, webkb_lab as lab\nlab.load('pages', links=False)"]
+    path = notebook(*cells)
+    lab.sweep(path, {}, "out")
+
+    def is_kept(**parameters):
+        inputs = Inputs(path, Path("out"))
+        return inputs.finished(Path("out/n-run1.ipynb"), inputs.key(parameters)) is not None
+
+    assert is_kept() and not is_kept(table="other.csv")
+    for file in map(Path, ["pages/a/1.html", "data.csv", "mine.py"]):
+        content = file.read_bytes()
+        file.write_bytes(content + b"2")
+        assert not is_kept(), file
+        file.write_bytes(content)
+        assert is_kept()
+    notebook(*cells, "1 + 1")
+    assert not is_kept()

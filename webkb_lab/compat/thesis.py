@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+import webkb_lab as lab
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.named import THESIS_PAGES_PER_CLASS
 from webkb_lab.corpus.named import thesis_results as published
@@ -18,7 +19,6 @@ from webkb_lab.evaluation.trials import compile_inner_loops
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.files import PathLike
 from webkb_lab.models.catalogue import MODELS
-from webkb_lab.runs.sweep import sweep
 
 REPRESENTATIONS = ("tfidf", "binary")
 TRAIN_PERCENTS = (60, 65, 70)
@@ -70,7 +70,7 @@ def trial(model: Any, X: Any, y: np.ndarray, train: Any, test: Any) -> tuple[flo
 
 def thesis_tables(corpus: str, seed: int, out: PathLike) -> pd.DataFrame:
     grid = {"representation": REPRESENTATIONS, "train_percent": TRAIN_PERCENTS}
-    return sweep("table", {"corpus": corpus, **grid, "seed": seed}, out, jobs=2)[COLUMNS]
+    return lab.sweep("table", {"corpus": corpus, **grid, "seed": seed}, out, jobs=2)[COLUMNS]
 
 
 def all_cells(pages: pd.DataFrame, seed: int = 1) -> pd.DataFrame:

@@ -1,10 +1,16 @@
 """Finding the outputs that `story` marked in an executed notebook."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import pandas as pd
-from nbformat import NotebookNode
+
+# Every notebook imports this module, and nbformat takes seconds to import.
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 MARK = "webkb_lab"
 

@@ -1,6 +1,7 @@
 """Finding, reading and copying notebooks: the user's own, and the bundled ones."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ def bundled_notebooks() -> list[Path]:
     return sorted(bundled("notebooks").glob("*.ipynb"))
 
 
+@cache
 def bundled_studies() -> dict[str, Path]:
     """The bundled notebooks whose metadata calls them a study, by name."""
     notebooks = bundled_notebooks()

@@ -1,0 +1,83 @@
+"""The experiments in the notebooks' cells, on corpora and models that the reports do not show."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+import webkb_lab as lab
+from webkb_lab.features import encoder
+from webkb_lab.runs.notebooks import bundled_notebooks, find_notebook, read_notebook
+
+QUICK_CLAIMS = {"repeats": 2, "sizes": [40, 600], "page_percents": [30, 100], "min_lengths": [4, 8]}
+
+
+@pytest.fixture
+def tiny(write):
+    texts = {"cats": "<p>cats purr and nap {}", "dogs": "<p>dogs bark and dig {}"}
+    words = ["indoors", "outside", "today"]
+    return write(
+        {f"{name}/{word}.html": texts[name].format(word) for name in texts for word in words}
+    )
+
+
+@pytest.mark.parametrize(
+    ("study", "parameters", "note"),
+    [
+        ("claims", {"repeats": 3}, "curve stops before 40"),
+        ("classifiers", {}, "one 70% split"),
+        ("features", {"encoder": ""}, "one 70% split"),
+        ("hierarchy", {}, "there is no tree"),
+        ("search", {}, "cannot be measured"),
+    ],
+)
+def test_a_tiny_corpus_gets_a_shorter_study_and_a_note(run_cells, tiny, study, parameters, note):
+    assert note in run_cells(find_notebook(study), corpus=tiny, **parameters).text
+
+
+def test_a_pipeline_joins_the_classifiers(run_cells):
+    own = {"mine": make_pipeline(lab.PageVectorizer("ltc"), LogisticRegression())}
+    run = run_cells(
+        find_notebook("classifiers"), models=own, classes=["course", "project"], protocol="cv:2"
+    )
+    assert "mine" in run.tables["results"]["model"].tolist()
+    assert re.search(r"mine scores \d", run.text)
+
+
+def test_no_reduction_learns_random_labels_and_the_encoder_says_what_it_needs(
+    run_cells, sample, monkeypatch
+):
+    monkeypatch.setattr(encoder, "find_spec", lambda _: None)
+    shuffled = sample.assign(label=np.random.default_rng(1).permutation(list(sample["label"])))
+    run = run_cells(
+        find_notebook("features"), corpus=shuffled, models=["svm"], sizes=[50], encoder="some/model"
+    )
+    accuracy = run.tables["results"].set_index("method")["accuracy"]
+    assert len(accuracy) == 6 + 3
+    assert accuracy.max() < sample["label"].value_counts(normalize=True).max() + 0.07
+    assert 'pip install "webkb-lab[encoder]"' in run.text
+
+
+def test_the_claims_get_the_released_verdicts(run_cells):
+    released = Path(__file__).parents[1] / "fixtures/notebooks-0.1/05-claims.ipynb"
+    old, new = (run_cells(path, **QUICK_CLAIMS) for path in (released, find_notebook("claims")))
+    untimed = [
+        run.tables["results"].query("not claim.str.contains('faster')") for run in (old, new)
+    ]
+    assert untimed[0]["verdict"].tolist() == untimed[1]["verdict"].tolist()
+    assert old.tables["claims-runs"]["accuracy"].sum() == pytest.approx(
+        new.tables["claims-runs"]["accuracy"].sum()
+    )
+
+
+@pytest.mark.parametrize("path", bundled_notebooks()[2:10], ids=lambda path: path.stem)
+def test_an_experiment_is_on_public_names(path):
+    code = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "code")
+    assert set(re.findall(r"\blab\.(\w+)", code)) <= set(lab.__all__)
+    assert set(re.findall(r"from webkb_lab\.(.*)", code)) <= {
+        "runs import thesis_story",
+        "plots import confusion_figure, title_of",
+    }
