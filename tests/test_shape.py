@@ -15,7 +15,7 @@ import webkb_lab as lab
 from webkb_lab.runs.notebooks import bundled_studies
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
-LAYERS = """errors files batches urls tables disk_cache memo text corpus features models mining
+LAYERS = """errors files startup batches urls tables disk_cache memo text corpus features models mining
     plots evaluation cluster export runs explorer cli compat""".split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These are run, and never imported.
@@ -63,7 +63,7 @@ def test_the_manuals_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in read(target).lower()
+            assert f"# {anchor.replace('-', ' ')}\n" in read(target).lower().replace(":", "")
 
 
 def test_the_manual_has_every_command_option_and_study(cli):
@@ -81,7 +81,8 @@ def test_the_manual_has_every_command_option_and_study(cli):
 def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", read(ROOT / "docs/python.md"), re.S)), names)
+    manual = read(ROOT / "docs/studies.md") + read(ROOT / "docs/python.md")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), names)
     assert names["result"].accuracy > 0.5 and len(names["tables"][0]) == 3
 
 

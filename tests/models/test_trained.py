@@ -61,7 +61,9 @@ def test_the_thesis_recipe_and_own_stop_words_are_saved(sample, tmp_path):
     assert vectorizer.get_params() == lab.PageVectorizer("binary", settings).get_params()
 
 
-@pytest.mark.parametrize("name", lab.MODELS)
+@pytest.mark.parametrize(
+    "name", pd.read_csv(FIXTURES / "models-1/predictions.csv")["model"].unique()
+)
 def test_model_files_of_version_1_give_their_predictions(name):
     expected = pd.read_csv(FIXTURES / "models-1" / "predictions.csv").query("model == @name")
     model = lab.load_model(FIXTURES / "models-1" / f"{name}.model")
@@ -173,3 +175,10 @@ def test_one_page_a_class_trains_with_a_warning(name):
         model = lab.train(pages, name)
     found = model.predict(pd.DataFrame({"html": ["fox", "<p>"]}), explain=True)
     assert found["confidence"].between(0, 0.7).all()
+
+
+def test_a_stored_file_with_someone_elses_weights_opens():
+    model = lab.load_model(FIXTURES / "models-1" / "linear-weights.model")
+    found = model.predict(FIXTURES / "pages")
+    assert found["label"].tolist() == ["recipe"] * 6 + ["walk"] * 6
+    assert [type(step).__name__ for step in model.pipeline][1:] == ["Discretizer", "LinearWeights"]

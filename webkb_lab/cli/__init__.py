@@ -17,8 +17,7 @@ import webkb_lab as lab
 from webkb_lab.cli import classify, crawling, data, mining, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
-
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+from webkb_lab.startup import collect_garbage_rarely
 
 app = typer.Typer(
     help="Classify, search and mine web pages, and reproduce the experiments as reports.",
@@ -49,9 +48,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # Searching the imported libraries for garbage, also at exit, takes a fifth of a short command.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

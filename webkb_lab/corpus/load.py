@@ -3,6 +3,7 @@
 import json
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import urlsplit
@@ -26,7 +27,11 @@ from webkb_lab.urls import is_web_url
 Source: TypeAlias = PathLike | pd.DataFrame
 # Names a file in which a run of a sweep lists what it loaded, so that a change can be noticed.
 SOURCES_LOG = "WEBKB_LAB_SOURCES_LOG"
-NAMED = {"sample": named.sample, "webkb": named.webkb, "webkb-600": named.webkb}
+NAMED: dict[str, Callable[[], pd.DataFrame]] = {
+    "sample": named.sample,
+    "webkb": named.webkb,
+    "webkb-600": named.webkb,
+}
 
 
 def load(
@@ -50,7 +55,7 @@ def load(
     the sample. Nested folders add their path as `topic`. `attrs["skipped"]` lists each unreadable
     page with the reason.
     """
-    pages = _read(source)
+    pages = _read(source, links)
     if log := os.environ.get(SOURCES_LOG):
         _note_sources(Path(log), source, pages, labels)
     if links:
@@ -105,13 +110,15 @@ def _as_path(source: PathLike) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
 
 
-def _read(source: Source) -> pd.DataFrame:
+def _read(source: Source, links: bool) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         return from_frame(source)
     if isinstance(source, str) and source in NAMED:
         if Path(source).is_dir():
             warn(f"using the corpus named {source}; for the folder of that name, say ./{source}")
-        return NAMED[source]()
+        # Without links, the pages of the other classes have no part in webkb-600.
+        is_part = source == "webkb-600" and not links
+        return named.webkb(named.THESIS_CLASSES) if is_part else NAMED[source]()
     if isinstance(source, str) and is_web_url(source):
         return to_table(fetch_pages([source]), source)
     if not isinstance(source, str | os.PathLike) or not str(source).strip():

@@ -2,13 +2,14 @@
 
 import os
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
 
 from webkb_lab.corpus.fetch import download
 from webkb_lab.corpus.layout import label_of, page_names
-from webkb_lab.corpus.sources import documents_at
+from webkb_lab.corpus.sources import Piece, documents_at, documents_in, pieces_at
 from webkb_lab.corpus.table import UNIVERSITIES, to_table
 from webkb_lab.corpus.trees import open_tree
 from webkb_lab.errors import InputError
@@ -41,12 +42,17 @@ def sample() -> pd.DataFrame:
     return pages
 
 
-def webkb() -> pd.DataFrame:
-    path = webkb_path()
-    pages = to_table(documents_at(path), str(path))
-    if Counter(pages["label"]) != WEBKB_COUNTS:
+def webkb(classes: Collection[str] = tuple(WEBKB_COUNTS)) -> pd.DataFrame:
+    path, found = webkb_path(), Counter[str | None]()
+
+    def wanted(piece: Piece) -> bool:
+        found[label := getattr(piece, "label", None)] += 1
+        return label in classes or label not in WEBKB_COUNTS
+
+    pages = to_table(documents_in(filter(wanted, pieces_at(path))), str(path))
+    if found != WEBKB_COUNTS or pages.attrs["skipped"]:
         raise InputError(
-            f"{path} has {len(pages):,} pages, not WebKB's seven classes of "
+            f"{path} has {found.total():,} pages, not WebKB's seven classes of "
             f"{sum(WEBKB_COUNTS.values()):,}; delete it so that it is downloaded again"
         )
     return pages

@@ -22,11 +22,7 @@ from webkb_lab.runs.notebooks import read_notebook
 from webkb_lab.runs.parameters import INJECTED, injected
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-# Runs keep the caller's working folder, yet `import` finds what lies beside the notebook.
-_IMPORT_FROM_BESIDE = (
-    f"__import__('sys').path.append(__import__('os').environ['{NOTEBOOK_FOLDERS}']"
-    f".split({os.pathsep!r})[0])"
-)
+_START = "__import__('webkb_lab.runs.kernel_start')"
 # A RunError says all that papermill would log, in one line.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
@@ -47,7 +43,7 @@ def _own_kernel(folder: Path, variables: Mapping[str, str]) -> type[AsyncKernelM
     }
     # The kernel reads `$name` in a value as another variable.
     environment = {name: value.replace("$", "$$") for name, value in environment.items()}
-    argv = [sys.executable, *launch, f"--IPKernelApp.code_to_run={_IMPORT_FROM_BESIDE}"]
+    argv = [sys.executable, *launch, f"--IPKernelApp.code_to_run={_START}"]
 
     class OwnKernel(AsyncKernelManager):
         kernel_spec = KernelSpec(argv=argv, env=environment, **_KERNEL)
