@@ -3,8 +3,6 @@
 Commands import what they use when they run, so that `--help` answers at once.
 """
 
-import atexit
-import gc
 import os
 import sys
 import warnings
