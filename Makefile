@@ -3,6 +3,7 @@ CORPUS ?= sample
 STUDY ?= thesis
 OUT ?= reports/$(notdir $(patsubst %/,%,$(CORPUS)))
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install --quiet
 
 .PHONY: run test test-wheel lint lab bench
 
@@ -38,9 +39,9 @@ bench: .venv/installed-dev
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(INSTALL) --editable ".[dev]"
 	touch $@

@@ -22,7 +22,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.corpora import corpus_file
 from webkb_lab import PageVectorizer, disk_cache, load
 from webkb_lab.corpus.document import Document
-from webkb_lab.corpus.sources import documents_at
+from webkb_lab.corpus.formats.archives import tar_pieces
+from webkb_lab.corpus.formats.pieces import documents_in
 from webkb_lab.text.settings import FUNCTION_WORDS
 
 CORPORA = ("webkb-data.gtar.gz", "modern.tar.xz")
@@ -78,7 +79,11 @@ def in_fresh_process(contestant: str, pages: list[bytes]) -> list[float]:
 
 def main() -> None:
     for name in CORPORA:
-        found = (page for page in documents_at(corpus_file(name)) if isinstance(page, Document))
+        found = (
+            page
+            for page in documents_in(tar_pieces(corpus_file(name)))
+            if isinstance(page, Document)
+        )
         pages = [page.content for page in found if isinstance(page.content, bytes)]
         turns = [n for n in CONTESTANTS for _ in range(1 if "peer" in n else OUR_TURNS)]
         results = [in_fresh_process(contestant, pages) for contestant in turns]

@@ -37,11 +37,17 @@ class Answer:
 
 
 class Weka:
-    """One running JVM that fits and predicts on request."""
+    """One running JVM that fits and predicts on request.
+
+    `dense` has it unpack sparse rows first, which changes no prediction.
+    """
+
+    def __init__(self, dense: bool = False) -> None:
+        self._options = ["dense"] if dense else []
 
     def __enter__(self) -> Self:
         self._process = subprocess.Popen(
-            [*JAVA, str(Path(__file__).with_name("WekaRunner.java"))],
+            [*JAVA, str(Path(__file__).with_name("WekaRunner.java")), *self._options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",

@@ -22,7 +22,10 @@ from hypothesis import settings
 import webkb_lab as lab
 from benchmarks import weka as weka_harness
 from webkb_lab.cli import main
+from webkb_lab.corpus.named import thesis_selection
+from webkb_lab.startup import start_quickly
 
+start_quickly()
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -41,6 +44,14 @@ NEEDS = {
     "encoder": (find_spec("onnxruntime") is not None, "the extra `encoder`"),
     "data": (all((DATA / name).is_file() for name in CORPORA), "the corpora in WEBKB_LAB_DATA"),
 }
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker loads WebKB, and tokenises it, for all the tests that use it."""
+    for item in items:
+        if "webkb" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("webkb"))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -83,13 +94,13 @@ def webkb():
 
 
 @pytest.fixture(scope="session")
-def webkb_600():
-    return lab.load("webkb-600")
+def webkb_600(webkb):
+    return thesis_selection(webkb)
 
 
 @pytest.fixture(scope="session")
 def weka():
-    with weka_harness.Weka() as running:
+    with weka_harness.Weka(dense=True) as running:
         yield running
 
 

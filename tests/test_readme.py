@@ -14,6 +14,8 @@ import pandas as pd
 README = Path(__file__).parents[1] / "README.md"
 # No UTF-8, as on a Windows console or a bare server.
 PLAIN_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+# The other tests run the thesis study whole.
+ONE_TABLE = "-p representations=tfidf -p train_percents=70 -p draws=1".split()
 TEXTS = {"news": "élection minister vote Москва", "shop": "basket price € delivery 东京"}
 
 
@@ -26,13 +28,14 @@ def test_every_command_of_the_readme_works(write, tmp_path):
     printed = {}
     for line in re.findall(r"^webkb-lab (.*)", README.read_text(encoding="utf-8"), re.M):
         arguments = shlex.split(line, comments=True)
+        arguments += ONE_TABLE if arguments == ["reproduce"] else []
         done = subprocess.run(
             [program, *arguments], cwd=tmp_path, env=os.environ | PLAIN_LOCALE, capture_output=True
         )
         assert done.returncode == 0, done.stderr
         printed[arguments[0]] = done.stdout
 
-    assert len(pd.read_csv(tmp_path / "reports/sample/thesis.csv")) == 18
+    assert len(pd.read_csv(tmp_path / "reports/sample/thesis.csv")) == 3
     assert (tmp_path / "notebooks/00-explorer.ipynb").is_file()
     assert b"100.0%" in printed["evaluate"]
     assert pd.read_csv(io.BytesIO(printed["predict"]))["label"].tolist() == list(TEXTS)

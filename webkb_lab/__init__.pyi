@@ -1,4 +1,5 @@
 from . import plots as plots
+from . import story as story
 from .cluster.session import Cluster as Cluster
 from .corpus.extract import extract_fields as extract_fields
 from .corpus.load import load as load
@@ -66,7 +67,6 @@ from .models.trained import train as train
 from .models.weka.c45 import C45 as C45
 from .models.weka.naive_bayes import NaiveBayes as NaiveBayes
 from .plots.decision_tree import draw_tree as draw_tree
-from .runs import story as story
 from .runs.reproduce import reproduce as reproduce
 from .runs.sweep import sweep as sweep
 from .text.settings import THESIS as THESIS

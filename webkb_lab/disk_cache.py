@@ -3,6 +3,8 @@
 It is on where `WEBKB_LAB_CACHE` names a folder, as it does in the runs of `sweep` and `reproduce`.
 The file's name holds a digest of the code that fills it, and a key one of the page and settings,
 so nothing in it can go stale. It only saves time: any failure counts as a miss.
+
+This is not diskcache, which would unpickle whatever it found in a shared folder.
 """
 
 import hashlib

@@ -21,6 +21,7 @@ SMALL = {
 def test_a_copy_of_a_released_notebook_still_runs(path, run_cells, monkeypatch):
     # The thesis study starts a kernel for each of these.
     monkeypatch.setattr(thesis, "TRAIN_PERCENTS", (70,))
+    monkeypatch.setattr(thesis, "REPRESENTATIONS", ("tfidf",))
     run = run_cells(path, **SMALL.get(path.stem, {}))
     assert "checksum" in run.text or path.stem == "00-explorer"
 

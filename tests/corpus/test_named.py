@@ -98,3 +98,9 @@ def test_the_sample_has_sites_topics_links_and_dates(sample):
     assert sample["page"].str.rpartition("/")[0].nunique() == 14
     assert (sample["in_degree"] > 0).mean() > 0.8
     assert sample["html"].str.contains(r"<td>19\d\d</td>").any()
+
+
+@pytest.mark.data
+def test_webkb_600_has_the_same_pages_without_links(webkb_600):
+    alone = lab.load("webkb-600", links=False)
+    assert alone.equals(webkb_600[list(alone)])

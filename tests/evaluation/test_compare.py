@@ -162,4 +162,22 @@ def test_the_command(cli, tmp_path):
     assert pd.read_csv(files[2])["accuracy"].tolist() == pytest.approx(
         [row["accuracy"] for row in found["scores"]]
     )
-    assert "named twice" in cli("compare", "sample", "--models", "knn,knn").err
+    assert "named twice" in cli("compare", "sample", "--models", "knn", "--models", "knn").err
+
+
+def runs_of(gaps, sizes):
+    split = {"split": range(len(sizes)), "test": sizes, "train": sum(sizes) - np.array(sizes)}
+    return [pd.DataFrame({"accuracy": np.divide(right, sizes), **split}) for right in (gaps, 0)]
+
+
+def test_folds_that_differ_only_in_size_do_not_pass_for_certainty():
+    assert lab.paired_gain(*runs_of([2, 2, 2], [17, 17, 16])).low < 0
+
+
+def test_an_interval_stays_within_what_is_possible():
+    assert lab.paired_gain(*runs_of([20, 0], [25, 25])) == (0.4, -1, 1)
+
+
+def test_runs_of_other_splits_are_questioned():
+    with pytest.warns(lab.LabWarning, match="different splits"):
+        lab.paired_gain(runs_of([1, 2], [9, 9])[0], runs_of([1, 2, 3], [6, 6, 6])[0])

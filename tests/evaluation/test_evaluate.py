@@ -19,13 +19,12 @@ def pets(count=20, **columns):
     return pd.DataFrame({"html": texts, "label": ["cat", "dog"] * (count // 2)} | columns)
 
 
-@pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
 @pytest.mark.parametrize("protocol", PROTOCOLS)
-@pytest.mark.parametrize("model", lab.MODELS)
-def test_shuffled_labels_score_near_chance(sample, model, protocol):
+def test_on_shuffled_labels_every_model_scores_near_chance(sample, protocol):
     labels = np.random.default_rng(1).permutation(np.arange(len(sample)) % 4)
-    result = lab.evaluate(sample.assign(label=labels), model, protocol)
-    assert abs(result.accuracy - 0.25) < 3.5 * np.sqrt(0.25 * 0.75 / result.pages)
+    found = lab.compare(sample.assign(label=labels), list(lab.MODELS), protocol, quiet=True)
+    for name, result in found.evaluations.items():
+        assert abs(result.accuracy - 0.25) < 3.5 * np.sqrt(0.25 * 0.75 / result.pages), name
 
 
 @pytest.mark.parametrize("model", ["best", "naive-bayes"])

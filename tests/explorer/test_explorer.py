@@ -1,9 +1,7 @@
 import ast
 import io
-import os
 import re
 import subprocess
-import sys
 import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
@@ -72,19 +70,18 @@ def with_an_upload_of_odd_names(explorer):
 
 
 @pytest.mark.parametrize("choose", [with_best, with_every_option, with_an_upload_of_odd_names])
-def test_the_code_and_the_commands_give_the_same_score(explorer, choose):
+def test_the_code_and_the_commands_give_the_same_score(explorer, choose, cli):
     choose(explorer)
     click(explorer, "Evaluate")
     shown = explorer.evaluation.runs[-1][2]
     names = {}
     exec(explorer.code, names)
     pd.testing.assert_frame_equal(names["result"].predictions, shown.predictions)
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    subprocess.run(
-        ["sh", "-ec", f"{explorer.commands} --predictions p.json"],
-        check=True,
-        env=os.environ | {"PATH": path},
-    )
+    # A real shell splits the commands into arguments, and this process runs them.
+    echo = r"""webkb_lab() { printf '%s\0' "$@"; printf '\1'; }"""
+    script = re.sub("(?m)^webkb-lab", "webkb_lab", f"{explorer.commands} --predictions p.json")
+    for line in subprocess.check_output(["sh", "-ec", f"{echo}\n{script}"]).split(b"\0\1")[:-1]:
+        assert cli(*line.decode().split("\0")).status == 0
     assert pd.read_json("p.json")["predicted"].tolist() == shown.predictions["predicted"].tolist()
     explorer.dataset.name.value = "shown"
     click(explorer, "Save ARFF")

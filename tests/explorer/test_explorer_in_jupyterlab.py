@@ -4,20 +4,25 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.explorer.jupyterlab import jupyterlab, run_notebook
-from webkb_lab.runs.reproduce import copy_notebooks
+from webkb_lab.runs.notebooks import copy_notebooks
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("jupyterlab")]
 expect.set_options(timeout=90_000)
 
 
+@pytest.fixture(scope="module")
+def lab_server(tmp_path_factory):
+    with jupyterlab(tmp_path_factory.getbasetemp()) as address:
+        yield address
+
+
 @pytest.fixture
-def page(browser, tmp_path):
+def page(browser, lab_server, tmp_path):
     copy_notebooks(tmp_path)
-    with jupyterlab(tmp_path) as address:
-        page = browser.new_page(viewport={"width": 1366, "height": 900})
-        run_notebook(page, address("00-explorer.ipynb"))
-        yield page
-        page.close()
+    page = browser.new_page(viewport={"width": 1366, "height": 900})
+    run_notebook(page, lab_server(f"{tmp_path.name}/00-explorer.ipynb") + "&reset")
+    yield page
+    page.close()
 
 
 def tab(page, name):

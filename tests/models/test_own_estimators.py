@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from sklearn import linear_model, naive_bayes
 from sklearn.decomposition import TruncatedSVD
+from sklearn.ensemble import RandomForestClassifier, StackingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC, LinearSVC
@@ -163,7 +164,7 @@ def test_a_file_named_like_a_library_does_not_replace_it(module):
         ("evaluate", "mine:lineal", "no attribute 'lineal'"),
         ("evaluate", "mine:", "write module:name"),
         ("evaluate", "broken:linear", "SyntaxError"),
-        ("evaluate", "needy:linear", "No module named 'no_such_library'"),
+        ("evaluate", "needy:linear", "No module named 'no_such_library' (needy.py, line 1)"),
         ("evaluate", "mine:number", "no classifier"),
         ("evaluate", "mine:regressor", "but a regressor"),
         ("evaluate", "mine:Raises", "RuntimeError: out of coffee"),
@@ -180,3 +181,35 @@ def test_a_bad_model_gives_one_line_that_names_it(cli, module, command, model, c
     done = cli(command, "sample", *how.get(command, ["--model", model]))
     assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
     assert model in done.err and cause in done.err
+
+
+def test_the_seed_reaches_an_estimator_and_a_splitter_that_have_none(few):
+    forest, splitter = RandomForestClassifier(3), KFold(2, shuffle=True)
+    assert predicted(few, forest, splitter) == predicted(few, forest, splitter)
+    assert predicted(few, forest, KFold(2)) != predicted(few, forest, KFold(2), seed=2)
+    assert forest.random_state is splitter.random_state is None
+
+
+def test_a_stack_a_dense_step_and_a_wrapped_vectorizer_need_no_changes(few):
+    class Wrapped:
+        def fit(self, X, y):
+            self.inner = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(X, y)
+
+        def predict(self, X):
+            return self.inner.predict(X)
+
+    assert predicted(few, Wrapped()) == predicted(
+        few, make_pipeline(TfidfVectorizer(), LogisticRegression())
+    )
+    bayes = naive_bayes.GaussianNB()
+    assert predicted(few, make_pipeline(lab.PageVectorizer("ltc"), bayes)) == predicted(few, bayes)
+    stack = StackingClassifier([("bayes", naive_bayes.MultinomialNB())], cv=2)
+    assert lab.evaluate(few, stack, "cv:2").pages == len(few)
+
+
+def test_two_modules_of_one_name_are_reported(module, write, monkeypatch):
+    module(MINE)
+    beside = write({"mine.py": "from sklearn.svm import SVC as linear"}, "notebooks")
+    monkeypatch.setenv("WEBKB_LAB_NOTEBOOK_FOLDERS", str(beside))
+    with pytest.warns(lab.LabWarning, match="beside the notebook"):
+        assert isinstance(lab.named_models("mine:linear")["mine:linear"], SVC)

@@ -10,6 +10,7 @@ import pytest
 
 import webkb_lab as lab
 from webkb_lab.models import model_file
+from webkb_lab.models.catalogue import Entry
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -182,3 +183,20 @@ def test_a_stored_file_with_someone_elses_weights_opens():
     found = model.predict(FIXTURES / "pages")
     assert found["label"].tolist() == ["recipe"] * 6 + ["walk"] * 6
     assert [type(step).__name__ for step in model.pipeline][1:] == ["Discretizer", "LinearWeights"]
+
+
+def test_one_catalogue_entry_names_colours_and_saves_a_classifier(cli, monkeypatch, tmp_path):
+    class Means(lab.LinearClassifier):
+        def fit(self, X, y):
+            rows, targets = self._training_set(X, y)
+            self.coef_ = np.vstack([rows[targets == n].mean(axis=0).A for n in set(targets)])
+            self.intercept_ = np.zeros(len(self.coef_))
+            return self
+
+    monkeypatch.setitem(lab.MODELS, "means", Entry("Class means", Means, "ltc", colour="#88CCEE"))
+    assert "Class means" in cli("models").out
+    assert cli("train", FIXTURES / "pages", "--model", "means", "-o", tmp_path / "m").status == 0
+    assert lab.predict(tmp_path / "m", FIXTURES / "pages")["label"][0] == "recipe"
+    assert (
+        lab.compare("sample", "means", "split:70").plot().axes[0].lines[0].get_color() == "#88CCEE"
+    )

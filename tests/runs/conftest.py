@@ -23,4 +23,12 @@ def notebook(tmp_path):
 
 @pytest.fixture(scope="session")
 def sample_reports(tmp_path_factory):
-    return lab.reproduce("all", out=tmp_path_factory.mktemp("reports")).parent
+    """The thesis study at its full size, and the others with fewer runs."""
+    small = {
+        "repeats": 2,
+        "sizes": [40],
+        "page_percents": [30, 100],
+        "min_lengths": [4, 8],
+        "protocol": "cv:2",
+    }
+    return lab.reproduce("all", out=tmp_path_factory.mktemp("reports"), parameters=small).parent

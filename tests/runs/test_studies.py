@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
+from webkb_lab.corpus import named
+from webkb_lab.corpus.load import NAMED
 from webkb_lab.features import encoder
 from webkb_lab.runs.notebooks import bundled_notebooks, find_notebook, read_notebook
 
@@ -78,6 +81,61 @@ def test_an_experiment_is_on_public_names(path):
     code = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "code")
     assert set(re.findall(r"\blab\.(\w+)", code)) <= set(lab.__all__)
     assert set(re.findall(r"from webkb_lab\.(.*)", code)) <= {
-        "runs import thesis_story",
+        "story import thesis_tables",
         "plots import confusion_figure, title_of",
     }
+
+
+@pytest.fixture
+def little_webkb(webkb, monkeypatch):
+    """The name `webkb` gives 30 of its pages of each class."""
+    pages = lab.select(webkb, per_class=30)
+    monkeypatch.setattr(named, "webkb", lambda *_: pages.copy())
+    for name in ("webkb", "webkb-600"):
+        monkeypatch.setitem(NAMED, name, named.webkb)
+
+
+@pytest.mark.data
+@pytest.mark.parametrize(
+    ("study", "parameters", "said"),
+    [
+        ("claims", QUICK_CLAIMS, "2 classes minus 7"),
+        ("classifiers", {"protocol": "cv:2"}, "On webkb-600: "),
+        ("features", {"protocol": "cv:2", "sizes": [30], "encoder": ""}, "WebKB-4: 120 pages"),
+    ],
+)
+def test_the_webkb_branch_of_a_study(run_cells, little_webkb, study, parameters, said):
+    assert said in run_cells(find_notebook(study), corpus="webkb", **parameters).text
+
+
+@pytest.mark.data
+def test_the_committed_thesis_report_is_what_the_code_gives(run_cells, webkb, monkeypatch):
+    monkeypatch.setattr(named, "webkb", lambda *_: webkb.copy())
+    monkeypatch.setitem(NAMED, "webkb", named.webkb)
+    reports = Path(__file__).parents[2] / "reports/webkb"
+    committed, draws = (pd.read_csv(reports / name) for name in ("thesis.csv", "draws.csv"))
+    run = run_cells(
+        find_notebook("thesis"), corpus="webkb", draws=1, tables=committed.to_dict("list")
+    )
+    table = run_cells(find_notebook("table"), corpus="webkb").tables["results"]
+    cells = pd.concat(run.names["cells_on"](run.names["pages"], 1), ignore_index=True)
+
+    same = [
+        "representation",
+        "train_percent",
+        "classifier",
+        "discretized",
+        "attributes",
+        "accuracy",
+    ]
+    for ours, theirs in (
+        (cells, committed),
+        (table, committed[6:9]),
+        (run.tables["draws"], draws[:18]),
+    ):
+        pd.testing.assert_frame_equal(ours[same], theirs[same].reset_index(drop=True))
+    assert "where the thesis reports 90.5% to 92.2%" in run.text
+    placed = run.names["cells"]
+    assert (
+        placed["position"].eq("above").equals(placed["accuracy_published"] > placed["high"] + 1e-6)
+    )

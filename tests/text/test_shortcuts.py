@@ -53,7 +53,6 @@ def test_the_quick_test_for_unspaced_scripts_misses_none():
 
 
 @pytest.mark.data
-@pytest.mark.xdist_group("webkb")
 def test_every_word_of_webkb_gets_nltks_stem(webkb):
     found = {word for html in webkb["html"] for word in words.split_words(html.lower())}
     assert [w for w in found if len(w) <= 100 and words.stem(w) != PORTER.stem(w)] == []

@@ -15,7 +15,7 @@ import webkb_lab as lab
 from webkb_lab.cli import classify, crawling, data, mining, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
-from webkb_lab.startup import collect_garbage_rarely
+from webkb_lab.startup import start_quickly
 
 app = typer.Typer(
     help="Classify, search and mine web pages, and reproduce the experiments as reports.",
@@ -46,7 +46,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    collect_garbage_rarely()
+    start_quickly()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

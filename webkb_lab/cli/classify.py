@@ -64,7 +64,7 @@ def evaluate(
 def compare(
     corpus: Corpus,
     recipe: dict[str, Any],
-    models: Annotated[str, Option(metavar="A,B", help="Names of models, or module:name.")],
+    models: Annotated[list[str], Option(metavar="A,B", help="Names of models, or module:name.")],
     protocol: Protocol = "cv",
     classes: Classes = None,
     per_class: PerClass = None,
@@ -85,7 +85,7 @@ def compare(
     for output in outputs or []:
         check_extension(output, FORMATS)
         check_output(output, corpus, labels)
-    names = class_names(models) or []
+    names = class_names("\n".join(models)) or []
     links = any(one.uses_links for one in candidates(names, **recipe)) and not no_links
     pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
     result = lab.compare(

@@ -8,9 +8,9 @@ import numpy as np
 from webkb_lab.cluster.linking import Linking, part_name
 from webkb_lab.cluster.reading import stage
 from webkb_lab.cluster.workers import Workers
+from webkb_lab.corpus.formats.parquet import INDEX_NAME, write_index
+from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
-from webkb_lab.corpus.parquet import INDEX_NAME, write_index
-from webkb_lab.corpus.sources import Labeller
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, check_extension, scratch_folder
 

@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.cluster.workers import Workers
+from webkb_lab.corpus.formats.parquet import Part
 from webkb_lab.corpus.links import linked_share, without_links
-from webkb_lab.corpus.parquet import Part
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.features.field_terms import CONTEXT, FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer

@@ -16,10 +16,10 @@ import pyarrow as pa
 from webkb_lab.cluster.exchange import Exchange, slots_of
 from webkb_lab.cluster.reading import key_hashes
 from webkb_lab.corpus.extract import with_fields
+from webkb_lab.corpus.formats.parquet import write_parquet
+from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
-from webkb_lab.corpus.parquet import write_parquet
 from webkb_lab.corpus.site_places import places
-from webkb_lab.corpus.sources import Labeller
 from webkb_lab.files import atomic_path
 from webkb_lab.text.fields import OWN_FIELDS
 from webkb_lab.text.pages import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS

@@ -10,17 +10,19 @@ import pandas as pd
 from webkb_lab.batches import batches
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.document import Document
-from webkb_lab.corpus.layout import is_warc
-from webkb_lab.corpus.links import addresses_of
-from webkb_lab.corpus.load import Source, load, path_of
-from webkb_lab.corpus.parquet import (
+from webkb_lab.corpus.formats.file_names import is_warc
+from webkb_lab.corpus.formats.opening import FileOpener
+from webkb_lab.corpus.formats.parquet import (
     PAGES_A_PART,
     extracted_files,
     is_invented,
     is_parquet,
     parts_of,
 )
-from webkb_lab.corpus.sources import Piece, Unread, documents_in, pieces_at
+from webkb_lab.corpus.formats.pieces import Piece, Unread, documents_in
+from webkb_lab.corpus.links import addresses_of
+from webkb_lab.corpus.load import Source, load, path_of
+from webkb_lab.corpus.sources import format_of
 from webkb_lab.corpus.table import (
     REPEATED_NAME,
     as_frame,
@@ -30,9 +32,8 @@ from webkb_lab.corpus.table import (
     row_size,
     unused_columns,
 )
-from webkb_lab.corpus.trees import FileOpener
 from webkb_lab.files import atomic_path
-from webkb_lab.memo import digest
+from webkb_lab.memory_cache import digest
 from webkb_lab.urls import page_key
 
 BYTES_A_PART = 32_000_000
@@ -65,7 +66,8 @@ def key_hashes(keys: Iterable[str]) -> np.ndarray:
 
 def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
     path = path_of(source)
-    if path is None or is_parquet(path):
+    pieces_at = format_of(path).pieces if path else None
+    if path is None or pieces_at is None:
         return _from_tables(source, path, folder)
     workers.check_sees(path.resolve())
     shares = batches(_portable(pieces_at(path.resolve())), PAGES_A_PART, _piece_size, BYTES_A_PART)
@@ -87,7 +89,7 @@ def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
 def _from_tables(source: Source, path: Path | None, folder: Path) -> Corpus:
     """Extracted Parquet passes through part by part. The other sources fit in memory."""
     tables: Iterable[pd.DataFrame]
-    if path and (files := extracted_files(path)):
+    if path and is_parquet(path) and (files := extracted_files(path)):
         tables, invented = (part.read() for part in parts_of(files)), is_invented(files[0])
     else:
         # The links of webkb-600 come from pages that it leaves out.

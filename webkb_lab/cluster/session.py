@@ -9,10 +9,10 @@ import pandas as pd
 
 from webkb_lab.cluster import extraction, learning
 from webkb_lab.cluster.workers import connect, failures_as_errors
+from webkb_lab.corpus.formats.parquet import Part, extracted_files, is_parquet, parts_of
+from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
-from webkb_lab.corpus.parquet import Part, extracted_files, is_parquet, parts_of
 from webkb_lab.corpus.select import labelled, select
-from webkb_lab.corpus.sources import Labeller
 from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import check_seed
 from webkb_lab.features.vectorizer import PageVectorizer

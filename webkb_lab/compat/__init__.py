@@ -14,12 +14,12 @@ _HOMES = {
         "compat": "reproduce study_plots=figures topic_plots=figures",
         "plots": "style plots=scores record_plots=records thesis_plots=thesis "
         "timeline_plots=timeline",
-        "runs": "parameters story sweep",
+        "runs": "parameters sweep",
     },
     "study": {
         "compat": "claims hierarchy known_items paired representations rivals thesis verdicts",
         "evaluation": "evaluate evaluation=scores protocols",
-        "runs": "record_steps",
+        "story": "record_steps",
     },
     "text": {"features": "dataset encoder field_terms vectorizer features=page_features"},
     "models": {
@@ -37,7 +37,7 @@ MOVED = {
     for folder, homes in _HOMES.items()
     for home, names in homes.items()
     for name in names.split()
-}
+} | {"webkb_lab.show.story": "webkb_lab.story"}
 
 
 class OldPaths:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
 from webkb_lab.corpus.load import Source, load
-from webkb_lab.corpus.parquet import extracted_files, parts_of, write_parquet
 from webkb_lab.files import PathLike, check_extension
 from webkb_lab.tables import TABLE_FORMATS, save_table
 from webkb_lab.text.fields import FIELDS, OWN_FIELDS, fields_of

@@ -13,14 +13,14 @@ import pandas as pd
 
 from webkb_lab.corpus import named
 from webkb_lab.corpus.fetch import fetch_pages
+from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
-from webkb_lab.corpus.parquet import is_parquet, read_parquet
-from webkb_lab.corpus.sources import Labeller, documents_at
+from webkb_lab.corpus.sources import table_at
 from webkb_lab.corpus.table import from_frame, to_table
 from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike
-from webkb_lab.memo import digest
+from webkb_lab.memory_cache import digest
 from webkb_lab.text.pages import each_text
 from webkb_lab.urls import is_web_url
 
@@ -131,18 +131,9 @@ def _read(source: Source, links: bool) -> pd.DataFrame:
             raise InputError(
                 f"{source} does not exist; name a path, a URL, or one of {', '.join(NAMED)}"
             )
-        if is_parquet(path):
-            return _stored(path)
-        return to_table(documents_at(path), str(source))
+        return table_at(path, str(source))
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from error
-
-
-def _stored(path: Path) -> pd.DataFrame:
-    """A file that another program wrote is read as any DataFrame is."""
-    pages, is_extracted = read_parquet(path)
-    pages.attrs["skipped"] = []
-    return pages if is_extracted else from_frame(pages)
 
 
 def _warn_of_near_labels(pages: pd.DataFrame) -> None:

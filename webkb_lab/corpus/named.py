@@ -8,10 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from webkb_lab.corpus.fetch import download
-from webkb_lab.corpus.layout import label_of, page_names
-from webkb_lab.corpus.sources import Piece, documents_at, documents_in, pieces_at
+from webkb_lab.corpus.formats.archives import tar_pieces
+from webkb_lab.corpus.formats.pieces import Piece, documents_in
+from webkb_lab.corpus.sources import table_at
 from webkb_lab.corpus.table import UNIVERSITIES, to_table
-from webkb_lab.corpus.trees import open_tree
 from webkb_lab.errors import InputError
 from webkb_lab.files import atomic_path, bundled, cache_folder
 from webkb_lab.text.settings import THESIS
@@ -36,7 +36,7 @@ THESIS_MIN_TERMS = 25
 
 
 def sample() -> pd.DataFrame:
-    pages = to_table(documents_at(bundled("data/sample.zip")), "the sample")
+    pages = table_at(bundled("data/sample.zip"), "the sample")
     pages["university"] = pages["site"].str.split(".").str[-2].astype("str")
     pages.attrs["invented"] = True
     return pages
@@ -49,7 +49,7 @@ def webkb(classes: Collection[str] = tuple(WEBKB_COUNTS)) -> pd.DataFrame:
         found[label := getattr(piece, "label", None)] += 1
         return label in classes or label not in WEBKB_COUNTS
 
-    pages = to_table(documents_in(filter(wanted, pieces_at(path))), str(path))
+    pages = to_table(documents_in(filter(wanted, tar_pieces(path))), str(path))
     if found != WEBKB_COUNTS or pages.attrs["skipped"]:
         raise InputError(
             f"{path} has {found.total():,} pages, not WebKB's seven classes of "
@@ -80,8 +80,7 @@ def webkb_path() -> Path:
 def _check_download(path: Path) -> None:
     # Copies are packed differently, so class counts identify WebKB where a checksum cannot.
     try:
-        with open_tree(path) as tree:
-            counts = Counter(map(label_of, page_names(tree)))
+        counts = Counter(getattr(piece, "label", None) for piece in tar_pieces(path))
     except InputError as error:
         raise InputError("the server sent a damaged archive") from error
     if counts != WEBKB_COUNTS:

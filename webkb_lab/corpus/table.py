@@ -9,8 +9,12 @@ from tqdm import tqdm
 
 from webkb_lab.batches import batches
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
-from webkb_lab.corpus.manifest import listed, without_repeats
-from webkb_lab.corpus.sources import documents_in, listed_pieces, opener_in
+from webkb_lab.corpus.formats.lists import listed_pieces
+from webkb_lab.corpus.formats.manifest import listed, without_repeats
+from webkb_lab.corpus.formats.opening import (
+    opener_in,
+)
+from webkb_lab.corpus.formats.pieces import documents_in
 from webkb_lab.errors import InputError, listing, warn
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]

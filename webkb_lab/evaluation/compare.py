@@ -57,7 +57,7 @@ def compare(
     corpus = load_for(found, pages, links, hierarchy)
     chosen = labelled(corpus, classes)
     folds = folds_of(chosen, protocol, seed, rare_classes=hierarchy)
-    trials = run_trials(found, chosen, folds, progress=progress, time_tokenising=False)
+    trials = run_trials(found, chosen, folds, seed, progress=progress, time_tokenising=False)
     skipped = corpus.attrs["skipped"]
     setting = Setting(chosen, folds, protocol_name(protocol), int(seed), skipped, hierarchy)
     for note in [] if quiet else setting.warnings:
@@ -172,7 +172,7 @@ class Comparison:
         )
         return (
             f"{counted(first.pages, 'test page')} in {counted(folds, 'fold')} ({first.protocol})"
-            f"{skipped}; the largest class alone scores {first.baseline:.1%}"
+            f"{skipped}; always answering the largest training class scores {first.baseline:.1%}"
         )
 
     @property

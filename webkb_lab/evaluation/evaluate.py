@@ -57,7 +57,7 @@ def evaluate(
     corpus = load_for([found], pages, links, hierarchy)
     chosen = labelled(corpus, classes)
     folds = folds_of(chosen, protocol, seed, rare_classes=hierarchy)
-    trials = run_trials([found], chosen, folds, keep_models, progress)
+    trials = run_trials([found], chosen, folds, seed, keep_models, progress)
     setting = Setting(
         chosen, folds, protocol_name(protocol), int(seed), corpus.attrs["skipped"], hierarchy
     )

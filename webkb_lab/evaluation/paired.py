@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
+from webkb_lab.errors import warn
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -44,8 +46,8 @@ def _error(values: pd.Series, runs: pd.DataFrame) -> float:
     if values.count() < 2:
         return np.nan
     sizes = runs.groupby("split").agg(train=("train", "max"), test=("test", "mean")).mean()
-    # Splits that happen to agree exactly do not pass for certainty: `s` is then one test page.
-    spread = values.std() if values.std() > 1e-12 else 1 / sizes["test"]
+    # Splits that happen to agree do not pass for certainty: one is taken to differ by a page.
+    spread = max(values.std(), 1 / sizes["test"] / np.sqrt(values.count()))
     return spread * np.sqrt(1 / values.count() + sizes["test"] / sizes["train"])
 
 
@@ -56,8 +58,14 @@ def gaps(one: pd.DataFrame, other: pd.DataFrame, of: str = "accuracy") -> pd.Ser
 def paired_gain(
     one: pd.DataFrame, other: pd.DataFrame, of: str = "accuracy", comparisons: int = 1
 ) -> Estimate:
-    """How far some runs lie above others, split by split. Rows of one split are averaged."""
-    return estimate(gaps(one, other, of), pd.concat([one, other]), comparisons)
+    """How far some runs lie above others, split by split. Rows of one split are averaged.
+
+    A split's number must stand for the same division of the pages on both sides.
+    """
+    if len(one) and len(other) and set(one["split"]) != set(other["split"]):
+        warn("these runs have different splits, so they are no pairs; use one protocol and seed")
+    gain = estimate(gaps(one, other, of), pd.concat([one, other]), comparisons)
+    return Estimate(*np.clip(gain, -1, 1).tolist()) if of.endswith("accuracy") else gain
 
 
 def summarise(runs: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:

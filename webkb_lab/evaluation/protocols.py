@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
+from copy import copy
 from inspect import signature
 from itertools import islice
 from typing import Any, TypeAlias
@@ -44,13 +45,13 @@ def folds_of(
     if isinstance(protocol, int):
         protocol = f"cv:{protocol}"
     if not isinstance(protocol, str):
-        return _own_folds(pages, protocol, protocol_name(protocol))
+        return _own_folds(pages, protocol, protocol_name(protocol), seed)
     if protocol.startswith("split:"):
         return list(PercentageSplit(_percent(protocol), seed).split(pages))
     if protocol == "cv" or protocol.startswith("cv:"):
         return _cross_validation(pages, protocol, seed, rare_classes)
     if ":" in protocol:
-        return _own_folds(pages, import_named(protocol), protocol)
+        return _own_folds(pages, import_named(protocol), protocol, seed)
     check_choice("protocol", protocol, PROTOCOLS)
     if protocol == "by-university":
         return _by_university(pages)
@@ -88,7 +89,12 @@ def _cross_validation(
     return list(splitter.split(pages, _strata(pages, count, rare_classes)))
 
 
-def _own_folds(pages: pd.DataFrame, protocol: Any, name: str) -> list[Fold]:
+def _own_folds(pages: pd.DataFrame, protocol: Any, name: str, seed: int) -> list[Fold]:
+    if isinstance(protocol, type):
+        raise InputError(f"the protocol is a class; make one of it, as in {protocol.__name__}()")
+    if getattr(protocol, "random_state", 0) is None:
+        protocol = copy(protocol)
+        protocol.random_state = seed
     if not hasattr(protocol, "split") and not isinstance(protocol, Iterable):
         raise InputError(
             f"a {type(protocol).__name__} is no protocol; give a name such as cv, "

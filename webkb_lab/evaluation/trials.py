@@ -17,7 +17,7 @@ from webkb_lab.models.answers import checked_labels
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.ratio_svm import RatioSVM
-from webkb_lab.models.candidates import PAGE_READERS, Candidate, parts_of
+from webkb_lab.models.candidates import PAGE_READERS, Candidate, parts_of, seeded
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
 
 _COMPILED: set[str] = set()
@@ -55,12 +55,13 @@ def run_trials(
     models: Sequence[Candidate],
     pages: pd.DataFrame,
     folds: Sequence[Fold],
+    seed: int,
     keep_models: bool = False,
     progress: Callable[[float], None] = lambda share: None,
     time_tokenising: bool = True,
 ) -> dict[str, list[Trial]]:
     """Pages are tokenised once and remembered, so of several models the first would pay for it."""
-    bench = _Bench(pages, keep_models, time_tokenising)
+    bench = _Bench(pages, seed, keep_models, time_tokenising)
     trials: dict[str, list[Trial]] = {model.name: [] for model in models}
     progress(0)
     for number, fold in enumerate(folds, start=1):
@@ -72,9 +73,12 @@ def run_trials(
 
 
 class _Bench:
-    def __init__(self, pages: pd.DataFrame, keep_models: bool, time_tokenising: bool) -> None:
+    def __init__(
+        self, pages: pd.DataFrame, seed: int, keep_models: bool, time_tokenising: bool
+    ) -> None:
         self.pages, self.labels = without_labels(pages), pages["label"].to_numpy(object)
         self.keep_models, self.time_tokenising = keep_models, time_tokenising
+        self.seed = seed
         self.readers: list[Any] = []
         self.prepared: dict[int, tuple[Any, Any, float]] = {}
 
@@ -85,10 +89,14 @@ class _Bench:
         for depth, step in enumerate(transformers, start=1):
             key = tuple(map(id, transformers[:depth]))
             if key not in stages:
-                stages[key] = _after(step, stage, labels) if stage else self._read(step, fold)
+                stages[key] = (
+                    _after(_fresh(step, self.seed), stage, labels)
+                    if stage
+                    else self._read(step, fold)
+                )
             stage = stages[key]
         assert stage is not None
-        classifier = _fresh(classifier)
+        classifier = _fresh(classifier, self.seed)
         start = perf_counter()
         classifier.fit(_protected(stage.train), labels)
         built = perf_counter()
@@ -123,9 +131,11 @@ class _Bench:
     def _read(self, step: Any, fold: Fold) -> _Stage:
         """The first step. If it may see every page, it runs once for all folds, without labels."""
         if not getattr(step, "sees_all_pages", False):
-            return _after(step, self._pages_of(fold), self.labels[fold[0]])._replace(build=0.0)
+            return _after(
+                _fresh(step, self.seed), self._pages_of(fold), self.labels[fold[0]]
+            )._replace(build=0.0)
         if id(step) not in self.prepared:
-            fitted, start = _fresh(step), perf_counter()
+            fitted, start = _fresh(step, self.seed), perf_counter()
             rows = fitted.fit_transform(self.pages)
             self.prepared[id(step)] = fitted, rows, perf_counter() - start
         fitted, rows, seconds = self.prepared[id(step)]
@@ -138,7 +148,7 @@ def _settings_of(reader: Any) -> dict[str, Any]:
 
 
 def _after(step: Any, stage: _Stage, labels: np.ndarray) -> _Stage:
-    step, rows, start = _fresh(step), _protected(stage.train), perf_counter()
+    rows, start = _protected(stage.train), perf_counter()
     if hasattr(step, "fit_transform"):
         train = step.fit_transform(rows, labels)
     else:
@@ -162,14 +172,14 @@ def _protected(rows: Any) -> Any:
     return rows.copy() if hasattr(rows, "copy") else rows
 
 
-def _fresh(step: Any) -> Any:
+def _fresh(step: Any, seed: int) -> Any:
     """An unfitted copy, whose inner loops have met a toy problem and so are compiled."""
     for part in parts_of(step):
         part = RatioSVM() if isinstance(part, FieldSVM | HierarchicalSVM) else part
         is_ours = type(part).__module__.startswith("webkb_lab.")
         if is_ours and isinstance(part, SparseClassifier | Discretizer):
             compile_inner_loops(part)
-    return clone(step, safe=False)
+    return seeded(step, seed)
 
 
 def compile_inner_loops(estimator: Any) -> None:

@@ -33,7 +33,7 @@ class EvaluationPanel(ui.VBox):
         snug = {"layout": {"width": "auto"}, **LABELLED}
         self.model = ui.Dropdown(options=models, description="Model", **snug)
         self.estimators: dict[str, Any] = {}
-        self.own = ui.Text(placeholder="module:name", description="Your own model", **LABELLED)
+        self.own = ui.Text(placeholder="module:name", description="Your own classifier", **LABELLED)
         self.protocol = ui.Dropdown(options=PROTOCOLS, description="Test on", **snug)
         self.percent = ui.BoundedIntText(70, min=1, max=99, description="Train %", **LABELLED)
         self.seed = ui.BoundedIntText(1, max=2**31, description="Seed", **LABELLED)

@@ -10,7 +10,7 @@ import numpy as np
 
 from webkb_lab.errors import InputError
 from webkb_lab.features.hashing import StatelessTransformer
-from webkb_lab.memo import Codec, Memo, digest
+from webkb_lab.memory_cache import Codec, Memo, digest
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.pages import Pages, as_table, text_column
 

@@ -16,7 +16,7 @@ from webkb_lab.features.hashing import (
     hashed_row,
     stacked,
 )
-from webkb_lab.memo import digest
+from webkb_lab.memory_cache import digest
 from webkb_lab.text.fields import FIELDS, fields_of
 from webkb_lab.text.pages import Pages, as_table, text_column
 from webkb_lab.text.words import split_tokens, stem

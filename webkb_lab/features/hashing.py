@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.utils import Tags
 
 from webkb_lab.features.output import WideTransformer
-from webkb_lab.memo import Codec, Memo
+from webkb_lab.memory_cache import Codec, Memo
 from webkb_lab.text.pages import Pages
 
 BLOCK_WIDTH = 2**26

@@ -20,7 +20,7 @@ from webkb_lab.features.hashing import (
     hashed_row,
     stacked,
 )
-from webkb_lab.memo import digest
+from webkb_lab.memory_cache import digest
 from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
 
 FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))

@@ -40,7 +40,12 @@ _TEXT_READERS = (CountVectorizer, HashingVectorizer)
 # The thesis's tf-idf is so small that a classifier with a penalty learns next to nothing from it.
 USUAL_WEIGHTING = "ltc"
 # How scikit-learn and NumPy refuse a kind of input that the next form will replace.
-_WRONG_FORM = ("dense data is required", "sparse", "could not convert string")
+_WRONG_FORM = (
+    "dense data is required",
+    "sparse",
+    "could not convert string",
+    "inconsistent numbers",
+)
 
 
 @dataclass
@@ -150,6 +155,15 @@ def load_for(
     return without_links(load(pages, links=False, hierarchy=hierarchy))
 
 
+def seeded(estimator: Any, seed: int) -> Any:
+    """An unfitted copy, in which each part without a `random_state` of its own has the seed."""
+    copy = clone(estimator, safe=False)
+    for part in parts_of(copy):
+        if getattr(part, "random_state", 0) is None:
+            part.random_state = seed
+    return copy
+
+
 def parts_of(estimator: Any) -> list[Any]:
     """An estimator and all those inside it."""
     values = estimator.get_params(deep=True).values() if hasattr(estimator, "get_params") else ()
@@ -179,12 +193,15 @@ def _estimator(name: str, model: Any) -> BaseEstimator:
         raise InputError(f"the model {name} is a class; make one of it, as in {model.__name__}()")
     estimator = import_named(model) if isinstance(model, str) else model
     about = name if not isinstance(model, str) or model == name else f"{name} ({model})"
-    if lacking := [method for method in ("fit", "predict") if not hasattr(estimator, method)]:
+    last = (_steps(estimator) or [("", estimator)])[-1][1]
+    # A stack of classifiers shows its `predict` only once it is fitted, but its class has one.
+    if lacking := [
+        m for m in ("fit", "predict") if not (hasattr(last, m) or hasattr(type(last), m))
+    ]:
         raise InputError(
-            f"the model {about} is no classifier: a {type(estimator).__name__} has no "
+            f"the model {about} is no classifier: a {type(last).__name__} has no "
             f"{' or '.join(lacking)} method"
         )
-    last = _steps(estimator)[-1][1]
     kind = get_tags(last).estimator_type if isinstance(last, BaseEstimator) else None
     if kind not in (None, "classifier"):
         raise InputError(f"the model {about} is no classifier, but a {kind.replace('_', ' ')}")
@@ -216,8 +233,13 @@ def _forms(estimator: Any, weighting: str | None, settings: Extraction | str) ->
             yield behind(vectorize=terms, densify=FunctionTransformer(dense))
         if any(map(_is_users_code, parts)):
             yield behind()
+            yield behind(read=FunctionTransformer(_texts))
     elif any(isinstance(part, (*PAGE_READERS, ColumnTransformer)) for part in parts):
         yield behind()
+        if isinstance(steps[0][1], PageVectorizer) and not isinstance(
+            steps[-1][1], SparseClassifier
+        ):
+            yield Pipeline([steps[0], ("densify-terms", FunctionTransformer(dense)), *steps[1:]])
     elif entry and not entry.weighting:
         yield behind(vectorize=entry.features())
     else:

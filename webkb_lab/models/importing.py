@@ -6,10 +6,11 @@ import sys
 from functools import reduce
 from importlib.util import find_spec
 from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
 from typing import Any
 
-from webkb_lab.errors import InputError, in_one_line
+from webkb_lab.errors import InputError, in_one_line, warn
 from webkb_lab.files import working_folders
 
 _LOADED: dict[Path, tuple[bytes, ModuleType]] = {}
@@ -31,13 +32,18 @@ def import_named(spec: str) -> Any:
                 f"cannot import {spec}: there is no {module_name.removesuffix('.py')}.py in the "
                 "working folder or beside the notebook, and no such package"
             ) from None
-        raise InputError(f"cannot import {spec}: {in_one_line(error)}") from error
+        lines = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
+        where = f" ({Path(lines[0].filename).name}, line {lines[0].lineno})" if lines else ""
+        raise InputError(f"cannot import {spec}: {in_one_line(error)}{where}") from error
 
 
 def _module(name: str) -> ModuleType:
     folders = working_folders()
     paths = [folder / f"{name.removesuffix('.py')}.py" for folder in folders]
-    path = next((path.resolve() for path in paths if path.is_file()), None)
+    found = [path.resolve() for path in paths if path.is_file()]
+    path = found[0] if found else None
+    if path and len({file.read_bytes() for file in found}) > 1:
+        warn(f"using the {path.name} beside the notebook, not the other one in the working folder")
     # They go last, so that a user's `random.py` cannot stand in for a library's.
     beside = [path.parent] if path else []
     sys.path += [str(folder) for folder in (*beside, *folders) if str(folder) not in sys.path]

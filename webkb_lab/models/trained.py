@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.corpus.links import linked_share, without_links
@@ -15,7 +14,7 @@ from webkb_lab.errors import InputError, check_seed
 from webkb_lab.files import PathLike
 from webkb_lab.models.answers import rows_for, scores_by_view
 from webkb_lab.models.calibration import Calibration, HeldOut, calibrate
-from webkb_lab.models.candidates import ModelLike, candidate, load_for
+from webkb_lab.models.candidates import ModelLike, candidate, load_for, seeded
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
 from webkb_lab.models.model_file import read_model, write_model
 from webkb_lab.models.model_json import stored_steps
@@ -114,7 +113,8 @@ def train(
 ) -> Model:
     """Fit a model to all labelled pages. The arguments are those of `evaluate`.
 
-    `seed` only chooses the pages that are held out to calibrate the confidence.
+    `seed` chooses the pages that are held out to calibrate the confidence, and goes to any
+    estimator that has no `random_state` of its own.
     """
     found = candidate(model, weighting, settings, hierarchy)
     check_seed(seed)
@@ -122,7 +122,7 @@ def train(
     labels, unlabelled = corpus["label"].to_numpy(object), without_labels(corpus)
 
     def fitted(form: Pipeline, rows: np.ndarray | slice) -> Pipeline:
-        pipeline = clone(form).fit(unlabelled.iloc[rows], labels[rows])
+        pipeline = seeded(form, seed).fit(unlabelled.iloc[rows], labels[rows])
         if not hasattr(pipeline[-1], "classes_"):
             pipeline[-1].classes_ = np.unique(labels[rows])
         return pipeline

@@ -1,6 +1,7 @@
 """Figures that several studies share. Each takes a table with `low` and `high` for its interval."""
 
 from collections.abc import Callable, Mapping, Sequence
+from textwrap import fill
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -117,16 +118,17 @@ def comparison_figure(
     """`behind` has each other model's `gain` over the leader, by name."""
     table = scores.sort_values("accuracy", ascending=False, kind="stable")
     with styled():
-        size = (8.5 if len(behind) else 6, 1.7 + 0.3 * len(table))
+        names = 0.07 * min(60, max(len(title_of(name)) for name in table["model"]))
+        size = (names + (7.5 if len(behind) else 4.5), 1.9 + 0.3 * len(table))
         grid = panels(1 + bool(len(behind)), "Accuracy on the same folds", size, sharey=True)
         draw_intervals(grid[0], table, "model", "accuracy")
         if len(behind):
             gains = table[["model"]].join(behind.astype(float), on="model")
             draw_intervals(grid[1], gains, "model", "gain")
             grid[0].set_title("Each on its own")
-            grid[1].set_title(f"Paired, against {shortened(title_of(leader), 40)}")
+            grid[1].set_title(f"Paired, against\n{shortened(title_of(leader), 44)}")
         figure = plt.gcf()
-        figure.supxlabel(shortened(about, 130), size="small", color=NEUTRAL)
+        figure.supxlabel(fill(about, int(15 * size[0])), size="small", color=NEUTRAL)
         # Ticks are made when first drawn, which must be while the style holds.
         figure.draw_without_rendering()
     # A notebook then shows it once, as the cell's value.

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from webkb_lab.plots.scores import MARKERS
-from webkb_lab.plots.style import colours_of, log_axis, shortened, styled, title_of
+from webkb_lab.plots.style import colours_of, log_axis, shortened, styled
 
 _PANELS_A_ROW = 3
 _MOST_TICKS = 12
@@ -17,10 +17,11 @@ _WIDE_RANGE = 20
 def sweep_figure(points: pd.DataFrame, x_label: str, y_label: str, is_time: bool) -> Figure:
     """Each `series` against `x`, in its `panel`. Several values of one point are its seeds."""
     by_panel, colours = points.groupby("panel", sort=False), colours_of(points["series"])
-    places = {value: place for place, value in enumerate(dict.fromkeys(points["x"]))}
+    is_ordered = pd.to_numeric(points["x"], errors="coerce").notna().all()
+    values = sorted(set(points["x"]), key=float) if is_ordered else dict.fromkeys(points["x"])
+    places = {value: place for place, value in enumerate(values)}
     columns = min(len(by_panel), _PANELS_A_ROW)
     rows = math.ceil(len(by_panel) / columns)
-    is_ordered = pd.to_numeric(points["x"], errors="coerce").notna().all()
     has_seeds = points.duplicated(["panel", "series", "x"]).any()
     with styled():
         figure = Figure(figsize=(3.5 + 2.2 * columns, 1.3 + 2.6 * rows))
@@ -33,7 +34,7 @@ def sweep_figure(points: pd.DataFrame, x_label: str, y_label: str, is_time: bool
                 axes.errorbar(
                     means.index, means["mean"], means["std"].fillna(0), color=colour,
                     marker=MARKERS[number], ls="-" if is_ordered else "",
-                    label=shortened(title_of(name), 40),
+                    label=shortened(name, 40),
                 )  # fmt: skip
                 if has_seeds:
                     axes.plot(x, own["value"], ".", color=colour, alpha=0.35, markersize=4)

@@ -3,8 +3,8 @@
 import sys
 
 from webkb_lab.files import working_folders
-from webkb_lab.startup import collect_garbage_rarely
+from webkb_lab.startup import start_quickly
 
-collect_garbage_rarely()
+start_quickly()
 # A run keeps the caller's working folder, yet `import` finds what lies beside the notebook.
 sys.path.append(str(working_folders()[0]))

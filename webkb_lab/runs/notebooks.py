@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, bundled, working_folders, write_together
-from webkb_lab.runs.marks import MARK
+from webkb_lab.story.marks import MARK
 
 
 def find_notebook(name: PathLike) -> Path:

@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 
 from webkb_lab.errors import warn
 from webkb_lab.export.templating import FOLDER, TEMPLATES
-from webkb_lab.runs.marks import MARK, marked, recorded, role_of
+from webkb_lab.story.marks import MARK, marked, recorded, role_of
 
 _SHOWN_FIRST = ("notice", "findings", "summary")
 _INDEX_TITLES = {"sweep": b"<title>Sweep: ", "study": b"<title>webkb-lab studies<"}

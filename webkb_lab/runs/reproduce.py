@@ -13,7 +13,6 @@ from webkb_lab.corpus.select import labelled
 from webkb_lab.errors import InputError, check_choice, check_seed
 from webkb_lab.files import PathLike, check_output, make_folder, write_text, write_together
 from webkb_lab.runs.execute import execute, notebook_text
-from webkb_lab.runs.marks import recorded
 from webkb_lab.runs.notebooks import (
     bundled_studies,
     facts_of,
@@ -23,6 +22,7 @@ from webkb_lab.runs.notebooks import (
 )
 from webkb_lab.runs.parameters import check_names, defaults_of, source_of
 from webkb_lab.runs.report import check_index, csv_name, index_html, report_html
+from webkb_lab.story.marks import recorded
 from webkb_lab.tables import csv_text
 
 # A study with this parameter is told where to keep the runs of a sweep of its own.

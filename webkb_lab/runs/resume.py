@@ -14,10 +14,10 @@ from webkb_lab.corpus.load import NAMED, checksum, load, path_of
 from webkb_lab.disk_cache import code_digest
 from webkb_lab.errors import InputError
 from webkb_lab.files import working_folders
-from webkb_lab.memo import digest
-from webkb_lab.runs.marks import MARK
+from webkb_lab.memory_cache import digest
 from webkb_lab.runs.notebooks import facts_of, read_notebook
 from webkb_lab.runs.parameters import defaults_of, source_of
+from webkb_lab.story.marks import MARK
 
 
 class Inputs:

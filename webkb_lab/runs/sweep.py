@@ -19,12 +19,12 @@ from webkb_lab.corpus.load import SOURCES_LOG
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, make_folder, write_text, write_together
 from webkb_lab.runs.execute import RunError, execute, notebook_text
-from webkb_lab.runs.marks import recorded
 from webkb_lab.runs.notebooks import find_notebook, read_notebook
 from webkb_lab.runs.parameters import check_names, defaults_of, source_of
 from webkb_lab.runs.report import check_index, html_of, report_html, title_of
 from webkb_lab.runs.resume import Inputs
 from webkb_lab.runs.sweep_report import sweep_report
+from webkb_lab.story.marks import recorded
 from webkb_lab.tables import csv_text
 
 MAX_RUNS = 10_000

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from webkb_lab.memo import Memo, digest
+from webkb_lab.memory_cache import Memo, digest
 from webkb_lab.text.markup import parse
 
 # A link left unclosed swallows the rest of its block; real anchor text is short.

@@ -322,7 +322,6 @@ def test_mistakes(cli, dead_url, warc, arguments, cause):
 
 
 @pytest.mark.data
-@pytest.mark.xdist_group("webkb")
 def test_focus_beats_breadth_on_a_university(webkb):
     focused, broad = (
         sum(harvest(webkb, SITES["wisconsin"], keyword, order) for keyword in KEYWORDS)

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.compat.known_items import BODY, LEARNED, known_items
 from webkb_lab.mining.search.pagerank import pagerank
+from webkb_lab.runs.notebooks import find_notebook
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 PAGES = {
@@ -132,11 +132,11 @@ def test_a_ranker_of_version_1_opens():
 
 
 @pytest.mark.data
-def test_the_learned_ranker_beats_the_body_on_each_held_out_university(webkb):
-    scores, _ = known_items(webkb[webkb["university"] != "misc"])
-    means = scores.pivot_table("reciprocal_rank", "group", "ranker")
+def test_the_learned_ranker_beats_the_body_on_each_held_out_university(webkb, run_cells):
+    run = run_cells(find_notebook("search"), corpus=webkb[webkb["university"] != "misc"])
+    means = run.tables["results"].pivot_table("mean_reciprocal_rank", "group", "ranker")
     assert len(means) == 4
-    assert (means[LEARNED] > means[BODY] + 0.1).all()
+    assert (means["learned weights"] > means["BM25 on the body"] + 0.1).all()
 
 
 @pytest.mark.parametrize("name", ["51", "051", "51.0", "\uff15\uff11"])

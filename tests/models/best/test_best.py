@@ -72,7 +72,6 @@ def test_it_works_in_a_grid_search(sample):
 
 
 @pytest.mark.data
-@pytest.mark.xdist_group("webkb")
 def test_floors_on_webkb(webkb, webkb_600):
     four = ["course", "faculty", "project", "student"]
     assert lab.evaluate(webkb_600).accuracy >= 0.98

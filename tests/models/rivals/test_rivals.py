@@ -91,7 +91,6 @@ def test_refinement_lowers_training_error(sample, names):
 
 
 @pytest.mark.data
-@pytest.mark.xdist_group("webkb")
 def test_the_refined_centroid_wins_on_held_out_webkb(webkb):
     four = ["course", "faculty", "project", "student"]
     plain, refined = (

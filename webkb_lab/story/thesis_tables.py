@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from webkb_lab import story
 from webkb_lab.plots.style import title_of
-from webkb_lab.runs import story
 
 _HEADINGS = {
     "title": "classifier",

@@ -47,14 +47,14 @@ def is_clutter(name: str) -> bool:
     return is_asset or _NOTES.fullmatch(path.name) is not None
 
 
-def without_wrapper(tree: dict[str, Entry]) -> dict[str, Entry]:
+def without_wrapper(files: dict[str, Entry]) -> dict[str, Entry]:
     """An archive's files, without the one folder that holds them all."""
-    names = [name for name in tree if not is_clutter(name) or is_manifest(name)]
+    names = [name for name in files if not is_clutter(name) or is_manifest(name)]
     tops = {name.partition("/")[0] for name in names}
     if len(tops) != 1 or "/" not in names[0]:
-        return tree
+        return files
     prefix = f"{tops.pop()}/"
-    return {name.removeprefix(prefix): tree[name] for name in tree if name.startswith(prefix)}
+    return {name.removeprefix(prefix): files[name] for name in files if name.startswith(prefix)}
 
 
 def is_manifest(name: str) -> bool:

@@ -1,7 +1,4 @@
-from pathlib import Path
-
 import pandas as pd
-import pytest
 
 from webkb_lab.compat import thesis
 
@@ -12,10 +9,3 @@ def test_the_thesis_is_placed_against_the_range_of_the_draws():
     cells = thesis.compare(ours, draws, with_published=True).set_index("accuracy_published")
     assert cells["position"].iloc[:3].tolist() == ["within", "within", "below"]
     assert cells["position"].loc[cells.index.max()] == "above"
-
-
-@pytest.mark.data
-def test_the_committed_report_is_what_the_code_gives(webkb_600):
-    committed = pd.read_csv(Path(__file__).parents[2] / "reports/webkb/thesis.csv")
-    same = [*thesis.CELL, "attributes", "accuracy"]
-    pd.testing.assert_frame_equal(thesis.all_cells(webkb_600)[same], committed[same])

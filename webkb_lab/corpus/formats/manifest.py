@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from webkb_lab.corpus.trees import clean_name
+from webkb_lab.corpus.formats.opening import clean_name
 from webkb_lab.errors import InputError
 from webkb_lab.urls import is_web_url
 

@@ -16,9 +16,8 @@ import pandas as pd
 from IPython.display import display
 
 from webkb_lab.errors import counted
-from webkb_lab.memo import digest
-from webkb_lab.plots.style import use_style
-from webkb_lab.runs.marks import MARK
+from webkb_lab.memory_cache import digest
+from webkb_lab.story.marks import MARK
 from webkb_lab.text.pages import text_column
 
 INVENTED = (
@@ -47,6 +46,8 @@ def _name(pages: pd.DataFrame) -> str:
 
 def begin(pages: pd.DataFrame) -> None:
     """Set the plotting style, and say what the corpus is and whether it is invented."""
+    from webkb_lab.plots.style import use_style
+
     use_style()
     # The usual format names a file on the author's machine, which a shared notebook should not.
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"

@@ -2,11 +2,13 @@
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache
 
 from webkb_lab import disk_cache
 from webkb_lab.batches import batches
@@ -42,23 +44,16 @@ class Memo(Generic[Result]):
     def __init__(
         self, size: Callable[[Result], int], capacity: int, codec: Codec | None = None
     ) -> None:
-        self._codec = codec
-        self._results: OrderedDict[Hashable, Result] = OrderedDict()
-        self._size, self._capacity, self._used = size, capacity, 0
-        self._lock = threading.Lock()
+        self._codec, self._lock = codec, threading.Lock()
+        self._results: LRUCache[Hashable, Result] = LRUCache(capacity, size)
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        with self._lock:
-            if key in self._results:
-                self._results.move_to_end(key)
-                return self._results[key]
+        with self._lock, suppress(KeyError):
+            return self._results[key]
         result = compute()
-        with self._lock:
-            if key not in self._results:
-                self._results[key] = result
-                self._used += self._size(result)
-            while self._used > self._capacity:
-                self._used -= self._size(self._results.popitem(last=False)[1])
+        # A result that is larger than the whole capacity is not kept.
+        with self._lock, suppress(ValueError):
+            self._results[key] = result
         return result
 
     def get_all(self, jobs: Iterable[Job[Result]]) -> list[Result]:
@@ -84,4 +79,3 @@ class Memo(Generic[Result]):
     def clear(self) -> None:
         with self._lock:
             self._results.clear()
-            self._used = 0

@@ -10,7 +10,7 @@ from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeadersParserException
 
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
-from webkb_lab.corpus.trees import DAMAGE, Opener
+from webkb_lab.corpus.formats.opening import DAMAGE, Opener
 from webkb_lab.errors import InputError
 from webkb_lab.text.limits import MAX_PAGE_BYTES
 

@@ -1,0 +1,73 @@
+"""A folder of pages: a subfolder for each class, or a labels.csv."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from webkb_lab.corpus.formats.file_names import MANIFEST_NAME, is_warc, label_of, page_names
+from webkb_lab.corpus.formats.lists import listed_pieces
+from webkb_lab.corpus.formats.manifest import parse_manifest
+from webkb_lab.corpus.formats.opening import (
+    FileOpener,
+    Opener,
+    clean_name,
+    opener_in,
+    text_of,
+)
+from webkb_lab.corpus.formats.pieces import Piece, Unread
+from webkb_lab.errors import listing, warn
+
+# By their relative names.
+Files = dict[str, Opener]
+
+
+def folder_pieces(path: Path) -> Iterator[Piece]:
+    return pieces_among(_files_under(path), path)
+
+
+def pieces_among(files: Files, folder: Path | None = None) -> Iterator[Piece]:
+    """The pages among the files of a folder or an archive, labelled by a manifest or by place."""
+    names = page_names(files)
+    manifest = next((name for name in files if name.lower() == MANIFEST_NAME), None)
+    if manifest is None:
+        for name in names:
+            yield Unread(name, files[name], label_of(name), name.rpartition("/")[0] or None)
+        return
+    rows = parse_manifest(text_of(manifest, files[manifest]), manifest)
+    # Windows ignores case, so manifests typed there need not match it.
+    spelt = {name.casefold(): name for name in files}
+    rows = [
+        replace(row, file=spelt.get(row.file.casefold(), row.file))
+        if row.file and row.file not in files
+        else row
+        for row in rows
+    ]
+    named = {row.file for row in rows}
+    if unlisted := [name for name in names if name not in named and not is_warc(name)]:
+        warn(f"{manifest} does not list {listing(unlisted)}, so they are left out")
+    on_disk = opener_in(folder) if folder else lambda name: None
+    warcs = {name: files[name] for name in names}
+    yield from listed_pieces(rows, lambda name: files.get(name) or on_disk(name), warcs)
+
+
+def _files_under(root: Path) -> Files:
+    files: Files = {}
+    visited = {root.resolve()}
+
+    def note_unreadable(error: OSError) -> None:
+        folder = Path(error.filename)
+        files[clean_name(folder.relative_to(root).as_posix())] = lambda: folder.open("rb")
+
+    for folder, subfolders, names in os.walk(root, followlinks=True, onerror=note_unreadable):
+        fresh = []
+        for name in sorted(subfolders):
+            real = Path(folder, name).resolve()
+            if real not in visited and not name.startswith("."):
+                visited.add(real)
+                fresh.append(name)
+        subfolders[:] = fresh
+        for name in names:
+            path = Path(folder, name)
+            files[clean_name(path.relative_to(root).as_posix())] = FileOpener(path)
+    return files

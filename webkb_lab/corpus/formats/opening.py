@@ -1,0 +1,66 @@
+"""Opening a file that lies on disk or inside an archive."""
+
+import lzma
+import posixpath
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from webkb_lab.errors import InputError
+from webkb_lab.text.decoding import decode
+from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
+
+Opener = Callable[[], IO[bytes]]
+
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+
+
+def clean_name(name: str) -> str:
+    """One spelling of a relative path, whichever system wrote it."""
+    name = name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    return posixpath.normpath(unicodedata.normalize("NFC", name))
+
+
+@dataclass(frozen=True, slots=True)
+class FileOpener:
+    """Opens a file on disk, in this process or in another."""
+
+    path: Path
+
+    def __call__(self) -> IO[bytes]:
+        # Opening a pipe would wait for ever.
+        if self.path.exists() and not self.path.is_file():
+            raise InputError("it is not a regular file")
+        return self.path.open("rb")
+
+
+def read_bytes(opener: Opener) -> bytes:
+    """A file's content. Raises InputError with the reason if it is too large or unreadable."""
+    try:
+        with opener() as file:
+            content = file.read(MAX_PAGE_BYTES + 1)
+    except FileNotFoundError as error:
+        raise InputError("there is no such file") from error
+    except DAMAGE as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"it cannot be read ({reason})") from error
+    if len(content) > MAX_PAGE_BYTES:
+        raise InputError(TOO_LARGE)
+    return content
+
+
+def opener_in(folder: Path) -> Callable[[str], Opener]:
+    return lambda name: FileOpener(folder / name)
+
+
+def text_of(name: str, opener: Opener) -> str:
+    try:
+        return decode(read_bytes(opener))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error

@@ -1,0 +1,56 @@
+"""What a reader gives: pages, and files that are left unread so that a worker can read them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from webkb_lab.corpus.document import Document, Found, Skipped
+from webkb_lab.corpus.formats.file_names import is_warc
+from webkb_lab.corpus.formats.opening import (
+    FileOpener,
+    Opener,
+    read_bytes,
+)
+from webkb_lab.corpus.formats.warc import warc_pages
+from webkb_lab.errors import InputError
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A page or a WARC file that is yet to be opened, with what its place says of its pages."""
+
+    name: str
+    opener: Opener
+    label: str | None = None
+    topic: str | None = None
+    url: str | None = None
+
+
+Piece = Found | Unread
+
+
+def documents_in(pieces: Iterable[Piece]) -> Iterator[Found]:
+    for piece in pieces:
+        if not isinstance(piece, Unread):
+            yield piece
+            continue
+        for page in _file_documents(piece.name, piece.opener):
+            if isinstance(page, Document):
+                page = replace(
+                    page, url=page.url or piece.url, label=piece.label, topic=piece.topic
+                )
+            yield page
+
+
+def _file_documents(name: str, opener: Opener) -> Iterator[Found]:
+    if is_warc(name):
+        yield from warc_pages(name, opener)
+        return
+    try:
+        yield Document(name, read_bytes(opener))
+    except InputError as error:
+        yield Skipped(name, str(error))
+
+
+def single_file(path: Path) -> Iterator[Piece]:
+    yield Unread(path.name, FileOpener(path))
