@@ -33,6 +33,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.accuracy calibration
 	$(BIN)/python -m benchmarks.accuracy hierarchy
+	$(BIN)/python -m benchmarks.ablation
 	$(BIN)/python -m benchmarks.records
 	$(BIN)/python -m benchmarks.timeline
 	$(BIN)/python -m benchmarks.cluster

@@ -22,7 +22,8 @@ LONG = {
 
 def described(page):
     table = lab.load(pd.DataFrame([page]))
-    return lab.PageFeatures().describe(table, lab.PageFeatures().transform(table).indices)
+    features = lab.PageFeatures(retired=True)
+    return features.describe(table, features.transform(table).indices)
 
 
 def terms(page, block):
@@ -85,3 +86,15 @@ def test_pathological_pages_within_the_limits_get_features(name):
     row = lab.PageFeatures().transform(lab.load(pd.DataFrame({"html": [LONG[name]]})))
     assert row.nnz > 0
     assert np.isfinite(row.data).all()
+
+
+def test_a_retired_block_is_counted_only_when_asked_for(sample):
+    today, released = (
+        set(lab.PageFeatures().describe(sample[:1], one.transform(sample[:1]).indices)["block"])
+        for one in (lab.PageFeatures(), lab.PageFeatures(retired=True))
+    )
+    assert (
+        {"link text", "title spelling"}
+        <= released - today
+        <= {"link text", "title spelling", "style names"}
+    )

@@ -17,6 +17,8 @@ from webkb_lab.text.pages import LINK_COUNTS
 from webkb_lab.text.words import fold_digits, split_tokens, stem
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
 
+# The weight of a block that made no difference on any corpus. Only older model files read it.
+RETIRED = 0
 LEAD_WORDS = 30
 LONG_PARAGRAPH = 250
 # Character n-grams of anything longer say no more, and cost much.
@@ -147,10 +149,10 @@ BLOCKS = {
     "opening": Block("body", 0.35, lambda page: _with_pairs(page.words[:LEAD_WORDS])),
     "headings": Block("body", 0.35, lambda page: _phrases(page.parts.headings)),
     "link text": Block(
-        "body", 0.3, lambda page: split_tokens(" ".join(link.text for link in page.parts.links))
+        "body", RETIRED, lambda page: split_tokens(" ".join(link.text for link in page.parts.links))
     ),
     "title": Block("title", 0.5, lambda page: _phrases(page.parts.title)),
-    "title spelling": Block("title", 0.25, lambda page: _grams(page.parts.title.lower())),
+    "title spelling": Block("title", RETIRED, lambda page: _grams(page.parts.title.lower())),
     "description": Block("description", 0.2, lambda page: _phrases(page.parts.description)),
     "keywords": Block("keywords", 0.2, lambda page: _phrases(page.parts.keywords)),
     "url path": Block("url", 0.45, lambda page: _grams(page.path)),
@@ -164,7 +166,7 @@ BLOCKS = {
         "links", 0.4, lambda page: _phrases(page.links.get("linking_headings", ""))
     ),
     "place in site": Block("links", 0.5, _place),
-    "style names": Block("markup", 0.4, lambda page: structure.style_words(page.html)),
+    "style names": Block("markup", RETIRED, lambda page: structure.style_words(page.html)),
     "tags": Block("markup", 0.3, _tags),
     "proportions": Block("markup", 0.4, _proportions),
     "declarations": Block("markup", 0.35, _declared),

@@ -34,16 +34,23 @@ class PageFeatures(StatelessTransformer):
     Parameters
     ----------
     fields : the fields to use, of the six and `markup` and `links`; None for all.
+    retired : also count the blocks that only models from release 0.1 use.
     """
 
     FIELDS = FEATURE_FIELDS
+    # One that was stored before it had this parameter counted them all.
+    retired = True
 
-    def __init__(self, fields: Sequence[str] | None = None) -> None:
+    def __init__(self, fields: Sequence[str] | None = None, retired: bool = False) -> None:
         self.fields = fields
+        self.retired = retired
 
     def transform(self, X: Pages) -> sparse.csr_matrix:
         jobs = (
-            (digest(html, url, repr(links)), partial(_row, html, url, links))
+            (
+                digest(html, url, repr((links, self.retired))),
+                partial(_row, html, url, links, self.retired),
+            )
             for html, url, links in _inputs(as_table(X))
         )
         matrix = stacked(ROWS.get_all(jobs))
@@ -69,6 +76,11 @@ def _inputs(pages: pd.DataFrame) -> Iterator[tuple[str, str, dict[str, Any]]]:
     return zip(each_text(pages, "html"), text_column(pages, "url"), links, strict=True)
 
 
-def _row(html: str, url: str, links: dict[str, Any]) -> Row:
+def _row(html: str, url: str, links: dict[str, Any], retired: bool) -> Row:
     page = Page(html, url, links)
-    return hashed_row([Counter(block.tokens(page)) for block in BLOCKS.values()])
+    return hashed_row(
+        [
+            Counter(block.tokens(page) if retired or block.weight or not block.field else ())
+            for block in BLOCKS.values()
+        ]
+    )

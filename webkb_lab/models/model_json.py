@@ -121,7 +121,8 @@ def _rebuilt(name: str, state: dict[str, Any]) -> Any:
         raise InputError(f"the model uses {name!r}, from a newer webkb-lab; upgrade to use it")
     if not issubclass(kind, BaseEstimator):
         return kind(**state)
-    # A parameter that was added after the file was written keeps its default.
+    # A parameter that is newer than the file gets its class's value for it, or else its default.
     estimator = kind()
-    vars(estimator).update(state)
+    newer = {key: getattr(kind, key) for key in vars(estimator) if hasattr(kind, key)}
+    vars(estimator).update(newer | state)
     return estimator

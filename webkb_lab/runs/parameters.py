@@ -21,6 +21,7 @@ _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 def defaults_of(notebook: NotebookNode) -> dict[str, Any]:
     """The names set in the cell tagged `parameters`. A computed default counts as None."""
+    # papermill.inspect_notebook misreads a default with `#` in it, and loses one with `=`.
     from IPython.core.inputtransformer2 import TransformerManager
 
     defaults: dict[str, Any] = {}

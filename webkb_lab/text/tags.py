@@ -1,4 +1,8 @@
-"""Two compiled passes over the tags of a page's UTF-8 source, before it is parsed."""
+"""Two compiled passes over the tags of a page's UTF-8 source, before it is parsed.
+
+Regular expressions take three times as long to add the spaces, and twice as long just to list the
+tags. Together that is more than the parse itself.
+"""
 
 from functools import cache
 from typing import NamedTuple

@@ -73,6 +73,7 @@ def _squared_scales(members: sparse.csr_matrix, pages_with: np.ndarray, power: f
     return (scales / mean).astype(np.float32)
 
 
+# LinearSVC needs a rescaled copy of the rows for each class, and takes twice as long on WebKB.
 @njit(cache=True, nogil=True)
 def _descend(
     row_starts: np.ndarray,
