@@ -3,6 +3,8 @@ CORPUS ?= sample
 STUDY ?= thesis
 OUT ?= reports/$(notdir $(patsubst %/,%,$(CORPUS)))
 BIN := .venv/bin
+# Two test workers have a core each, so a library's spare threads would only spin.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 INSTALL ?= $(BIN)/python -m pip install --quiet
 
 .PHONY: run test test-wheel lint lab bench
@@ -11,10 +13,10 @@ run: .venv/installed
 	$(BIN)/webkb-lab reproduce $(STUDY) --corpus "$(CORPUS)" --out "$(OUT)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(ONE_THREAD) $(BIN)/pytest -n 2 --dist loadgroup
 
 test-wheel: .venv/installed-dev
-	.ci/wheel
+	$(ONE_THREAD) .ci/wheel
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -57,6 +57,7 @@ def test_training_and_prediction_equal_the_serial_ones(cli, dask, extracted, tmp
     tables = []
     for where in ([], ["--scheduler", dask.address]):
         how = ["--model", model, "--hierarchy", "--classes", "course,project", "-o", tmp_path / "m"]
+        how += ["--per-class", 40] if model != "multinomial-nb" else []
         assert cli("train", extracted, *how, *where).status == 0
         tables.append(
             pd.read_csv(io.StringIO(cli("predict", tmp_path / "m", extracted, *where).out))

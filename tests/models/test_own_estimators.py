@@ -213,3 +213,13 @@ def test_two_modules_of_one_name_are_reported(module, write, monkeypatch):
     monkeypatch.setenv("WEBKB_LAB_NOTEBOOK_FOLDERS", str(beside))
     with pytest.warns(lab.LabWarning, match="beside the notebook"):
         assert isinstance(lab.named_models("mine:linear")["mine:linear"], SVC)
+
+
+def test_one_row_of_weights_for_two_classes_is_refused():
+    class OneRow(lab.LinearClassifier):
+        def fit(self, X, y):
+            self.coef_, self.intercept_ = np.ones((1, self._training_set(X, y)[0].shape[1])), 0
+            return self
+
+    with pytest.raises(lab.InputError, match="a row for each class"):
+        OneRow().fit(np.eye(2), ["a", "b"]).predict(np.eye(2))

@@ -30,5 +30,6 @@ def sample_reports(tmp_path_factory):
         "page_percents": [30, 100],
         "min_lengths": [4, 8],
         "protocol": "cv:2",
+        "encoder": "",
     }
     return lab.reproduce("all", out=tmp_path_factory.mktemp("reports"), parameters=small).parent

@@ -33,6 +33,9 @@ def tiny(write):
         ("claims", {"repeats": 3}, "curve stops before 40"),
         ("classifiers", {}, "one 70% split"),
         ("features", {"encoder": ""}, "one 70% split"),
+        pytest.param(
+            "features", {"sizes": [2]}, "words and sentence encoder", marks=pytest.mark.encoder
+        ),
         ("hierarchy", {}, "there is no tree"),
         ("search", {}, "cannot be measured"),
     ],

@@ -47,7 +47,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a model on pages that it was not trained on."""
-    from webkb_lab.models.candidates import candidate
+    from webkb_lab.models.as_pipeline import candidate
 
     check_table_output(predictions, corpus, labels)
     links = candidate(model, hierarchy=hierarchy, **recipe).uses_links and not no_links
@@ -80,7 +80,7 @@ def compare(
 ) -> None:
     """Score several models on the same folds, and test their differences."""
     from webkb_lab.evaluation.compare import FORMATS
-    from webkb_lab.models.candidates import candidates
+    from webkb_lab.models.as_pipeline import candidates
 
     for output in outputs or []:
         check_extension(output, FORMATS)
@@ -111,7 +111,7 @@ def train(
     scheduler: Scheduler = None,
 ) -> None:
     """Train a model on all labelled pages, and save it."""
-    from webkb_lab.models.candidates import candidate
+    from webkb_lab.models.as_pipeline import candidate
     from webkb_lab.models.model_json import check_saveable
 
     check_output(output, corpus, labels)

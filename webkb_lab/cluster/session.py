@@ -17,7 +17,7 @@ from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import check_seed
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.files import PathLike, scratch_folder
-from webkb_lab.models.candidates import ModelLike, candidate
+from webkb_lab.models.as_pipeline import ModelLike, candidate
 from webkb_lab.models.model_json import check_saveable
 from webkb_lab.models.trained import Model, load_model
 from webkb_lab.text.settings import Extraction

@@ -4,7 +4,7 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from webkb_lab.corpus.formats.lists import read_manifest
+from webkb_lab.corpus.formats.listed_pages import read_manifest
 from webkb_lab.errors import InputError
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key

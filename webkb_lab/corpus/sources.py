@@ -8,7 +8,7 @@ import pandas as pd
 
 from webkb_lab.corpus.formats.archives import is_tar, tar_pieces, zip_pieces
 from webkb_lab.corpus.formats.folder import folder_pieces
-from webkb_lab.corpus.formats.lists import is_url_list, manifest_pieces, url_list_pieces
+from webkb_lab.corpus.formats.listed_pages import is_url_list, manifest_pieces, url_list_pieces
 from webkb_lab.corpus.formats.parquet import is_parquet, read_parquet
 from webkb_lab.corpus.formats.pieces import Piece, documents_in, single_file
 from webkb_lab.corpus.table import from_frame, to_table

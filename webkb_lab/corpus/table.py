@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from webkb_lab.batches import batches
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
-from webkb_lab.corpus.formats.lists import listed_pieces
+from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import listed, without_repeats
 from webkb_lab.corpus.formats.opening import (
     opener_in,

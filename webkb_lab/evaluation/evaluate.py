@@ -19,7 +19,7 @@ from webkb_lab.evaluation.protocols import (
 )
 from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.trials import Trial, run_trials
-from webkb_lab.models.candidates import ModelLike, candidate, load_for
+from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for
 from webkb_lab.text.settings import Extraction
 
 

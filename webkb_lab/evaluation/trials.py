@@ -14,10 +14,10 @@ from webkb_lab.corpus.select import without_labels
 from webkb_lab.evaluation.protocols import Fold
 from webkb_lab.features.discretizer import Discretizer
 from webkb_lab.models.answers import checked_labels
+from webkb_lab.models.as_pipeline import PAGE_READERS, Candidate, parts_of, seeded
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.ratio_svm import RatioSVM
-from webkb_lab.models.candidates import PAGE_READERS, Candidate, parts_of, seeded
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
 
 _COMPILED: set[str] = set()

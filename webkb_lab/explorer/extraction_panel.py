@@ -5,7 +5,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from webkb_lab.explorer.controls import LABELLED, Status, button, columns, on_change, row
-from webkb_lab.explorer.options import Options
+from webkb_lab.explorer.recipe_controls import Options
 from webkb_lab.explorer.session import PAGE_CHOICES, RECIPE_CHOICES, Session
 from webkb_lab.explorer.views import view
 

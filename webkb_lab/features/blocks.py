@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from webkb_lab.text import structure
+from webkb_lab.text import markup_signals
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.pages import LINK_COUNTS
 from webkb_lab.text.words import fold_digits, split_tokens, stem
@@ -42,8 +42,8 @@ class Page:
         return split_tokens(self.parts.body)
 
     @cached_property
-    def content(self) -> structure.Content:
-        return structure.main_content(self.html)
+    def content(self) -> markup_signals.Content:
+        return markup_signals.main_content(self.html)
 
     @cached_property
     def content_words(self) -> list[str]:
@@ -125,12 +125,12 @@ def _proportions(page: Page) -> list[str]:
 
 
 def _tags(page: Page) -> list[str]:
-    counts = structure.tag_counts(page.html)
+    counts = markup_signals.tag_counts(page.html)
     return [token for name, count in counts.items() for token in _levels(f"<{name}>", count)]
 
 
 def _declared(page: Page) -> list[str]:
-    counts = structure.declarations(page.html)
+    counts = markup_signals.declarations(page.html)
     return [*counts, *(f"{name}, repeated" for name, count in counts.items() if count > 3)]
 
 
@@ -166,7 +166,7 @@ BLOCKS = {
         "links", 0.4, lambda page: _phrases(page.links.get("linking_headings", ""))
     ),
     "place in site": Block("links", 0.5, _place),
-    "style names": Block("markup", RETIRED, lambda page: structure.style_words(page.html)),
+    "style names": Block("markup", RETIRED, lambda page: markup_signals.style_words(page.html)),
     "tags": Block("markup", 0.3, _tags),
     "proportions": Block("markup", 0.4, _proportions),
     "declarations": Block("markup", 0.35, _declared),

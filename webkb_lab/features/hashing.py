@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import Tags
 
-from webkb_lab.features.output import WideTransformer
+from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.memory_cache import Codec, Memo
 from webkb_lab.text.pages import Pages
 

@@ -14,7 +14,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
-from webkb_lab.features.output import WideTransformer
+from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.memory_cache import Codec, Memo, digest
 from webkb_lab.text.pages import Pages, as_table, each_text, text_column
 from webkb_lab.text.settings import Extraction, as_settings

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from webkb_lab.mining.cell_types import is_blank
 from webkb_lab.mining.dates import mentions
-from webkb_lab.mining.tokens import is_blank
 
 _DATE_NAMES = re.compile(
     r"(?<![a-z])(?:years?|yr|dates?|datetime|season|span|period|when|time(?:stamp)?|era|term|career|"

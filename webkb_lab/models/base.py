@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from webkb_lab.errors import InputError
 from webkb_lab.features.matrices import Matrix, canonical
 
 
@@ -46,13 +47,21 @@ class SparseClassifier(ClassifierMixin, BaseEstimator):
 
 
 class LinearClassifier(SparseClassifier):
-    """A classifier whose scores are `X @ coef_.T + intercept_`, with one row of `coef_` a class."""
+    """A classifier whose scores are `X @ coef_.T + intercept_`, with one row of `coef_` a class.
+
+    A subclass's `fit` starts with `_training_set`, which checks the input and sets `classes_`.
+    """
 
     coef_: np.ndarray
     intercept_: np.ndarray
 
     def class_scores(self, X: Matrix) -> np.ndarray:
-        return self._rows(X) @ self.coef_.T + self.intercept_
+        rows = self._rows(X)
+        if len(self.coef_) != len(self.classes_):
+            raise InputError(
+                f"{type(self).__name__}.coef_ needs a row for each class, also for two"
+            )
+        return rows @ self.coef_.T + self.intercept_
 
     def decision_function(self, X: Matrix) -> np.ndarray:
         return decisions(self.class_scores(X))

@@ -11,7 +11,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError, check_choice
-from webkb_lab.features.output import dense
+from webkb_lab.features.set_output import dense
 from webkb_lab.models.answers import rows_for, scorer_of
 from webkb_lab.models.best.block_weights import BlockWeights
 

@@ -13,8 +13,8 @@ from webkb_lab.corpus.select import labelled, sites_of, without_labels
 from webkb_lab.errors import InputError, check_seed
 from webkb_lab.files import PathLike
 from webkb_lab.models.answers import rows_for, scores_by_view
+from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for, seeded
 from webkb_lab.models.calibration import Calibration, HeldOut, calibrate
-from webkb_lab.models.candidates import ModelLike, candidate, load_for, seeded
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
 from webkb_lab.models.model_file import read_model, write_model
 from webkb_lab.models.model_json import stored_steps

@@ -5,7 +5,7 @@ tags left open. Each limit is far above what real pages reach.
 """
 
 from webkb_lab.errors import InputError
-from webkb_lab.text.tags import extent_of
+from webkb_lab.text.prescan import extent_of
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_DEPTH = 5_000

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webkb_lab.text.limits import checked
-from webkb_lab.text.tags import spaced
+from webkb_lab.text.prescan import spaced
 
 INVISIBLE_TAGS = ["script", "style", "template", "iframe", "noembed"]
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)

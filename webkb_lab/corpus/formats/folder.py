@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from webkb_lab.corpus.formats.file_names import MANIFEST_NAME, is_warc, label_of, page_names
-from webkb_lab.corpus.formats.lists import listed_pieces
+from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import parse_manifest
 from webkb_lab.corpus.formats.opening import (
     FileOpener,

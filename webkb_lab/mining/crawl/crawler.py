@@ -12,12 +12,12 @@ from webkb_lab.corpus import fetch
 from webkb_lab.corpus.document import to_row
 from webkb_lab.errors import InputError, counted, listing, warn
 from webkb_lab.files import PathLike, check_output, make_folder
-from webkb_lab.mining.crawl.archive import Archive, Kept, Passed
 from webkb_lab.mining.crawl.frontier import Frontier, Target, may_be_page, page_heat, promise
 from webkb_lab.mining.crawl.politeness import Closed, OutOfTime, PoliteClient, redirect_target
-from webkb_lab.mining.crawl.reading import read_page
 from webkb_lab.mining.crawl.scope import Scope, request_url, seed_url
 from webkb_lab.mining.crawl.settings import CrawlSettings
+from webkb_lab.mining.crawl.text_and_links import read_page
+from webkb_lab.mining.crawl.warc_file import Archive, Kept, Passed
 from webkb_lab.mining.keyword import Keyword
 from webkb_lab.urls import page_key
 

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from webkb_lab.mining.crawl.reading import Lead
+from webkb_lab.mining.crawl.text_and_links import Lead
 from webkb_lab.mining.keyword import Keyword, folded
 
 MAX_WAITING = 1_000_000

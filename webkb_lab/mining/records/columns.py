@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from webkb_lab.mining.cell_types import DATE, LINK, NUMBER, TEXT, column_type
 from webkb_lab.mining.records.addresses import addresses_of, link_targets
 from webkb_lab.mining.records.alignment import Column
 from webkb_lab.mining.records.names import column_names, distinct
 from webkb_lab.mining.records.node import TEXT_TAG, Record
-from webkb_lab.mining.tokens import DATE, LINK, NUMBER, TEXT, column_type
 from webkb_lab.mining.year_columns import is_year_column
 
 SOURCE_COLUMN = "page"

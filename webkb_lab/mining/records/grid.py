@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from webkb_lab.errors import InputError
+from webkb_lab.mining.cell_types import MONEY, NUMBER, TEXT, column_type, type_of
 from webkb_lab.mining.records.node import Node, Row
-from webkb_lab.mining.tokens import MONEY, NUMBER, TEXT, column_type, type_of
 
 MAX_CELLS = 5_000_000
 _MAX_SPANS = {"colspan": 1000, "rowspan": 65534}

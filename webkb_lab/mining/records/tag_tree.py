@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, Page, line_of
 from webkb_lab.text.markup import is_hidden, parse
-from webkb_lab.text.tags import INLINE_TAGS
+from webkb_lab.text.prescan import INLINE_TAGS
 from webkb_lab.urls import absolute
 
 _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from webkb_lab.mining.tokens import MONEY, NUMBER, type_of
+from webkb_lab.mining.cell_types import MONEY, NUMBER, type_of
 
 _AMOUNT = re.compile(
     r"(?P<sign>[-−])?[^\d\-−]*?(?P<digits>\d+(?:[.,'’ ]\d+)*|(?<![a-z])[.,]\d+)"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
+from webkb_lab.mining.cell_types import DATE, LINK, MONEY, NUMBER
 from webkb_lab.mining.dates import DAY_AND_MONTH, Mention, mentions
 from webkb_lab.mining.records.columns import Field
 from webkb_lab.mining.records.node import Record, text_of
 from webkb_lab.mining.timeline.headings import Heading
-from webkb_lab.mining.tokens import DATE, LINK, MONEY, NUMBER
 from webkb_lab.mining.year_columns import LIKELY_YEARS, names_a_count, names_a_date
 
 _LONGEST_DATE_CELL = 100

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from webkb_lab.mining.cell_types import MONEY, NUMBER
 from webkb_lab.mining.keyword import Keyword
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import Field, text_fields
@@ -13,7 +14,6 @@ from webkb_lab.mining.timeline.amounts import amounts
 from webkb_lab.mining.timeline.dating import Dater
 from webkb_lab.mining.timeline.headings import headings_above
 from webkb_lab.mining.timeline.rows import Rows
-from webkb_lab.mining.tokens import MONEY, NUMBER
 from webkb_lab.text.anatomy import anatomy_of
 
 

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH, SITE_BLOCK
-from webkb_lab.features.output import WideTransformer
+from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sites, site_idf, skill
 
 # A block keeps its full weight if it has this share of the best block's skill.

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.features.field_terms import CONTEXT, TERM_BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH, SITE_BLOCK
-from webkb_lab.features.output import WideTransformer
+from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sites, site_idf, skill
 
 FIELD_WEIGHTS = {

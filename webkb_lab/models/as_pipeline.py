@@ -19,8 +19,8 @@ from webkb_lab.errors import InputError, check_choice, in_one_line, listing, war
 from webkb_lab.features.discretizer import Discretizer
 from webkb_lab.features.field_terms import FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
-from webkb_lab.features.output import dense
 from webkb_lab.features.page_features import PageFeatures
+from webkb_lab.features.set_output import dense
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.catalogue import MODELS, default_model, entry_for, make_model

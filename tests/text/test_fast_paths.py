@@ -11,7 +11,7 @@ from nltk.stem.porter import PorterStemmer
 
 import webkb_lab as lab
 from webkb_lab.text import words
-from webkb_lab.text.tags import INLINE_TAGS, extent_of, spaced
+from webkb_lab.text.prescan import INLINE_TAGS, extent_of, spaced
 
 PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
 BOUNDARY = rf"(?ia)<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))"
