@@ -29,7 +29,8 @@ for _command in (
     studies.reproduce, studies.sweep, studies.init,
     classify.evaluate, classify.compare, classify.train, classify.predict, classify.models,
     data.dataset, data.extract,
-    mining.search, mining.ranker, mining.records, crawl_and_timeline.crawl, crawl_and_timeline.timeline,
+    mining.search, mining.ranker, mining.records,
+    crawl_and_timeline.crawl, crawl_and_timeline.timeline,
 ):  # fmt: skip
     # Without it, the list of commands cuts each summary short.
     app.command(short_help=str(_command.__doc__).partition(".")[0] + ".")(_command)
