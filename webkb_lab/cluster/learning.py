@@ -49,6 +49,10 @@ def fit(
         for number, rows in chosen.groupby("part")["row"]
     ]
     X = workers.submit(_joined, workers.start("vectorising", _vectorised, tasks))
+    if not chosen["part"].is_monotonic_increasing:
+        # The order of the rows decides which pages calibrate, so it must be that of one machine.
+        places = np.argsort(np.argsort(chosen["part"].to_numpy(), kind="stable"))
+        X = workers.submit(_rows_of, X, places)
 
     def fitted(rows: np.ndarray | None) -> Any:
         targets = workers.share(labels if rows is None else labels[rows])

@@ -76,7 +76,7 @@ class Cluster:
                 pages = labeller.labelled(pages)
                 labeller.check_used(pages["label"].count())
             pages = select(with_topics(pages) if hierarchy else pages, classes, per_class, seed)
-            chosen = labelled(pages).sort_values(["part", "row"])
+            chosen = labelled(pages)
             chosen = (
                 chosen
                 if links and not isinstance(pipeline[0], PageVectorizer)
