@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from webkb_lab.files import PathLike, check_extension, write_text
+from webkb_lab.workbooks import save_workbook
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
@@ -73,9 +74,12 @@ def latex_text(table: pd.DataFrame) -> str:
     return "\n".join([*top, *rows, r"\bottomrule", r"\end{tabular}", ""])
 
 
-TABLE_FORMATS = {".csv": csv_text, ".json": json_text, ".jsonl": json_lines}
+_TEXTS = {".csv": csv_text, ".json": json_text, ".jsonl": json_lines}
+TABLE_FORMATS = (".xlsx", *_TEXTS)
 
 
 def save_table(table: pd.DataFrame, path: PathLike) -> None:
-    """Write CSV, JSON or JSON Lines, as the extension says."""
-    write_text(path, TABLE_FORMATS[check_extension(path, TABLE_FORMATS)](table))
+    """Write a workbook, CSV, JSON or JSON Lines, as the extension says."""
+    if (extension := check_extension(path, TABLE_FORMATS)) == ".xlsx":
+        return save_workbook({"pages": table}, path)
+    write_text(path, _TEXTS[extension](table))

@@ -61,7 +61,8 @@ def timeline(
     keyword: Keyword = None,
     periods: Annotated[int | None, Option(help="How many [default: the years decide].")] = None,
     output: Annotated[
-        Path | None, Option("-o", "--output", help="A .html, .json or .csv file [default: CSV].")
+        Path | None,
+        Option("-o", "--output", help="A .html, .xlsx, .json or .csv file [default: CSV]."),
     ] = None,
     warc: Annotated[Path | None, Option(help="Keep a URL's crawl in this .warc.gz file.")] = None,
 ) -> None:

@@ -69,7 +69,7 @@ def dataset(
 def extract(
     corpus: Corpus,
     output: Annotated[
-        Path | None, Option("-o", "--output", help="A .parquet, .jsonl, .json or .csv file.")
+        Path | None, Option("-o", "--output", help="A .xlsx, .parquet, .jsonl, .json or .csv file.")
     ] = None,
     labels: Labels = None,
     scheduler: Scheduler = None,

@@ -50,7 +50,8 @@ def records(
         list[str], Argument(help="Paths, file:/// URIs or URLs. Several merge into one table.")
     ],
     output: Annotated[
-        Path | None, Option("-o", "--output", help="A .html, .json or .csv file [default: CSV].")
+        Path | None,
+        Option("-o", "--output", help="A .html, .xlsx, .json or .csv file [default: CSV]."),
     ] = None,
     table: Annotated[int | None, Option(min=1, metavar="N", help="Give only table N.")] = None,
     url: Annotated[str | None, Option(help="Where a saved page came from, for its links.")] = None,

@@ -33,7 +33,9 @@ Hierarchy = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on Dask: local, local:N or tcp://HOST:PORT.")
 ]
-TableOutput = Annotated[Path | None, Option("-o", "--output", help="A .csv, .json or .jsonl file.")]
+TableOutput = Annotated[
+    Path | None, Option("-o", "--output", help="A .xlsx, .csv, .json or .jsonl file.")
+]
 NoLinks = Annotated[
     bool, Option("--no-links", help="Use nothing that other pages' links say about a page.")
 ]

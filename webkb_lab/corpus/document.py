@@ -10,7 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from webkb_lab.errors import InputError
 from webkb_lab.text.decoding import decode
-from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE, checked
+from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.text.markup import readable_source
 from webkb_lab.urls import host_of, is_web_url
 
 Row = dict[str, str | None]
@@ -65,7 +66,7 @@ def to_row(document: Document) -> Row:
     if document.headers is None:
         document = _unwrapped(document)
     html = _html(document)
-    checked(html)
+    readable_source(html)
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
     return {
         "page": document.page,
@@ -91,9 +92,15 @@ def _unwrapped(document: Document) -> Document:
 
 
 def _main_part(document: Document, mhtml: bytes) -> Document:
-    for part in email.message_from_bytes(mhtml, policy=email.policy.default).walk():
+    """The part that the envelope names as its `start`, or else the first that is a page."""
+    message = email.message_from_bytes(mhtml, policy=email.policy.default)
+    start = str(message.get_param("start", "")).strip("<> ")
+    parts = list(message.walk())
+    named = [part for part in parts if start and str(part["Content-ID"]).strip("<> ") == start]
+    for part in [*(inner for root in named for inner in root.walk()), *parts]:
         payload = part.get_payload(decode=True)
-        if part.get_content_type() == "text/html" and isinstance(payload, bytes):
+        is_page = part.get_content_type() in ("text/html", "application/xhtml+xml")
+        if is_page and isinstance(payload, bytes):
             location = "".join(str(part.get("Content-Location", "")).split())
             return replace(
                 document,

@@ -1,4 +1,4 @@
-"""Tables of records as HTML, CSV and JSON."""
+"""Tables of records as HTML, CSV, JSON and a workbook."""
 
 import json
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import pandas as pd
 from webkb_lab.export.templating import TEMPLATES
 from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.tables import csv_text
+from webkb_lab.workbooks import save_workbook
 
 
 def records_csv(tables: Sequence[pd.DataFrame]) -> str:
@@ -33,10 +34,13 @@ def _parts(table: pd.DataFrame) -> dict[str, object]:
     }
 
 
-RECORD_FORMATS = {".html": records_html, ".csv": records_csv, ".json": records_json}
+_TEXTS = {".html": records_html, ".csv": records_csv, ".json": records_json}
+RECORD_FORMATS = (".xlsx", *_TEXTS)
 
 
 def save_records(tables: Sequence[pd.DataFrame] | pd.DataFrame, path: PathLike) -> None:
-    """Write what `find_records` gave as HTML or JSON, or its first table as CSV."""
+    """Write what `find_records` gave as HTML, JSON or a workbook, or its first table as CSV."""
     tables = [tables] if isinstance(tables, pd.DataFrame) else tables
-    write_text(path, RECORD_FORMATS[check_extension(path, RECORD_FORMATS)](tables))
+    if (extension := check_extension(path, RECORD_FORMATS)) == ".xlsx":
+        return save_workbook({f"table {n}": table for n, table in enumerate(tables, 1)}, path)
+    write_text(path, _TEXTS[extension](tables))

@@ -1,4 +1,4 @@
-"""A timeline as one offline HTML file, as JSON, and as CSV."""
+"""A timeline as one offline HTML file, as JSON, as CSV and as a workbook."""
 
 import base64
 import hashlib
@@ -12,6 +12,7 @@ from webkb_lab.mining.timeline.events import Event
 from webkb_lab.plots.style import PERIOD_COLOURS
 from webkb_lab.tables import csv_text
 from webkb_lab.urls import is_network_url
+from webkb_lab.workbooks import save_workbook
 
 # More events than this start folded, so that the periods are seen at a glance.
 MOST_OPEN = 60
@@ -48,13 +49,16 @@ def timeline_json(timeline: Timeline) -> str:
     return json.dumps(whole | {"periods": periods}, ensure_ascii=False, indent=2) + "\n"
 
 
-TIMELINE_FORMATS = {
+_TEXTS = {
     ".html": timeline_html,
     ".json": timeline_json,
     ".csv": lambda timeline: csv_text(timeline.events),
 }
+TIMELINE_FORMATS = (".xlsx", *_TEXTS)
 
 
 def save_timeline(timeline: Timeline, path: PathLike) -> None:
-    """Write HTML, JSON or CSV, as the extension says."""
-    write_text(path, TIMELINE_FORMATS[check_extension(path, TIMELINE_FORMATS)](timeline))
+    """Write HTML, JSON, CSV or a workbook, as the extension says."""
+    if (extension := check_extension(path, TIMELINE_FORMATS)) == ".xlsx":
+        return save_workbook({"events": timeline.events}, path)
+    write_text(path, _TEXTS[extension](timeline))

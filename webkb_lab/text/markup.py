@@ -7,23 +7,45 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webkb_lab.text.limits import checked
 from webkb_lab.text.prescan import spaced
+from webkb_lab.text.repairs import repaired
 
 INVISIBLE_TAGS = ["script", "style", "template", "iframe", "noembed"]
+# These repeat or gloss the text beside them: the readings of ruby, and a formula's source.
+INVISIBLE_TAGS += ["rt", "rp", "annotation", "annotation-xml"]
+_MOST_NESTED_FRAMES = 3
+# React sends late content in such a hidden element, and a script moves it into place.
+_STREAMED = re.compile(r"(?:.*[\W_])?S:[0-9a-f]+")
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^>]*>")
 
 
-def parse(html: str) -> LexborHTMLParser:
+def parse(html: str, frames: int = _MOST_NESTED_FRAMES) -> LexborHTMLParser:
     """The page's tree without invisible text. Its nodes' `text()` keeps words apart."""
     # Events only mirror <option> elements, in time quadratic in their number.
-    tree = LexborHTMLParser(spaced(checked(html)), options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(
+        spaced(readable_source(html, frames)), options=LexborDocumentOptions.WO_EVENTS
+    )
     tree.strip_tags(INVISIBLE_TAGS)
     return tree
 
 
+def readable_source(html: str, frames: int = _MOST_NESTED_FRAMES) -> bytes:
+    """The page as a parser gets it. An InputError says which limit it is beyond."""
+
+    def body_of(document: str) -> str:
+        body = parse(document, frames - 1).body if frames else None
+        return (body.inner_html or "") if body else ""
+
+    source = checked(html)
+    mended = repaired(source, body_of)
+    # What a repair brings to light must keep to the limits too.
+    return source if mended == source else checked(mended.decode())
+
+
 def is_hidden(attributes: dict[str, str | None]) -> bool:
     style = attributes.get("style")
-    return "hidden" in attributes or bool(style and _HIDING.search(style))
+    is_streamed = _STREAMED.fullmatch(attributes.get("id") or "")
+    return not is_streamed and ("hidden" in attributes or bool(style and _HIDING.search(style)))
 
 
 def lexbor_text(html: str) -> str:
@@ -42,7 +64,7 @@ def beautifulsoup_text(html: str) -> str:
     from bs4 import BeautifulSoup
 
     # The leading tag keeps BeautifulSoup from mistaking a short text for a file name.
-    soup = BeautifulSoup("<html>" + spaced(checked(html)).decode(), "html.parser")
+    soup = BeautifulSoup("<html>" + spaced(readable_source(html)).decode(), "html.parser")
     for element in soup(INVISIBLE_TAGS):
         element.extract()
     return soup.get_text()

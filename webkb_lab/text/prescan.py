@@ -13,7 +13,7 @@ from numba import njit
 # These may stand inside a word. Every other tag ends one.
 INLINE_TAGS = (
     "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd mark nobr q "
-    "s samp small span strike strong sub sup time tt u var wbr"
+    "rb rp rt ruby s samp small span strike strong sub sup time tt u var wbr"
 ).split()
 
 _INLINE, _FORMATTING, _CELL, _NEVER_NESTED, _SELF_CLOSING, _TABLE = (1 << bit for bit in range(6))

@@ -17,8 +17,10 @@ _MAY_BE_UNSPACED = re.compile("[\u0e00-\u17ff\u2e80-\ufdff\uff66-\U0001dfff\U000
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*|0+|[\p{Sc}%@?]")
 _ASCII_TOKEN = re.compile(r"[a-z]+|0+|[$%@?]")
-_WORD_OR_NUMBER = regex.compile(r"\p{L}[\p{L}\p{M}]*|\d+")
-_ASCII_WORD_OR_NUMBER = re.compile(r"[a-z]+|[0-9]+")
+# C, C++ and C# are three words.
+_SIGNED_LETTER = r"[a-z](?:\+\+|#)(?![a-z])"
+_WORD_OR_NUMBER = regex.compile(_SIGNED_LETTER + r"|\p{L}[\p{L}\p{M}]*|\d+")
+_ASCII_WORD_OR_NUMBER = re.compile(_SIGNED_LETTER + r"|[a-z]+|[0-9]+")
 _ACCENT = re.compile("[\N{SOFT HYPHEN}\u0300-\u036f]")
 _DIGIT = re.compile(r"\d")
 _ASCII_LETTERS_ONLY = bytes(b if b > 127 or chr(b).isalpha() else ord(" ") for b in range(256))

@@ -62,7 +62,7 @@ def test_mistakes_get_one_line_and_replace_nothing(cli, page):
     for arguments, cause in [
         (["missing"], "does not exist"),
         ([page, "-o", page], "would replace an input"),
-        ([page, "-o", "r.xlsx"], ".html, .csv or .json"),
+        ([page, "-o", "r.docx"], ".html, .csv or .json"),
         ([page, "--threshold", 90], "at most 1"),
     ]:
         result = cli("records", *arguments)

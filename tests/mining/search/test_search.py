@@ -144,3 +144,11 @@ def test_a_querys_id_however_it_is_written(write, name):
     folder = write({"qrels": "51 0 a.html 1", "queries": f"{name}\tred fox"})
     judgments = lab.read_judgments(folder / "qrels", folder / "queries")
     assert judgments.to_numpy().tolist() == [["red fox", "a.html", 1]]
+
+
+@pytest.mark.parametrize("language", ["C", "C++", "C#"])
+@pytest.mark.parametrize("word", ["guide", "café"])
+def test_a_languages_signs_are_part_of_its_name(language, word):
+    names = ["C#", "C++", "C"]
+    pages = pd.DataFrame({"page": names, "html": [f"<p>A {word} to {name}." for name in names]})
+    assert lab.search(pages, language)["page"].tolist() == [language]

@@ -11,7 +11,7 @@ from webkb_lab.text.prescan import INLINE_TAGS
 from webkb_lab.urls import absolute
 
 _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
-_UNSEEN = frozenset({"head", "title", "svg", "datalist", "noframes", "rp"})
+_UNSEEN = frozenset({"head", "title", "svg", "datalist", "noframes"})
 _SEALED = frozenset({"select", "textarea", "code"})
 # Even when empty, these hold a place in a table.
 _PLACES = frozenset({"td", "th", "tr"})
