@@ -145,6 +145,8 @@ def test_a_module_in_the_working_folder(cli, module):
     assert cli("train", "sample", "--model", "mine:made", "-o", "m.model").status == 0
     assert lab.load_model("m.model").name == "mine:made"
     assert lab.named_models("mine.py:linear")["mine.py:linear"].C == 30
+    module(MINE, "OTHER.PY")
+    assert lab.named_models("OTHER.PY:linear")["OTHER.PY:linear"].C == 30
     module(MINE.replace("C=30", "C=40"))
     assert lab.named_models("mine:linear")["mine:linear"].C == 40
 

@@ -29,7 +29,7 @@ def import_named(spec: str) -> Any:
         missing = error.name or "" if isinstance(error, ModuleNotFoundError) else ""
         if missing and f"{module_name}.".startswith(f"{missing}."):
             raise InputError(
-                f"cannot import {spec}: there is no {module_name.removesuffix('.py')}.py in the "
+                f"cannot import {spec}: there is no {_file_name(module_name)} in the "
                 "working folder or beside the notebook, and no such package"
             ) from None
         lines = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
@@ -37,9 +37,13 @@ def import_named(spec: str) -> Any:
         raise InputError(f"cannot import {spec}: {in_one_line(error)}{where}") from error
 
 
+def _file_name(module: str) -> str:
+    return module if module.lower().endswith(".py") else f"{module}.py"
+
+
 def _module(name: str) -> ModuleType:
     folders = working_folders()
-    paths = [folder / f"{name.removesuffix('.py')}.py" for folder in folders]
+    paths = [folder / _file_name(name) for folder in folders]
     found = [path.resolve() for path in paths if path.is_file()]
     path = found[0] if found else None
     if path and len({file.read_bytes() for file in found}) > 1:
@@ -50,7 +54,7 @@ def _module(name: str) -> ModuleType:
     importlib.invalidate_caches()
     if path:
         return _executed(path)
-    if name.endswith(".py") or os.sep in name:
+    if name == _file_name(name) or os.sep in name:
         raise ModuleNotFoundError(name=name)
     return importlib.import_module(name)
 
