@@ -21,12 +21,14 @@ _ANY_TAG = re.compile(r"<[^>]*>")
 
 def parse(html: str, frames: int = _MOST_NESTED_FRAMES) -> LexborHTMLParser:
     """The page's tree without invisible text. Its nodes' `text()` keeps words apart."""
-    # Events only mirror <option> elements, in time quadratic in their number.
-    tree = LexborHTMLParser(
-        spaced(readable_source(html, frames)), options=LexborDocumentOptions.WO_EVENTS
-    )
+    tree = tree_of(spaced(readable_source(html, frames)))
     tree.strip_tags(INVISIBLE_TAGS)
     return tree
+
+
+def tree_of(source: bytes) -> LexborHTMLParser:
+    # Events only mirror <option> elements, in time quadratic in their number.
+    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def readable_source(html: str, frames: int = _MOST_NESTED_FRAMES) -> bytes:

@@ -1,0 +1,96 @@
+"""Calendar days in text, in the spellings of many languages."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from babel import Locale, UnknownLocaleError
+
+# Pages often declare no language, or their template's.
+_COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "tr")
+_YEAR, _NAME = r"(?:1[89]|20)\d\d", r"[^\W\d_]{3,12}"
+_ORDINAL = r"(?:st|nd|rd|th|er|º|\.)?"
+_SPELLINGS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?<!\d)(?P<year>{_YEAR}) ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)",
+        rf"(?<!\d)(?P<day>\d\d?){_ORDINAL}[ -]?(?:de |of )?(?P<month>{_NAME})\.?,?[ -](?:de )?"
+        rf"(?P<year>{_YEAR}|['’]\d\d)(?!\d)",
+        rf"\b(?P<month>{_NAME})\.?[ -](?P<day>\d\d?){_ORDINAL}(?:, ?|[ -])"
+        rf"(?P<year>{_YEAR}|['’]\d\d)(?!\d)",
+        rf"(?<![\d./-])(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?"
+        rf"(?P<year>{_YEAR}|(?<!\.\d\.)\d\d)(?![\d/-]|\.\d)",
+    )
+]
+_LAST_SHORT_YEAR = 39
+
+
+class Day(NamedTuple):
+    """`is_certain` is false for each reading of a date such as 3/4/2021, which has two."""
+
+    iso: str
+    start: int
+    is_certain: bool
+
+
+def days_in(text: str, language: str = "") -> list[Day]:
+    """In the order of the text. `language` is a tag such as `de` or `en-GB`."""
+    found = []
+    for match in (match for spelling in _SPELLINGS for match in spelling.finditer(text)):
+        year = int(match["year"].lstrip("'’"))
+        year += 0 if year > 99 else 2000 if year <= _LAST_SHORT_YEAR else 1900
+        readings = set()
+        for month, day in _months_and_days(match, language):
+            with suppress(ValueError):
+                readings.add(date(year, month, day).isoformat())
+        found += [Day(iso, match.start(), len(readings) == 1) for iso in sorted(readings)]
+    return sorted(found, key=lambda day: day.start)
+
+
+def _months_and_days(match: re.Match[str], language: str) -> Iterator[tuple[int, int]]:
+    month, day = match["month"], int(match["day"])
+    if not month.isdecimal():
+        name = month.lower()
+        numbers = (_months(one).get(name) for one in (language, *_COMMON_LANGUAGES))
+        yield next(filter(None, numbers), 0), day
+        return
+    mark = match.groupdict().get("mark")
+    if not mark or mark == ".":
+        yield int(month), day
+        return
+    order = _order(language) if max(int(month), day) <= 12 else ""
+    yield from [(int(month), day)] * (order != "M") + [(day, int(month))] * (order != "d")
+
+
+@lru_cache(maxsize=200)
+def _locale(language: str) -> Locale | None:
+    for tag in (language, language.partition("-")[0]):
+        with suppress(ValueError, UnknownLocaleError):
+            return Locale.parse(tag, sep="-")
+    return None
+
+
+def _order(language: str) -> str:
+    """`d` or `M`, whichever comes first. Sites all over the world declare `en` and `en-US`."""
+    locale = _locale(language)
+    if locale is None or str(locale) in ("en", "en_US"):
+        return ""
+    return locale.date_formats["short"].pattern[0]
+
+
+@cache
+def _months_of(locale: Locale) -> dict[str, int]:
+    names = {
+        name.lower().rstrip("."): number
+        for context in ("format", "stand-alone")
+        for width in ("wide", "abbreviated")
+        for number, name in locale.months[context][width].items()
+    }
+    return {name[:4]: number for name, number in names.items() if locale.language == "en"} | names
+
+
+def _months(language: str) -> dict[str, int]:
+    return _months_of(locale) if (locale := _locale(language)) else {}
