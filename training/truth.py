@@ -41,3 +41,14 @@ def word_f1(text: str, truth: str) -> float:
 
 def is_right(field: str, value: str, truth: str) -> bool:
     return word_f1(value, truth) >= _LEAST_F1[field] if field in _LEAST_F1 else value == truth
+
+
+def snippet_f1(pages: pd.DataFrame) -> float:
+    """Each page's `text` must have the snippets `with`, and lack those `without`."""
+    hits = wanted = unwanted = 0
+    for text, needed, barred in pages[["text", "with", "without"]].itertuples(index=False):
+        joined = "".join(words_of(text))
+        hits += sum("".join(words_of(snippet)) in joined for snippet in needed)
+        unwanted += sum("".join(words_of(snippet)) in joined for snippet in barred)
+        wanted += len(needed)
+    return 2 * hits / (wanted + hits + unwanted)

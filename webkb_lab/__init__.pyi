@@ -2,6 +2,7 @@ from . import plots as plots
 from . import story as story
 from .cluster.session import Cluster as Cluster
 from .corpus.extract import extract_fields as extract_fields
+from .corpus.extract import extract_main as extract_main
 from .corpus.load import load as load
 from .corpus.named import thesis_candidates as thesis_candidates
 from .corpus.named import thesis_results as thesis_results
@@ -69,6 +70,7 @@ from .models.weka.naive_bayes import NaiveBayes as NaiveBayes
 from .plots.decision_tree import draw_tree as draw_tree
 from .runs.reproduce import reproduce as reproduce
 from .runs.sweep import sweep as sweep
+from .text.main.reading import page_blocks as page_blocks
 from .text.settings import THESIS as THESIS
 from .text.settings import Extraction as Extraction
 from .text.settings import parse_stop_words as parse_stop_words

@@ -73,6 +73,9 @@ def extract(
     ] = None,
     labels: Labels = None,
     scheduler: Scheduler = None,
+    main: Annotated[
+        bool, Option("--main", help="Add the main text, headline, author and date.")
+    ] = False,
 ) -> None:
     """Give each page's six fields, as JSON Lines. Parquet output is itself a corpus."""
     from webkb_lab.corpus.extract import EXTRACT_FORMATS, named_fields, save_extracted
@@ -81,15 +84,20 @@ def extract(
     if output:
         check_extension(output, EXTRACT_FORMATS)
     if scheduler is not None:
-        _extract_on(scheduler, corpus, output, labels)
-    elif output:
+        _extract_on(scheduler, corpus, output, labels, main)
+        return
+    if output:
         check_output(output, corpus, labels)
-        save_extracted(lab.load(corpus, labels=labels), output)
+    pages = lab.load(corpus, labels=labels, allow_empty=main)
+    if output:
+        save_extracted(pages, output, main)
     else:
-        print(json_lines(named_fields(lab.load(corpus, labels=labels))), end="")
+        print(json_lines(named_fields(pages, main)), end="")
 
 
-def _extract_on(scheduler: str, corpus: str, output: Path | None, labels: Path | None) -> None:
+def _extract_on(
+    scheduler: str, corpus: str, output: Path | None, labels: Path | None, main: bool
+) -> None:
     import pandas as pd
 
     from webkb_lab.cluster.extraction import check_target
@@ -100,13 +108,14 @@ def _extract_on(scheduler: str, corpus: str, output: Path | None, labels: Path |
     if output and output.suffix.lower() == ".parquet":
         check_target(output, corpus)
         with lab.Cluster(scheduler) as cluster:
-            print_line(str(output), f"{cluster.extract(corpus, output, labels=labels):,} pages")
+            count = cluster.extract(corpus, output, labels=labels, main=main)
+        print_line(str(output), f"{count:,} pages")
         return
     if output:
         check_output(output, corpus, labels)
     with lab.Cluster(scheduler) as cluster, scratch_folder(output or "fields") as folder:
-        cluster.extract(corpus, folder / "pages.parquet", labels=labels)
-        tables = stored_fields(folder / "pages.parquet")
+        cluster.extract(corpus, folder / "pages.parquet", labels=labels, main=main)
+        tables = stored_fields(folder / "pages.parquet", main)
         if output:
             save_table(pd.concat(tables), output)
         else:

@@ -62,6 +62,9 @@ def _recipe(
     stop_words: Annotated[Path | None, Option(help="A file of stop words to use instead.")] = None,
     keep_stop_words: Annotated[bool, Option("--keep-stop-words", help="Drop none.")] = False,
     stem: Annotated[bool | None, Option("--stem/--no-stem", help="Use Porter stems.")] = None,
+    main: Annotated[
+        bool, Option("--main", help="Read the main text alone, without menus and footers.")
+    ] = False,
 ) -> dict[str, Any]:
     if stop_words and keep_stop_words:
         raise InputError("--stop-words and --keep-stop-words contradict each other; give one")
@@ -75,6 +78,7 @@ def _recipe(
         if keep_stop_words
         else None,
         "stem": stem,
+        "main_text": main,
     }
     preset = lab.THESIS if thesis else lab.Extraction()
     settings = preset.but(**given(**changes))

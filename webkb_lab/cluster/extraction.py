@@ -30,7 +30,9 @@ def check_target(target: PathLike, source: Source) -> None:
             raise InputError(f"the folder {target} holds {entry.name}; name another output")
 
 
-def extract(workers: Workers, source: Source, target: PathLike, labels: PathLike | None) -> int:
+def extract(
+    workers: Workers, source: Source, target: PathLike, labels: PathLike | None, main: bool = False
+) -> int:
     """Returns the number of pages."""
     check_target(target, source)
     labeller = Labeller(Path(labels)) if labels else None
@@ -40,7 +42,7 @@ def extract(workers: Workers, source: Source, target: PathLike, labels: PathLike
         kept = [(p.path, r) for p, r in zip(corpus.parts, corpus.kept, strict=True) if r.any()]
         parts = [(number, *part) for number, part in enumerate(kept)]
         count = min(len(parts), max(2 * workers.count, math.ceil(len(parts) / _PARTS_A_BUCKET)))
-        job = Linking(folder, len(parts), count, corpus.unused_columns, corpus.invented)
+        job = Linking(folder, len(parts), count, corpus.unused_columns, corpus.invented, main)
         np.save(job.known_keys, np.unique(np.concatenate([part.keys for part in corpus.parts])))
 
         workers.map("parsing", job.dissect, parts)

@@ -84,7 +84,7 @@ def predict(
 
 def _pages(transformer: BaseEstimator | None, part: Part, links: bool) -> pd.DataFrame:
     """The six fields are stored, so a model that needs no more does not parse the pages again."""
-    stored = isinstance(transformer, FieldTerms)
+    stored = isinstance(transformer, FieldTerms) and not transformer.main_text
     pages = part.read(["page", "site", *FIELDS, *CONTEXT] if stored else None)
     return pages if links else without_links(pages)
 

@@ -15,13 +15,12 @@ import pyarrow as pa
 
 from webkb_lab.cluster.exchange import Exchange, slots_of
 from webkb_lab.cluster.reading import key_hashes
-from webkb_lab.corpus.extract import with_fields
+from webkb_lab.corpus.extract import own_fields
 from webkb_lab.corpus.formats.parquet import write_parquet
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
 from webkb_lab.corpus.site_places import places
 from webkb_lab.files import atomic_path
-from webkb_lab.text.fields import OWN_FIELDS
 from webkb_lab.text.pages import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 from webkb_lab.urls import is_network_url, page_key
 
@@ -49,6 +48,7 @@ class Linking:
     buckets: int
     unused_columns: list[str]
     invented: bool
+    main: bool
 
     @property
     def known_keys(self) -> Path:
@@ -63,7 +63,7 @@ class Linking:
         """Parse a part's pages, once, for their fields and their links."""
         pages = pd.read_feather(path)[kept]
         with atomic_path(self.folder / "fields" / f"{part}.arrow") as scratch:
-            with_fields(pages)[OWN_FIELDS].reset_index(drop=True).to_feather(scratch)
+            own_fields(pages, self.main).reset_index(drop=True).to_feather(scratch)
         found = [reference for _, reference in references_of(pages)]
         known, wanted = np.load(self.known_keys, "r"), key_hashes(r.target for r in found)
         inside = known[np.searchsorted(known, wanted) % len(known)] == wanted

@@ -45,10 +45,20 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def extract(self, source: Source, output: PathLike, *, labels: PathLike | None = None) -> int:
-        """Write the pages, links and fields as a folder `NAME.parquet`, and count the pages."""
+    def extract(
+        self,
+        source: Source,
+        output: PathLike,
+        *,
+        labels: PathLike | None = None,
+        main: bool = False,
+    ) -> int:
+        """Write the pages, links and fields as a folder `NAME.parquet`, and count the pages.
+
+        `main` adds the four columns of `extract_main`.
+        """
         with failures_as_errors(self._workers.address):
-            return extraction.extract(self._workers, source, output, labels)
+            return extraction.extract(self._workers, source, output, labels, main)
 
     def train(
         self,

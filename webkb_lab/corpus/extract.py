@@ -1,4 +1,4 @@
-"""A corpus's six fields, as a table or stored with the corpus."""
+"""A corpus's fields, as a table or stored with the corpus."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,9 +7,10 @@ import pandas as pd
 
 from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
 from webkb_lab.corpus.load import Source, load
+from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.files import PathLike, check_extension
 from webkb_lab.tables import TABLE_FORMATS, save_table
-from webkb_lab.text.fields import FIELDS, OWN_FIELDS, fields_of
+from webkb_lab.text.fields import FIELDS, MAIN_FIELDS, OWN_FIELDS, fields_of, main_fields_of
 
 EXTRACT_FORMATS = (".parquet", *TABLE_FORMATS)
 
@@ -26,24 +27,48 @@ def extract_fields(pages: Source) -> pd.DataFrame:
     return fields
 
 
-def named_fields(corpus: pd.DataFrame) -> pd.DataFrame:
-    return corpus[["page", "label"]].join(fields_of(corpus))
+def extract_main(pages: Source) -> pd.DataFrame:
+    """The pages with their `main_text`, `headline`, `author` and `published` (an ISO date).
+
+    A field is empty where the page has none. A table's rows keep their index and their columns.
+    """
+    is_table = isinstance(pages, pd.DataFrame) and "html" in pages
+    if is_table and set(COLUMNS) <= set(pages.columns) and pages["html"].dtype == "str":
+        corpus = pages
+    else:
+        corpus = load(pages, links=False, allow_empty=True)
+        if is_table and len(pages) == len(corpus):
+            corpus.index = pages.index
+    return corpus.assign(**dict(main_fields_of(corpus).items()))
 
 
-def stored_fields(path: Path) -> Iterator[pd.DataFrame]:
+def named_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
+    return with_fields(corpus, main)[_named(main)].fillna({"url": ""})
+
+
+def stored_fields(path: Path, main: bool = False) -> Iterator[pd.DataFrame]:
     """`named_fields` of extracted Parquet, part by part."""
     for part in parts_of(extracted_files(path)):
-        yield part.read(["page", "label", *FIELDS]).fillna({"url": ""})
+        yield part.read(_named(main)).fillna({"url": ""})
 
 
-def with_fields(corpus: pd.DataFrame) -> pd.DataFrame:
-    """The corpus with the four fields that it lacks: `url` and `anchors` are its own columns."""
-    return corpus.assign(**dict(fields_of(corpus)[OWN_FIELDS].items()))
+def _named(main: bool) -> list[str]:
+    return ["page", "label", *FIELDS, *MAIN_FIELDS * main]
 
 
-def save_extracted(corpus: pd.DataFrame, path: PathLike) -> None:
+def own_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
+    """The fields that a corpus lacks: `url` and `anchors` are its own columns."""
+    fields = fields_of(corpus)[OWN_FIELDS]
+    return fields.assign(**dict(main_fields_of(corpus).items())) if main else fields
+
+
+def with_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
+    return corpus.assign(**dict(own_fields(corpus, main).items()))
+
+
+def save_extracted(corpus: pd.DataFrame, path: PathLike, main: bool = False) -> None:
     """Write the fields as the extension says. Parquet also holds the corpus, so `load` reads it."""
     if check_extension(path, EXTRACT_FORMATS) == ".parquet":
-        write_parquet(with_fields(corpus), path)
+        write_parquet(with_fields(corpus, main), path)
     else:
-        save_table(named_fields(corpus), path)
+        save_table(named_fields(corpus, main), path)

@@ -35,7 +35,12 @@ NAMED: dict[str, Callable[[], pd.DataFrame]] = {
 
 
 def load(
-    source: Source, *, labels: PathLike | None = None, links: bool = True, hierarchy: bool = False
+    source: Source,
+    *,
+    labels: PathLike | None = None,
+    links: bool = True,
+    hierarchy: bool = False,
+    allow_empty: bool = False,
 ) -> pd.DataFrame:
     """Read a corpus: a DataFrame with one row a page.
 
@@ -48,6 +53,7 @@ def load(
     links : add the link columns, computed on the whole source. Models that take
         extraction options do not read them.
     hierarchy : label each page with its whole path in the topic tree, such as `a/b/c`.
+    allow_empty : take a source whose pages are all empty, which is otherwise refused.
 
     Returns
     -------
@@ -56,6 +62,9 @@ def load(
     page with the reason.
     """
     pages = _read(source, links)
+    if not (allow_empty or pages["html"].ne("").any()):
+        name = "the table" if isinstance(source, pd.DataFrame) else source
+        raise InputError(f"no pages in {name}: it is empty or holds no HTML files")
     if log := os.environ.get(SOURCES_LOG):
         _note_sources(Path(log), source, pages, labels)
     if links:

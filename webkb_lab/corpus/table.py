@@ -30,8 +30,7 @@ def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
     reading = tqdm(documents, desc="reading", unit=" pages", delay=5, leave=False, disable=None)
     rows = _named_once(readable_rows(reading, skipped), skipped)
     parts = list(map(as_frame, batches(rows, _ROWS_A_BATCH, row_size, _CHARACTERS_A_BATCH)))
-    any_html = any(part["html"].ne("").any() for part in parts)
-    report_skipped(skipped, source, sum(map(len, parts)), any_html)
+    report_skipped(skipped, source, sum(map(len, parts)), bool(parts))
     pages = pd.concat(parts, ignore_index=True)
     pages = pages.drop(columns=unused_columns(*folder_facts(pages)))
     pages.attrs["skipped"] = skipped

@@ -48,7 +48,8 @@ class Choices:
         """The keyword arguments of `evaluate` and `train`."""
         if self.takes_recipe:
             return {"seed": self.seed, "weighting": self.weighting, "settings": self.settings}
-        return {"seed": self.seed, "links": self.links}
+        main = {"settings": lab.Extraction(main_text=True)} if self.settings.main_text else {}
+        return {"seed": self.seed, "links": self.links, **main}
 
 
 def python_code(choices: Choices) -> str:
@@ -57,7 +58,7 @@ def python_code(choices: Choices) -> str:
     preset = "lab.THESIS" if choices.preset == "thesis" else "lab.Extraction()"
     changes = ", ".join(f"{name}={value!r}" for name, value in choices.changes.items())
     options = ", ".join(
-        f"{name}={'settings' if name == 'settings' else repr(value)}"
+        _argument(name, value, choices)
         for name, value in choices.model_options.items()
         if value is not None
     )
@@ -76,6 +77,12 @@ def python_code(choices: Choices) -> str:
     return "\n".join(lines)
 
 
+def _argument(name: str, value: Any, choices: Choices) -> str:
+    if name != "settings":
+        return f"{name}={value!r}"
+    return "settings=settings" if value == choices.settings else f"settings=lab.{value!r}"
+
+
 def commands(choices: Choices) -> str:
     """For a POSIX shell, in the notebook's folder."""
     if choices.source is None:
@@ -91,7 +98,8 @@ def commands(choices: Choices) -> str:
     pages += ["--seed", str(choices.seed)] if choices.seed != 1 else []
     before, recipe = _recipe_flags(choices)
     model = ["--model", choices.model]
-    model += recipe if choices.takes_recipe else [] if choices.links else ["--no-links"]
+    of_all_fields = ["--no-links"] * (not choices.links) + ["--main"] * choices.settings.main_text
+    model += recipe if choices.takes_recipe else of_all_fields
     lines = [
         ["dataset", *pages, *recipe, "-o", "pages.arff"],
         ["train", *pages, *model, "-o", "pages.model"],
@@ -112,6 +120,8 @@ def _recipe_flags(choices: Choices) -> tuple[list[str], list[str]]:
             flags += ["--stop-words", file]
         elif name == "stop_words":
             flags.append("--keep-stop-words")
+        elif name == "main_text":
+            flags.append("--main")
         elif name == "stem":
             flags.append("--stem" if value else "--no-stem")
         elif name == "remove_duplicates":

@@ -106,7 +106,7 @@ class EvaluationPanel(ui.VBox):
             "hint",
             "This model reads the page's text, by the options under Extraction."
             if takes_recipe
-            else "This model has its own recipe, so the options under Extraction do not change it.",
+            else "This model has its own recipe. Under Extraction, only Main text changes it.",
         )
 
 
@@ -114,7 +114,7 @@ def _recipe(choices: Choices) -> str:
     """What sets a run apart from the defaults."""
     parts = [f"seed {choices.seed}"] * (choices.seed != 1)
     if not choices.takes_recipe:
-        parts += ["no links"] * (not choices.links)
+        parts += ["no links"] * (not choices.links) + ["main text"] * choices.settings.main_text
     else:
         parts += [f"{choices.preset} recipe", *filter(None, [choices.weighting])]
         for name, value in choices.changes.items():

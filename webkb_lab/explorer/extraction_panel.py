@@ -8,6 +8,7 @@ from webkb_lab.explorer.controls import LABELLED, Status, button, columns, on_ch
 from webkb_lab.explorer.recipe_controls import Options
 from webkb_lab.explorer.session import PAGE_CHOICES, RECIPE_CHOICES, Session
 from webkb_lab.explorer.views import view
+from webkb_lab.export.blocks import blocks_view
 
 
 def fields_view(page: pd.DataFrame, most: int = 700) -> str:
@@ -30,13 +31,13 @@ class ExtractionPanel(ui.VBox):
             placeholder="Go to a page by part of its name", continuous_update=False,
             layout={"width": "230px"},
         )  # fmt: skip
-        self.steps, self.fields, self.source = ui.HTML(), ui.HTML(), ui.HTML()
+        self.steps, self.fields, self.source, self.blocks = (ui.HTML() for _ in range(4))
         stepper = row(
             button("Previous", lambda: self._step(-1)), button("Next", lambda: self._step(1)),
             self.number, self.total, self.search,
         )  # fmt: skip
         top = columns(self.options, ui.VBox([stepper, self.steps]))
-        super().__init__([self.status, top, columns(self.fields, self.source)])
+        super().__init__([self.status, top, columns(self.fields, self.source), self.blocks])
         on_change(self._show, self.number)
         on_change(self._find, self.search)
         session.watch(PAGE_CHOICES | RECIPE_CHOICES, self._show)
@@ -53,7 +54,7 @@ class ExtractionPanel(ui.VBox):
             self.number.value = int(found.argmax()) + 1
 
     def _show(self) -> None:
-        shown = ["", "", ""]
+        shown = ["", "", "", ""]
         with self.status.guard():
             pages, choices = self.session.pages, self.session.choices
             self.number.max, self.total.value = len(pages), f"of {len(pages):,}"
@@ -62,4 +63,5 @@ class ExtractionPanel(ui.VBox):
             settings = choices.settings.for_weighting(choices.weighting or "tfidf")
             trace = lab.trace_terms(html, settings, headers)
             shown = [view("steps", trace), fields_view(page), view("source", headers + html)]
-        self.steps.value, self.fields.value, self.source.value = shown
+            shown.append(blocks_view(page))
+        self.steps.value, self.fields.value, self.source.value, self.blocks.value = shown

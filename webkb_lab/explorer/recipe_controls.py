@@ -31,6 +31,7 @@ class Options(ui.VBox):
             return kind(description=name, **options, **sizes)
 
         self.preset = control(ui.Dropdown, "Preset", options=list(PRESETS))
+        self.main_text = control(ui.Checkbox, "Main text alone")
         self.page_percent = control(ui.IntSlider, "Page share %", value=100, min=1, max=100)
         self.min_length = control(ui.IntSlider, "Shortest word", value=2, min=1, max=12)
         self.duplicates = control(ui.Dropdown, "Duplicates", options=list(_DUPLICATES))
@@ -40,7 +41,13 @@ class Options(ui.VBox):
         self.stem = control(ui.Checkbox, "Stem words", value=True)
         self.weighting = control(ui.Dropdown, "Weights", options=list(WEIGHTINGS))
         self._own = ui.VBox([self.own_words, self.own_file], layout={"display": "none"})
-        plain = [self.page_percent, self.min_length, self.duplicates, self.stop_list]
+        plain = [
+            self.main_text,
+            self.page_percent,
+            self.min_length,
+            self.duplicates,
+            self.stop_list,
+        ]
         super().__init__([self.preset, *plain, self._own, self.stem, self.weighting])
         self.add_class("wk-side")
         on_change(self._chosen, *plain, self.own_words, self.stem, self.weighting)
@@ -57,6 +64,7 @@ class Options(ui.VBox):
         preset = PRESETS[self.preset.value]
         own = sorted(lab.parse_stop_words(self.own_words.value))
         values = {
+            "main_text": self.main_text.value,
             "page_percent": self.page_percent.value,
             "min_length": self.min_length.value,
             "remove_duplicates": _DUPLICATES[self.duplicates.value],

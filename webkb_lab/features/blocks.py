@@ -6,6 +6,7 @@ Saved models depend on the order of the blocks and on their tokens, so add new b
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 from webkb_lab.text import markup_signals
 from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.pages import LINK_COUNTS
 from webkb_lab.text.words import fold_digits, split_tokens, stem
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
@@ -28,11 +30,16 @@ _LONGEST_SPELT = 300
 class Page:
     """One page's inputs, and the work that several blocks share.
 
-    `links` is empty for a page that has no link context, or none of any use.
+    `links` is empty for a page that has no link context, or none of any use. With `main_text`,
+    that is the whole body, headings and all.
     """
 
-    def __init__(self, html: str, url: str, links: Mapping[str, Any]) -> None:
-        self.html, self.parts = html, anatomy_of(html)
+    def __init__(
+        self, html: str, url: str, links: Mapping[str, Any], main_text: bool = False
+    ) -> None:
+        self.html, self.parts, self.main_text = html, anatomy_of(html), main_text
+        if main_text:
+            self.parts = replace(self.parts, body=main_text_of(html), headings="")
         self.url = url if is_network_url(url) and page_key(url) else ""
         connected = any(links.get(name) for name in ("in_degree", "levels_to_parent", "children"))
         self.links = links if connected else {}
@@ -48,7 +55,7 @@ class Page:
     @cached_property
     def content_words(self) -> list[str]:
         text = self.content.text
-        return self.words if text == self.parts.body else split_tokens(text)
+        return self.words if self.main_text or text == self.parts.body else split_tokens(text)
 
     @cached_property
     def path(self) -> str:

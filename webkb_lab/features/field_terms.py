@@ -18,7 +18,8 @@ from webkb_lab.features.hashing import (
 )
 from webkb_lab.memory_cache import digest
 from webkb_lab.text.fields import FIELDS, fields_of
-from webkb_lab.text.pages import Pages, as_table, text_column
+from webkb_lab.text.main.reading import main_text_of
+from webkb_lab.text.pages import Pages, as_table, each_text, text_column
 from webkb_lab.text.words import split_tokens, stem
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
 
@@ -31,27 +32,35 @@ class FieldTerms(StatelessTransformer):
     """Count the stems of each of the six fields, and of the linking pages' titles and openings.
 
     A stem has the same hash in every field's range of columns. A table without `html` must hold
-    the fields themselves, as extracted Parquet does.
+    the fields themselves, as extracted Parquet does. `main_text` reads that in place of the body.
     """
 
+    def __init__(self, main_text: bool = False) -> None:
+        self.main_text = main_text
+
     def transform(self, X: Pages) -> sparse.csr_matrix:
-        jobs = [(digest("terms", *texts), partial(_row, texts)) for texts in _inputs(X)]
+        inputs = _inputs(X, self.main_text)
+        jobs = [(digest("terms", *texts), partial(_row, texts)) for texts in inputs]
         return stacked(ROWS.get_all(jobs))
 
     def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
         """The `field`, `block` and `term` of some columns of a one-row table's features."""
+        bags = _bags(next(_inputs(page, self.main_text)))
         blocks = (
             ("links" if name in CONTEXT else name, name.replace("_", " "), bag)
-            for name, bag in zip(TERM_BLOCKS, _bags(next(_inputs(page))), strict=True)
+            for name, bag in zip(TERM_BLOCKS, bags, strict=True)
         )
         return described(blocks, columns)
 
 
-def _inputs(pages: Pages) -> Iterator[tuple[str, ...]]:
-    extracted = isinstance(pages, pd.DataFrame) and "html" not in pages and "body" in pages
+def _inputs(pages: Pages, main_text: bool) -> Iterator[tuple[str, ...]]:
+    body = "main_text" if main_text else "body"
+    extracted = isinstance(pages, pd.DataFrame) and "html" not in pages and body in pages
     table = pages if extracted else as_table(pages)
     fields = table if extracted else fields_of(table)
-    texts = [text_column(fields, name) for name in FIELDS]
+    if main_text and not extracted:
+        fields[body] = list(map(main_text_of, each_text(table, "html")))
+    texts = [text_column(fields, body if name == "body" else name) for name in FIELDS]
     return zip(*texts, *(text_column(table, name) for name in CONTEXT), strict=True)
 
 

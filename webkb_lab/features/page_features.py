@@ -35,21 +35,25 @@ class PageFeatures(StatelessTransformer):
     ----------
     fields : the fields to use, of the six and `markup` and `links`; None for all.
     retired : also count the blocks that only models from release 0.1 use.
+    main_text : read the main text in place of the whole body.
     """
 
     FIELDS = FEATURE_FIELDS
     # One that was stored before it had this parameter counted them all.
     retired = True
 
-    def __init__(self, fields: Sequence[str] | None = None, retired: bool = False) -> None:
+    def __init__(
+        self, fields: Sequence[str] | None = None, retired: bool = False, main_text: bool = False
+    ) -> None:
         self.fields = fields
         self.retired = retired
+        self.main_text = main_text
 
     def transform(self, X: Pages) -> sparse.csr_matrix:
         jobs = (
             (
-                digest(html, url, repr((links, self.retired))),
-                partial(_row, html, url, links, self.retired),
+                digest(html, url, repr((links, self.retired, self.main_text))),
+                partial(_row, html, url, links, self.retired, self.main_text),
             )
             for html, url, links in _inputs(as_table(X))
         )
@@ -64,7 +68,7 @@ class PageFeatures(StatelessTransformer):
 
     def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
         """The `field`, `block` and `term` of some columns of a one-row table's features."""
-        source = Page(*next(_inputs(page)))
+        source = Page(*next(_inputs(page)), self.main_text)
         blocks = ((block.field, name, block.tokens(source)) for name, block in BLOCKS.items())
         return described(blocks, columns)
 
@@ -76,8 +80,8 @@ def _inputs(pages: pd.DataFrame) -> Iterator[tuple[str, str, dict[str, Any]]]:
     return zip(each_text(pages, "html"), text_column(pages, "url"), links, strict=True)
 
 
-def _row(html: str, url: str, links: dict[str, Any], retired: bool) -> Row:
-    page = Page(html, url, links)
+def _row(html: str, url: str, links: dict[str, Any], retired: bool, main_text: bool) -> Row:
+    page = Page(html, url, links, main_text)
     return hashed_row(
         [
             Counter(block.tokens(page) if retired or block.weight or not block.field else ())

@@ -103,16 +103,23 @@ def candidate(
 def candidates(
     models: Models, weighting: str | None = None, settings: Extraction | str = "default"
 ) -> list[Candidate]:
-    """Several models. The options go to the bare classifiers among them."""
-    found, own_recipe = [], []
+    """Several models. The options go to the bare classifiers among them.
+
+    `main_text` also reaches those that read all the fields, such as `best`.
+    """
+    found, own_recipe, options = [], [], as_settings(settings)
     for name, estimator in named_models(models).items():
         forms = list(_forms(estimator, weighting, settings))
-        if not takes_recipe(estimator):
+        unused = options
+        if options.main_text and isinstance(reader := forms[0][0], PageFeatures | FieldTerms):
+            forms[0].steps[0] = (forms[0].steps[0][0], clone(reader).set_params(main_text=True))
+            unused = options.but(main_text=False)
+        if not takes_recipe(estimator) and (weighting or unused != DEFAULT):
             own_recipe.append(name)
         for form in forms:
             _check_width(name, form)
         found.append(Candidate(name, forms))
-    if own_recipe and (weighting or as_settings(settings) != DEFAULT):
+    if own_recipe:
         warn(f"the extraction options do not reach {listing(own_recipe)}, with a recipe of its own")
     return found
 

@@ -90,11 +90,13 @@ def make_model(
     entry = MODELS[name]
     if entry.weighting is not None:
         vectorizer = PageVectorizer(weighting or entry.weighting, settings)
-    elif weighting is None and as_settings(settings) == DEFAULT:
+    elif weighting is None and as_settings(settings).but(main_text=False) == DEFAULT:
         vectorizer = entry.features()
+        if as_settings(settings).main_text:
+            vectorizer.set_params(main_text=True)
     else:
         raise InputError(
-            f"the model {name} has its own recipe and takes no extraction options; "
+            f"the model {name} has its own recipe and takes no extraction options but --main; "
             "leave them out, or name a model that does, such as --model naive-bayes"
         )
     return Pipeline([("vectorize", vectorizer), ("classify", entry.classifier())])

@@ -90,6 +90,13 @@ def comparison(result: Any, first: bool = False) -> None:
     _show(result._repr_html_(), repr(result), role="summary" if first else "table")
 
 
+def blocks(page: pd.DataFrame) -> None:
+    """The headline, author and date of a one-row table, and its kept and dropped blocks."""
+    from webkb_lab.export.blocks import blocks_view
+
+    _show(blocks_view(page), "the page's kept and dropped blocks")
+
+
 def record(frame: pd.DataFrame, name: str = "results") -> None:
     """Hand a table to `sweep` and `reproduce`, which save it as CSV."""
     cells = frame.astype(object).where(frame.notna(), None).to_dict("split", index=False)

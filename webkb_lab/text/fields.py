@@ -1,13 +1,16 @@
-"""The six text fields of a page."""
+"""The six text fields of a page, and the four of its main content."""
 
 import pandas as pd
+from tqdm import tqdm
 
 from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.main.reading import Main, read_main
 from webkb_lab.text.pages import each_text, text_column
 
 # Those that the page itself holds.
 OWN_FIELDS = ["title", "description", "keywords", "body"]
 FIELDS = ["url", *OWN_FIELDS, "anchors"]
+MAIN_FIELDS = list(Main._fields)
 
 
 def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
@@ -20,3 +23,12 @@ def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
         for name in FIELDS
     }
     return pd.DataFrame(columns, pages.index, dtype="str")
+
+
+def main_fields_of(pages: pd.DataFrame) -> pd.DataFrame:
+    sources = zip(each_text(pages, "html"), text_column(pages, "url"), strict=True)
+    reading = tqdm(
+        sources, "main text", len(pages), unit=" pages", delay=5, leave=False, disable=None
+    )
+    rows = [read_main(html, url) for html, url in reading]
+    return pd.DataFrame(rows, pages.index, MAIN_FIELDS, dtype="str")

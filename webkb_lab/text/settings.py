@@ -41,6 +41,8 @@ class Extraction:
     keep_headers : count saved HTTP headers as text.
     first_stop_word_only : drop only the first occurrence of each stop word in a page.
     vocabulary_from_all_pages : let test pages, too, decide the vocabulary and idf.
+    main_text : read the main text alone, without menus, footers and the like. `markup` and
+        `keep_headers` then have no effect.
     """
 
     page_percent: float = 100
@@ -52,6 +54,7 @@ class Extraction:
     keep_headers: bool = False
     first_stop_word_only: bool = False
     vocabulary_from_all_pages: bool = False
+    main_text: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.page_percent, Real) or not 0 < float(self.page_percent) <= 100:

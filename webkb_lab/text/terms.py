@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.markup import REMOVERS
 from webkb_lab.text.settings import Extraction, as_settings
 from webkb_lab.text.words import is_unspaced, split_words, stem
@@ -18,10 +19,10 @@ _MOST_REMEMBERED = 500_000
 def page_text(html: str, settings: Extraction | str = "default", headers: str = "") -> str:
     """The chosen share of the source, without markup and in lower case."""
     settings = as_settings(settings)
-    source = headers + html if settings.keep_headers else html
+    source = headers + html if settings.keep_headers and not settings.main_text else html
     source = source[: int(len(source) * settings.page_percent / 100)]
     # Lower-casing comes last because entity names are case-sensitive.
-    return REMOVERS[settings.markup](source).lower()
+    return (main_text_of if settings.main_text else REMOVERS[settings.markup])(source).lower()
 
 
 def page_terms(html: str, settings: Extraction | str = "default", headers: str = "") -> list[str]:
