@@ -1,15 +1,30 @@
-"""Settings for a process that is the package's own: a command, or the kernel of a run."""
+"""Settings of the Python process that save time."""
 
 import atexit
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def start_quickly() -> None:
+    """For a process that is the package's own: a command, or the kernel of a run."""
     # Searching the imported libraries for garbage, also at exit, takes a fifth of a short run.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     # nbformat would spend two seconds importing this optional checker of IRIs, and never use it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many objects and no cycles. Collections would add a tenth to it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -25,6 +25,7 @@ _SPELLINGS = [
         rf"(?P<year>{_YEAR}|(?<!\.\d\.)\d\d)(?![\d/-]|\.\d)",
     )
 ]
+_ANY_YEAR = re.compile(rf"{_YEAR}|['’]\d\d|\d[-/.] ?\d\d?[-/.]")
 _LAST_SHORT_YEAR = 39
 
 
@@ -38,8 +39,8 @@ class Day(NamedTuple):
 
 def days_in(text: str, language: str = "") -> list[Day]:
     """In the order of the text. `language` is a tag such as `de` or `en-GB`."""
-    found = []
-    for match in (match for spelling in _SPELLINGS for match in spelling.finditer(text)):
+    found, spellings = [], _SPELLINGS if _ANY_YEAR.search(text) else []
+    for match in (match for spelling in spellings for match in spelling.finditer(text)):
         year = int(match["year"].lstrip("'’"))
         year += 0 if year > 99 else 2000 if year <= _LAST_SHORT_YEAR else 1900
         readings = set()

@@ -10,6 +10,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 _TAG = re.compile(r"<[^<>]*>")
+_THREAD = re.compile("forumposting|socialmediaposting|qapage")
 _SCRIPTS_AND_META = "title, meta[content], link[rel=canonical i], script[type*='ld+json' i]"
 
 
@@ -44,6 +45,20 @@ class Declared:
         """The JSON-LD's texts under these keys."""
         found = (thing.get(key) for thing, _ in self.things for key in keys)
         return [text for text in found if isinstance(text, str)]
+
+    def body(self) -> str:
+        """As HTML: the posts, the article or the product's description that the JSON-LD holds."""
+        tops = [thing for thing, depth in self.things if not depth]
+        if any(_THREAD.search(type_of(thing)) for thing in tops):
+            found: list[Any] = self.texts("articleBody", "text")
+        else:
+            found = [thing.get("articleBody") for thing in tops]
+            found += [thing.get("description") for thing in tops if "product" in type_of(thing)]
+        texts = dict.fromkeys(html.unescape(text) for text in found if isinstance(text, str))
+        return "".join(
+            f"<div>{text if '</' in text else html.escape(text).replace(chr(10), '<p>')}</div>"
+            for text in texts
+        )
 
     def names(self, value: Any) -> list[str]:
         """The names in a JSON-LD value: a text, an object, a reference to one, or a list."""

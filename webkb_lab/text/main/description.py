@@ -1,7 +1,10 @@
 """Numbers that describe each block: by itself, and by the elements that hold it."""
 
+from contextlib import suppress
+
 import numpy as np
 
+from webkb_lab.errors import InputError
 from webkb_lab.text.main.columns import Columns, mean_by, neighbours, numbered
 from webkb_lab.text.main.declared import Declared
 from webkb_lab.text.main.nesting import Nesting
@@ -18,6 +21,7 @@ _LANDMARKS = (
     "details".split()
 )
 _LANDMARK_BITS = {tag: 1 << bit for bit, tag in enumerate(_LANDMARKS)}
+_LONGEST_NOTICE = 400
 _OF_THE_PAGE = ("size", "linked", "prose")
 
 
@@ -25,11 +29,11 @@ class Description:
     """What can be said of a page's blocks without any learned weight.
 
     `name` gives each element's place in `name_bags`, and `style` is the same for blocks whose
-    holders, and their parents, have the same names.
+    holders, and their parents, have the same names. `is_declared` tells blocks from JSON-LD.
     """
 
-    def __init__(self, outline: Outline, declared: Declared) -> None:
-        self.outline, self.declared = outline, declared
+    def __init__(self, outline: Outline, declared: Declared, is_declared: bool = False) -> None:
+        self.outline, self.declared, self.is_declared = outline, declared, is_declared
         elements, blocks = outline
         self.nesting = nesting = Nesting(outline)
         self.levels = nesting.levels(_LEVELS)
@@ -56,7 +60,17 @@ class Description:
         tree = tree_of(readable_source(html))
         declared = Declared(tree)
         outline = outline_of(tree)
-        return cls(outline, declared) if outline.blocks else None
+        if _awaits_scripts(outline):
+            return cls.of_body(declared)
+        return cls(outline, declared)
+
+    @classmethod
+    def of_body(cls, declared: Declared) -> "Description | None":
+        """The text that a page declares, in place of what it shows."""
+        with suppress(InputError):
+            if (outline := outline_of(tree_of(readable_source(declared.body())))).blocks:
+                return cls(outline, declared, is_declared=True)
+        return None
 
     def _surroundings(self) -> Columns:
         nesting, own, size = self.nesting, self.own, self.size
@@ -116,3 +130,14 @@ class Description:
             for up, level in enumerate(self.levels, 1)
             for name, values in of_elements.items()
         }
+
+
+def _awaits_scripts(outline: Outline) -> bool:
+    """Whether it shows nothing, or only a short `<noscript>` that asks for JavaScript."""
+    elements, blocks = outline
+    if not blocks or len(blocks) > 5 or "noscript" not in elements.tags:
+        return not blocks
+    text = " ".join(block.text for block in blocks)
+    start = elements.tags.index("noscript")
+    is_notice = len(text) < _LONGEST_NOTICE and "javascript" in text.lower()
+    return is_notice and len(text.split()) <= len(elements.nodes[start].text(separator=" ").split())

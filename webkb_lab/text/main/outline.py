@@ -20,7 +20,7 @@ _INLINE = frozenset(INLINE_TAGS)
 _KNOWN = _INLINE | _BLOCK_TAGS
 # What a browser draws as a picture or a control, or not at all.
 _UNREAD = [*INVISIBLE_TAGS, *"title svg select datalist textarea noframes video audio".split()]
-_NAMING = ("class", "id", "role", "itemprop", "itemtype", "rel", "aria-label", "data-testid")
+_NAMING = frozenset("class id role itemprop itemtype rel aria-label data-testid".split())
 # A row with more in a cell lays out the page, and is no row of data.
 _MOST_IN_A_CELL, _LONGEST_CELL = 3, 600
 _MOST_SPANNED = 20
@@ -57,25 +57,26 @@ class Elements:
 
     def number_of(self, node: LexborNode | None) -> int:
         """It adds the node and its ancestors, if they are new."""
-        new, number = [], None
-        while node is not None and (number := self._numbers.get(node.mem_id)) is None:
-            new.append(node)
+        new, numbers = [], self._numbers
+        while node is not None and (identity := node.mem_id) not in numbers:
+            new.append((identity, node))
             node = node.parent
-        number = number or 0
-        for node in reversed(new):
+        number = 0 if node is None else numbers[identity]
+        for identity, node in reversed(new):
             parent, number = number, len(self.tags)
-            self._numbers[node.mem_id], self.nodes[number] = number, node
+            numbers[identity], self.nodes[number] = number, node
             name = tag = node.tag or ""
             within, attributes = self.within[parent], node.attributes
             is_block = tag in _BLOCK_TAGS and not within.code
-            if attributes:
-                name = " ".join([tag, *filter(None, map(attributes.get, _NAMING))])
-                if ("hidden" in attributes or "style" in attributes) and is_hidden(attributes):
+            for key in attributes:
+                if key in _NAMING:
+                    name = f"{name} {attributes[key] or ''}"
+                elif key in ("hidden", "style") and is_hidden(attributes):
                     within = within._replace(hidden=number)
             if tag in _KINDS and (tag != "a" or "href" in attributes):
                 around = list(within)
                 around[_KINDS[tag]] = number
-                within = Within._make(around)
+                within = tuple.__new__(Within, around)
             self.parents.append(parent)
             self.holders.append(number if is_block else self.holders[parent])
             self.tags.append(tag)
@@ -84,7 +85,7 @@ class Elements:
         return number
 
     def attribute(self, number: int, name: str) -> str:
-        return self.nodes[number].attributes.get(name) or ""
+        return self.nodes[number].attrs.get(name) or ""
 
 
 @dataclass(slots=True)
@@ -165,7 +166,8 @@ def _blocks(body: LexborNode, elements: Elements) -> list[Block]:
 
 def _indentation(first: LexborNode) -> str:
     """Highlighted code has its indentation in a text node of its own."""
-    before = first.prev or (first.parent.prev if first.parent.tag != "pre" else None)  # type: ignore[union-attr]
+    parent = first.parent
+    before = first.prev or (parent.prev if parent and parent.tag != "pre" else None)
     text = (before.text_content or "") if before else ""
     return text.rpartition("\n")[2] if text.isspace() else ""
 

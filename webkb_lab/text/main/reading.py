@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.memory_cache import Memo, digest
+from webkb_lab.startup import collector_paused
 from webkb_lab.text.main.columns import Columns, as_rows
 from webkb_lab.text.main.description import Description
 from webkb_lab.text.main.facts.author import AUTHOR
@@ -17,6 +18,9 @@ from webkb_lab.text.main.scored_columns import chance_columns, lexical_columns
 from webkb_lab.text.main.weights import Weights, shipped_weights
 
 FIELDS = {"headline": HEADLINE, "author": AUTHOR, "published": PUBLISHED}
+# Declared text is often a little longer than the shown one, and then it is the worse of the two.
+_DECLARED_BY_SHOWN = 2.5
+_OF_BLOCKS = {"tag": "str", "text": "str", "chance": float, "kept": bool}
 _TEXTS: Memo[str] = Memo(lambda text: 200 + len(text), capacity=100_000_000)
 
 
@@ -27,15 +31,16 @@ class Main(NamedTuple):
     published: str = ""
 
 
+@collector_paused()
 def read_main(html: str, url: str = "", weights: Weights | None = None) -> Main:
-    page = Description.of(html)
-    if page is None:
+    if (page := Description.of(html)) is None:
         return Main()
     weights = weights or shipped_weights()
-    first, chances = chances_of(page, weights)
-    evidence = Evidence(page, first, url)
+    columns, chances = chances_of(page, weights)
+    evidence = Evidence(page, columns, url)
     values = {name: field.best(evidence, weights.forests[name]) for name, field in FIELDS.items()}
-    return Main(laid_out(page.outline, most_likely(chances, page.size)), **values)
+    source, kept = _chosen(page, chances)
+    return Main(laid_out(source.outline, kept), **values)
 
 
 def main_text_of(html: str) -> str:
@@ -44,20 +49,33 @@ def main_text_of(html: str) -> str:
 
 
 def page_blocks(html: str) -> pd.DataFrame:
-    """A row for each of a page's blocks: `tag`, `text`, `chance` of being main text, `kept`."""
-    if (page := Description.of(html)) is None:
-        kinds = {"tag": "str", "text": "str", "chance": float, "kept": bool}
-        return pd.DataFrame(columns=list(kinds)).astype(kinds)
-    _, chances = chances_of(page, shipped_weights())
-    elements, blocks = page.outline
-    return pd.DataFrame(
-        {
-            "tag": [elements.tags[block.holder] for block in blocks],
-            "text": [block.text for block in blocks],
-            "chance": chances,
-            "kept": most_likely(chances, page.size),
-        }
-    )
+    """A row a block: its `tag`, its `text`, its `chance` of being main text, and if it is `kept`.
+
+    Text that the page only declares has the tag `json-ld`.
+    """
+    rows: list[tuple[str, str, float, bool]] = []
+    if page := Description.of(html):
+        _, chances = chances_of(page, shipped_weights())
+        source, kept = _chosen(page, chances)
+        if not page.is_declared:
+            elements, blocks = page.outline
+            shown = zip(
+                blocks, chances, np.zeros(len(blocks)) if source.is_declared else kept, strict=True
+            )
+            rows += [(elements.tags[block.holder], block.text, *said) for block, *said in shown]
+        if source.is_declared:
+            rows += [("json-ld", block.text, 1, True) for block in source.outline.blocks]
+    return pd.DataFrame(rows, columns=list(_OF_BLOCKS)).astype(_OF_BLOCKS)
+
+
+def _chosen(page: Description, chances: np.ndarray) -> tuple[Description, np.ndarray]:
+    """The page and which blocks to keep; or all that it declares, if it shows little of that."""
+    kept = most_likely(chances, page.size)
+    least = _DECLARED_BY_SHOWN * page.size[kept].sum()
+    if not page.is_declared and len(page.declared.body().encode(errors="ignore")) > least:
+        whole = Description.of_body(page.declared)
+        page = whole if whole and whole.size.sum() > least else page
+    return page, np.ones(len(page.size), bool) if page.is_declared else kept
 
 
 def chances_of(page: Description, weights: Weights) -> tuple[Columns, np.ndarray]:

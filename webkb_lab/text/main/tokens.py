@@ -14,13 +14,15 @@ _WORD = re.compile(r"[^\W\d_]+|[^\s_]")
 def name_tokens(name: str) -> tuple[str, ...]:
     """The tag, and the words of the classes and the like, alone and as they are joined."""
     tag, *parts = name[:_LONGEST_NAME].split() or [""]
+    if len(parts) == 1:
+        return (f"<{tag}>", *_of_class(parts[0]))
     return (f"<{tag}>", *dict.fromkeys(chain.from_iterable(map(_of_class, parts))))
 
 
 @lru_cache(maxsize=50_000)
 def _of_class(name: str) -> tuple[str, ...]:
     words = "-".join(_NAME_WORD.findall(name)).lower()
-    return (*words.split("-"), f".{words}") if words else ()
+    return (*dict.fromkeys(words.split("-")), f".{words}") if words else ()
 
 
 def text_tokens(text: str) -> list[str]:

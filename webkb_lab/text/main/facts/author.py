@@ -11,6 +11,7 @@ from webkb_lab.text.main.facts.clues import MOST_CLUES, Clue, Evidence, Field
 _LONGEST, _LONGEST_BYLINE = 100, 200
 _BY = r"(?:by|von|par|por|door|authors?:?|autor(?:in)?:?|auteur ?:?)"
 _BYLINE = re.compile(rf"(?:^|[\d|·•,] ?|(?:written|posted|published|story|words) ){_BY}:?\s+", re.I)
+_MAY_BE_BY = re.compile(rf"{_BY}:?\s")
 _LEAD_IN = re.compile(rf"^\W*(?:(?:\w+ ){{0,2}}?{_BY}\b:?\s*)?", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(
     r"\s*[|·•/(»\n]|\s[-–—]\s|,?\s(?:on|in|am|at|le|is|updated|published|posted|last|says)\b", re.I
@@ -62,7 +63,8 @@ def _clues(page: Evidence) -> Iterator[Clue]:
         yield from (Clue(name, "link", block) for name in names)
         yield Clue(", ".join(names) if len(names) > 1 else "", "links", block)
     for at in page.near_title(page.description.size < _LONGEST_BYLINE, _MOST_LINES):
-        if by := _BYLINE.search(blocks[at].text + " "):
+        text = blocks[at].text + " "
+        if _MAY_BE_BY.search(text.lower()) and (by := _BYLINE.search(text)):
             rest = blocks[at].text[by.end() :] or "".join(b.text for b in blocks[at + 1 : at + 2])
             yield Clue(_name(rest), "by", at)
 
