@@ -36,6 +36,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy calibration
 	$(BIN)/python -m benchmarks.accuracy hierarchy
 	$(BIN)/python -m benchmarks.ablation
+	$(INSTALL) --editable ".[peers]"
+	$(BIN)/python -m benchmarks.main_text
 	$(BIN)/python -m benchmarks.records
 	$(BIN)/python -m benchmarks.timeline
 	$(BIN)/python -m benchmarks.cluster

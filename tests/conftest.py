@@ -21,6 +21,7 @@ from hypothesis import settings
 
 import webkb_lab as lab
 from benchmarks import weka as weka_harness
+from training.truth import with_truth
 from webkb_lab.cli import main
 from webkb_lab.corpus.named import thesis_selection
 from webkb_lab.startup import start_quickly
@@ -35,6 +36,8 @@ CORPORA = [
     "webkb-data.gtar.gz",
     "7sectors.tar.gz",
     "modern.tar.xz",
+    "maintext.tar.xz",
+    "othertext.tar.xz",
     "formats.tar.gz",
     "records.tar.gz",
 ]
@@ -96,6 +99,11 @@ def webkb():
 @pytest.fixture(scope="session")
 def webkb_600(webkb):
     return thesis_selection(webkb)
+
+
+@pytest.fixture(scope="session")
+def maintext():
+    return with_truth(DATA / "maintext.tar.xz", "maintext")
 
 
 @pytest.fixture(scope="session")

@@ -31,7 +31,7 @@ def fit(examples: Sequence[Example], seed: int = SEED) -> Weights:
     """Each stage learns from scores that the stage before gave to sites it had not seen."""
     random = np.random.default_rng(seed)
     shortened = filter(None, (one.shortened(random) for one in examples))
-    everything = [*examples, *(one.estranged(random) for one in shortened)]
+    everything = [one.estranged(random) for one in [*examples, *shortened]]
     folds = np.array([fold_of(one.site, INNER_FOLDS) for one in everything])
     draws = [_drawn(one.block_weights(), random) for one in everything]
 

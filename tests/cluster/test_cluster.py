@@ -36,9 +36,12 @@ def test_fields_equal_the_serial_ones_row_for_row(extracted, copies):
     assert len(pd.read_parquet(extracted)) == 2400
 
 
-def test_json_lines_equal_the_serial_ones(cli, dask, tmp_path, monkeypatch):
+@pytest.mark.parametrize("flags", [[], ["--main"]])
+def test_json_lines_equal_the_serial_ones(cli, dask, tmp_path, monkeypatch, flags):
     monkeypatch.chdir(tmp_path)
-    assert cli("extract", "sample", "--scheduler", dask.address).out == cli("extract", "sample").out
+    serial = cli("extract", "sample", *flags).out
+    assert cli("extract", "sample", *flags, "--scheduler", dask.address).out == serial
+    assert ('"main_text"' in serial) == bool(flags)
     assert not list(tmp_path.iterdir())
 
 

@@ -43,6 +43,12 @@ def with_best(explorer):
     explorer.extraction.options.stem.value = False
 
 
+def with_best_on_the_main_text(explorer):
+    with_best(explorer)
+    explorer.pages.per_class.value = 20
+    explorer.extraction.options.main_text.value = True
+
+
 def with_every_option(explorer):
     options, evaluation = explorer.extraction.options, explorer.evaluation
     explorer.pages.classes.children[0].value = False
@@ -69,7 +75,10 @@ def with_an_upload_of_odd_names(explorer):
     explorer.evaluation.model.value = "c45"
 
 
-@pytest.mark.parametrize("choose", [with_best, with_every_option, with_an_upload_of_odd_names])
+@pytest.mark.parametrize(
+    "choose",
+    [with_best, with_best_on_the_main_text, with_every_option, with_an_upload_of_odd_names],
+)
 def test_the_code_and_the_commands_give_the_same_score(explorer, choose, cli):
     choose(explorer)
     click(explorer, "Evaluate")
@@ -194,3 +203,14 @@ def test_a_users_own_models_are_scored_and_applied(module):
     assert "mine:Tree says" in explorer.classify.answer.value
     panel.add_models("mine:Bush")
     assert "cannot import mine:Bush" in panel.status.text.value
+
+
+def test_a_page_shows_its_kept_and_dropped_blocks_as_text(explorer):
+    story = "<p>Type &lt;script&gt; to begin, and then wait for the kettle to boil again. " * 5
+    html = f"<nav><a href=/a>Home</a></nav><article>{story}</article>"
+    explorer.pages.load(pd.DataFrame({"html": [html]}))
+    shown = explorer.extraction.blocks.value
+    assert "1 dropped: Home" in shown and "Type &lt;script&gt; to" in shown
+    assert "home" in terms(explorer)
+    explorer.extraction.options.main_text.value = True
+    assert "home" not in terms(explorer)

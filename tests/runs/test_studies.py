@@ -36,6 +36,7 @@ def tiny(write):
         pytest.param(
             "features", {"sizes": [2]}, "words and sentence encoder", marks=pytest.mark.encoder
         ),
+        ("boilerplate", {}, "unseen sites were not tested"),
         ("hierarchy", {}, "there is no tree"),
         ("search", {}, "cannot be measured"),
     ],

@@ -12,12 +12,11 @@ from webkb_lab.text.main.tokens import text_tokens
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _TAGS = dict.fromkeys(_HEADINGS, 1) | {"p": 2, "pre": 3, "li": 4, "tr": 5, "dd": 6, "dt": 6}
 _ENDINGS = dict.fromkeys('.。!"”', 1) | {"?": 2, ":": 3, "…": 4}
+# Spaces and capitals are left out: their shares differ more between languages than between blocks.
 _SIGNS = {
-    "spaces": b" ",
     "commas": b",;",
     "stops": b".!?",
     "digits": b"0123456789",
-    "capitals": bytes(range(ord("A"), ord("Z") + 1)),
     "lines": b"\n",
     "separators": b"|/:",
     "dollars": b"$%",

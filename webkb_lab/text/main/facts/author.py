@@ -14,7 +14,9 @@ _BYLINE = re.compile(rf"(?:^|[\d|·•,] ?|(?:written|posted|published|story|wor
 _MAY_BE_BY = re.compile(rf"{_BY}:?\s")
 _LEAD_IN = re.compile(rf"^\W*(?:(?:\w+ ){{0,2}}?{_BY}\b:?\s*)?", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(
-    r"\s*[|·•/(»\n]|\s[-–—]\s|,?\s(?:on|in|am|at|le|is|updated|published|posted|last|says)\b", re.I
+    r"\s*[|·•/(<»\n]|\s[-–—.]\s|(?:^|\s)(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?,\s*$"
+    r"|,?\s(?:on|in|am|at|le|is|updated|published|posted|reviewed|last|says)\b",
+    re.IGNORECASE,
 )
 _META = re.compile(r"author|creator|byl")
 _NAMED = {
