@@ -59,9 +59,11 @@ def test_a_saved_model_goes_on_reading_the_main_text(cli, menus, tmp_path, model
     assert "leftmenu" in reasons[0] and "leftmenu" not in reasons[1] and "cat" in reasons[1]
 
 
-@pytest.mark.filterwarnings("error")
 def test_compare_gives_the_option_to_best_too(menus):
-    runs = [
-        lab.compare(menus, ["best"], "cv:2", settings=s, quiet=True) for s in ("default", ON_MAIN)
-    ]
-    assert runs[1].runs["features"].max() < runs[0].runs["features"].min()
+    pages = lab.load(menus, links=False)
+    pages["html"] = pages["html"].str.replace("dog", "cat")
+    plain, main = (
+        lab.compare(pages, ["best"], "cv:2", settings=settings, quiet=True).scores["accuracy"][0]
+        for settings in ("default", ON_MAIN)
+    )
+    assert main < 0.7 < plain

@@ -15,7 +15,7 @@ _MAY_BE_BY = re.compile(rf"{_BY}:?\s")
 _LEAD_IN = re.compile(rf"^\W*(?:(?:\w+ ){{0,2}}?{_BY}\b:?\s*)?", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(
     r"\s*[|·•/(<»\n]|\s[-–—.]\s|(?:^|\s)(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?,\s*$"
-    r"|,?\s(?:on|in|am|at|le|is|updated|published|posted|reviewed|last|says)\b",
+    r"|(?-i:,\s+(?!and |und )[a-z\d])|,?\s(?:on|in|am|at|le|is|updated|published|posted|reviewed|last|says)\b",
     re.IGNORECASE,
 )
 _META = re.compile(r"author|creator|byl")
