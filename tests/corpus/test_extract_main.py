@@ -28,6 +28,8 @@ def test_a_table_keeps_its_index_and_columns_and_is_not_changed(sample):
     found = lab.extract_main(some)
     pd.testing.assert_frame_equal(found.drop(columns=MAIN), some)
     assert found["main_text"].ne("").all()
+    with pytest.warns(lab.LabWarning, match="own author"):
+        lab.extract_main(some.assign(author="me"))
     bare = lab.extract_main(some[["html"]][:2])
     assert bare["main_text"].equals(found["main_text"][:2])
 

@@ -8,6 +8,7 @@ import pandas as pd
 from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.table import COLUMNS
+from webkb_lab.errors import listing, warn
 from webkb_lab.files import PathLike, check_extension
 from webkb_lab.tables import TABLE_FORMATS, save_table
 from webkb_lab.text.fields import FIELDS, MAIN_FIELDS, OWN_FIELDS, fields_of, main_fields_of
@@ -39,7 +40,10 @@ def extract_main(pages: Source) -> pd.DataFrame:
         corpus = load(pages, links=False, allow_empty=True)
         if is_table and len(pages) == len(corpus):
             corpus.index = pages.index
-    return corpus.assign(**dict(main_fields_of(corpus).items()))
+    found = main_fields_of(corpus)
+    if own := [name for name in found if name in corpus and not corpus[name].equals(found[name])]:
+        warn(f"the result replaces the table's own {listing(own)}; rename a column to keep it")
+    return corpus.assign(**dict(found.items()))
 
 
 def named_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:

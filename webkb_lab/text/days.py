@@ -37,21 +37,33 @@ class Day(NamedTuple):
     is_certain: bool
 
 
-def days_in(text: str, language: str = "") -> list[Day]:
-    """In the order of the text. `language` is a tag such as `de` or `en-GB`."""
+def order_in(text: str) -> str:
+    """`d` or `M` if the text's dates in figures show which of day and month comes first."""
+    pairs = [(int(m["day"]), int(m["month"])) for m in _SPELLINGS[-1].finditer(text)]
+    orders = {
+        "d" if first > 12 else "M" for first, second in pairs if (first > 12) != (second > 12)
+    }
+    return orders.pop() if len(orders) == 1 else ""
+
+
+def days_in(text: str, language: str = "", order: str = "") -> list[Day]:
+    """In the order of the text. `language` is a tag such as `de`, and `order` is `order_in`'s."""
     found, spellings = [], _SPELLINGS if _ANY_YEAR.search(text) else []
     for match in (match for spelling in spellings for match in spelling.finditer(text)):
+        if match.groupdict().get("mark") and len(match["year"]) == 2 and _order(language) == "y":
+            found += [day._replace(start=match.start()) for day in days_in(f"20{match[0]}")]
+            continue
         year = int(match["year"].lstrip("'’"))
         year += 0 if year > 99 else 2000 if year <= _LAST_SHORT_YEAR else 1900
         readings = set()
-        for month, day in _months_and_days(match, language):
+        for month, day in _months_and_days(match, language, order):
             with suppress(ValueError):
                 readings.add(date(year, month, day).isoformat())
         found += [Day(iso, match.start(), len(readings) == 1) for iso in sorted(readings)]
     return sorted(found, key=lambda day: day.start)
 
 
-def _months_and_days(match: re.Match[str], language: str) -> Iterator[tuple[int, int]]:
+def _months_and_days(match: re.Match[str], language: str, order: str) -> Iterator[tuple[int, int]]:
     month, day = match["month"], int(match["day"])
     if not month.isdecimal():
         name = month.lower()
@@ -62,7 +74,7 @@ def _months_and_days(match: re.Match[str], language: str) -> Iterator[tuple[int,
     if not mark or mark == ".":
         yield int(month), day
         return
-    order = _order(language) if max(int(month), day) <= 12 else ""
+    order = (order or _order(language)) if max(int(month), day) <= 12 else ""
     yield from [(int(month), day)] * (order != "M") + [(day, int(month))] * (order != "d")
 
 
@@ -75,7 +87,7 @@ def _locale(language: str) -> Locale | None:
 
 
 def _order(language: str) -> str:
-    """`d` or `M`, whichever comes first. Sites all over the world declare `en` and `en-US`."""
+    """`d`, `M` or `y`, whichever is first. Sites all over the world declare `en` and `en-US`."""
     locale = _locale(language)
     if locale is None or str(locale) in ("en", "en_US"):
         return ""

@@ -73,6 +73,7 @@ def test_a_forums_posts_are_its_main_text(wrapper):
         ("<ul><li>oars<li>rope</ul><ol start=3><li>row", "- oars\n- rope\n3. row"),
         ("<table><tr><th>a<th>b<th>c<tr><td>1<td><td>3</table>", "a | b | c\n1 |  | 3"),
         ("<pre><b>if</b> x:\n    <i>go</i>()\n\nstop()</pre>", "if x:\n    go()\n\nstop()"),
+        ("<ol reversed><li>10<sup>2</sup> m<li>2<sup>nd</sup>", "2. 10^2 m\n1. 2nd"),
         ("<p><ruby>東<rt>とう</rt>京<rt>きょう</rt></ruby>", "東京"),
     ],
 )
@@ -88,6 +89,7 @@ def test_the_text_keeps_its_shape(html, text):
         " \n",
         "<title>t</title><frameset><frame src=a.html><noframes>No frames</noframes></frameset>",
         "<script>var text = 'words'</script><div id=root></div>",
+        "<title>App</title><noscript>Bitte aktivieren Sie JavaScript.</noscript><div></div>",
         "<body><noscript>You need to enable JavaScript to run this app.</noscript><div></div>",
         '<script type="application/ld+json">{"articleBody": </script>',
     ],
@@ -158,6 +160,49 @@ def test_author_and_date_are_shown_or_declared(byline, head):
 @pytest.mark.parametrize("byline", ["<p>© 2024</p>", "<p class=date>Published 03/04/2024</p>"])
 def test_no_day_is_guessed(byline):
     assert read_main(article(byline)).published == ""
+
+
+NEWS = declaring({"@type": "NewsArticle", "datePublished": "2024-03-05"})
+EVENT = "<p>The bridge collapsed on March 5, 2019, and has been closed since.</p>"
+
+
+@pytest.mark.parametrize(
+    ("byline", "head", "day"),
+    [
+        ("", NEWS, "2024-03-05"),
+        (EVENT, NEWS, "2024-03-05"),
+        (EVENT, "", ""),
+        ("<div>Joined: Jan 4, 2015</div><div>Posted Mar 5, 2024</div>", "", "2024-03-05"),
+        ("<p>Published 03/05/2024<p>Updated 03/25/2024", "", "2024-03-05"),
+        ("<p>Published 03/05/2024<p>Updated 2 May 2025", "", ""),
+    ],
+)
+def test_other_dates_are_not_the_pages_own(byline, head, day):
+    assert read_main(article(byline, head)).published == day
+
+
+@pytest.mark.parametrize("kind", ["comments", "related-posts", "reviews"])
+def test_what_follows_an_article_lends_it_no_author_or_date(kind):
+    other = '<p><span class="author">Tim Other</span> <time datetime="2021-01-09">9 Jan 2021</time>'
+    assert read_main(article(after=f'<section class="{kind}">{other}</section>'))[2:] == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("byline", "author"),
+    [
+        ("By Ada Quill and Tom Reed", "Ada Quill, Tom Reed"),
+        ("By Ada Quill, Staff Writer", "Ada Quill"),
+        ("By Ada Quill 5 min read", "Ada Quill"),
+        ("Photo by Sam Lens", ""),
+    ],
+)
+def test_a_byline_gives_names_alone(byline, author):
+    assert read_main(article(f'<p class="byline">{byline}</p>')).author == author
+
+
+def test_a_title_that_is_the_sites_name_is_no_headline():
+    html = article().replace("The ferry returns | ", "")
+    assert read_main(html).headline == "The ferry returns"
 
 
 JSON = st.recursive(

@@ -21,7 +21,7 @@ _LANDMARKS = (
     "details".split()
 )
 _LANDMARK_BITS = {tag: 1 << bit for bit, tag in enumerate(_LANDMARKS)}
-_LONGEST_NOTICE = 400
+_LONGEST_NOTICE = 200
 _OF_THE_PAGE = ("size", "linked", "prose")
 
 
@@ -60,7 +60,7 @@ class Description:
         tree = tree_of(readable_source(html))
         declared = Declared(tree)
         outline = outline_of(tree)
-        if _awaits_scripts(outline):
+        if _awaits_scripts(outline, html):
             return cls.of_body(declared)
         return cls(outline, declared)
 
@@ -132,12 +132,8 @@ class Description:
         }
 
 
-def _awaits_scripts(outline: Outline) -> bool:
-    """Whether it shows nothing, or only a short `<noscript>` that asks for JavaScript."""
-    elements, blocks = outline
-    if not blocks or len(blocks) > 5 or "noscript" not in elements.tags:
-        return not blocks
-    text = " ".join(block.text for block in blocks)
-    start = elements.tags.index("noscript")
-    is_notice = len(text) < _LONGEST_NOTICE and "javascript" in text.lower()
-    return is_notice and len(text.split()) <= len(elements.nodes[start].text(separator=" ").split())
+def _awaits_scripts(outline: Outline, html: str) -> bool:
+    """Whether it shows nothing, or only a `<noscript>` line that asks for JavaScript."""
+    text = " ".join(block.text for block in outline.blocks[:_LONGEST_NOTICE]).lower()
+    is_notice = len(text) < _LONGEST_NOTICE and "javascript" in text
+    return not text or (is_notice and "<noscript" in html.lower())

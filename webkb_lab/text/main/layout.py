@@ -26,14 +26,16 @@ def _marks(outline: Outline) -> dict[int, str]:
     elements, blocks = outline
     items = [elements.within[block.holder].item for block in blocks]
     sizes, marks = Counter(items), {}
+    lengths = Counter(elements.parents[item] for item in sizes)
     last_numbers: dict[int, int] = {}
     for at, item in enumerate(items):
         if not item or not (size := sizes.pop(item, 0)):
             continue
         parent, mark = elements.parents[item], "- "
         if elements.tags[parent] == "ol":
-            first = _number(elements.attribute(parent, "start"), 1)
-            following = last_numbers.get(parent, first - 1) + 1
+            step = -1 if "reversed" in elements.nodes[parent].attributes else 1
+            first = _number(elements.attribute(parent, "start"), 1 if step > 0 else lengths[parent])
+            following = last_numbers.get(parent, first - step) + step
             last_numbers[parent] = _number(elements.attribute(item, "value"), following)
             mark = f"{last_numbers[parent]}. "
         if size <= _MOST_IN_AN_ITEM:

@@ -156,8 +156,8 @@ def _blocks(body: LexborNode, elements: Elements) -> list[Block]:
             gap, pictures, controls = _indentation(node) if in_code else "", 0, 0
         elif breaks and not (in_code and "\n" in gap + block.pieces[-1][-1]):
             gap = _BREAK * breaks + gap
-        elif not (gap or in_code) and _are_apart(elements, last, owner, block.pieces[-1], text):
-            gap = " "
+        elif not (gap or in_code):
+            gap = _between(elements, last, owner, block.pieces[-1], text)
         block.pieces.append(gap + text)
         block.owners.append(owner)
         last, gap, breaks = owner, "", 0
@@ -172,13 +172,15 @@ def _indentation(first: LexborNode) -> str:
     return text.rpartition("\n")[2] if text.isspace() else ""
 
 
-def _are_apart(elements: Elements, first: int, second: int, before: str, after: str) -> bool:
-    """Whether texts that touch in the source are two words. Styles often set such ones apart."""
+def _between(elements: Elements, first: int, second: int, before: str, after: str) -> str:
+    """What parts texts that touch in the source, where styles often set them apart."""
+    if elements.tags[second] == "sup" and before[-1].isdigit() and after.lstrip("-−")[:1].isdigit():
+        return "^"
     if 0 < elements.within[first].link < elements.within[second].link:
-        return True
+        return " "
     if elements.tags[first] not in _KNOWN:
-        return after[0].isalnum()
-    return after[0].isupper() and (before[-1].islower() or before[-1].isdigit())
+        return " " * after[0].isalnum()
+    return " " * (after[0].isupper() and (before[-1].islower() or before[-1].isdigit()))
 
 
 def _with_rows_joined(blocks: list[Block], elements: Elements) -> list[Block]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from webkb_lab.errors import InputError
 from webkb_lab.memory_cache import Memo, digest
 from webkb_lab.startup import collector_paused
 from webkb_lab.text.main.columns import Columns, as_rows
@@ -53,6 +54,8 @@ def page_blocks(html: str) -> pd.DataFrame:
 
     Text that the page only declares has the tag `json-ld`.
     """
+    if not isinstance(html, str):
+        raise InputError(f"expected one page's HTML as a string, not a {type(html).__name__}")
     rows: list[tuple[str, str, float, bool]] = []
     if page := Description.of(html):
         _, chances = chances_of(page, shipped_weights())

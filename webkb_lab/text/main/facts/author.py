@@ -15,9 +15,13 @@ _MAY_BE_BY = re.compile(rf"{_BY}:?\s")
 _LEAD_IN = re.compile(rf"^\W*(?:(?:\w+ ){{0,2}}?{_BY}\b:?\s*)?", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(
     r"\s*[|·•/(<»\n]|\s[-–—.]\s|(?:^|\s)(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?,\s*$"
-    r"|(?-i:,\s+(?!and |und )[a-z\d])|,?\s(?:on|in|am|at|le|is|updated|published|posted|reviewed|last|says)\b",
+    r"|(?-i:,\s+(?!and |und )[a-z\d])|\s\d+ ?min|,[^,]*\b(?:writer|reporter|editor|correspondent)"
+    r"|,?\s(?:on|in|am|at|le|is|updated|published|posted|reviewed|last|says)\b",
     re.IGNORECASE,
 )
+_OTHER_CREDIT = re.compile(r"\W*(?:photo|foto|image|illustrat|reviewed|edited)\w* ", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r"(\w\.? [^\s,]+),? (?:and|und|et|&) (?=\S+ \S)")
+_SURNAME_FIRST = re.compile(r"^([^\s,]+), ([^,]+)$")
 _META = re.compile(r"author|creator|byl")
 _NAMED = {
     "author": frozenset("author authors autor auteur writer creator".split()),
@@ -32,10 +36,10 @@ _PERSONAL = re.compile(
 
 def _name(text: str) -> str:
     """A byline without what stands before and after the name."""
-    text = _LEAD_IN.sub("", text[:_LONGEST_BYLINE].strip())
+    text = "" if _OTHER_CREDIT.match(text) else _LEAD_IN.sub("", text[:_LONGEST_BYLINE].strip())
     days = days_in(text) if any(map(str.isdigit, text)) else []
     text = _AFTER_A_NAME.split(text[: days[0].start] if days else text)[0].strip(" ,;:-–—")
-    return " ".join(text.split()) if len(text) <= _LONGEST else ""
+    return _BETWEEN_NAMES.sub(r"\1, ", " ".join(text.split())) if len(text) <= _LONGEST else ""
 
 
 def _name_in(page: Evidence, element: int) -> str:
@@ -51,6 +55,8 @@ def _clues(page: Evidence) -> Iterator[Clue]:
             yield Clue(text, "inner json-ld" if depth else "json-ld")
     for key, values in declared.meta.items():
         names = [plain(value) for value in dict.fromkeys(values) if "/" not in value]
+        if key.startswith(("citation", "dc")):
+            names = [_SURNAME_FIRST.sub(r"\2 \1", name) for name in names]
         if _META.search(key) and not key.startswith(("twitter", "fediverse")):
             yield Clue(_LEAD_IN.sub("", ", ".join(names)), "meta" if key == "author" else "metas")
     for source, words in _NAMED.items():

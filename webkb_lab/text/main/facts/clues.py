@@ -18,6 +18,7 @@ _OF_A_BLOCK = [
     *("blocks from title", "size from title", "steps from title", "style count"),
     *("chance", "chance before", "chance 5 after", "least of names 1"),
 ]
+_OF_OTHERS = frozenset("comment comments related review reviews".split())
 _KINDS = ("article", "posting", "product", "webpage")
 
 
@@ -55,6 +56,14 @@ class Evidence:
         return min(int(np.searchsorted(self._last_elements, element)), len(self.outline.blocks) - 1)
 
     @cached_property
+    def of_others(self) -> np.ndarray:
+        """Which blocks lie in comments, reviews or teasers that follow the main text."""
+        page, after = self.description, self.columns["chance before"] > 0.5
+        is_named = ~np.array(list(map(_OF_OTHERS.isdisjoint, page.name_bags)))[page.name]
+        is_named &= np.append(after, False)[page.nesting.start] & (page.nesting.count > 0)
+        return np.append(page.nesting.along_paths(is_named, np.maximum)[page.first_owner], False)
+
+    @cached_property
     def _last_elements(self) -> np.ndarray:
         return np.maximum.accumulate([max(block.owners) for block in self.outline.blocks])
 
@@ -74,18 +83,22 @@ class Evidence:
 
 
 class Field(NamedTuple):
-    """How to find a field's clues, and what to say of each distinct value."""
+    """How to find a field's clues, and what to say of each distinct value.
+
+    `stated` gives a value that the page states so plainly that it is better than none.
+    """
 
     sources: Sequence[str]
     clues: Callable[[Evidence], Iterable[Clue]]
     describe: Callable[[Evidence, list[str]], list[list[float]]]
     least_chance: float
+    stated: Callable[[Evidence], str] = lambda page: ""
 
     def best(self, page: Evidence, forest: Forest) -> str:
         """The likeliest value, or none if even that is unlikely."""
         values, rows = self.candidates(page)
         chances = forest.chances(rows) if values else np.zeros(1)
-        return values[chances.argmax()] if chances.max() > self.least_chance else ""
+        return values[chances.argmax()] if chances.max() > self.least_chance else self.stated(page)
 
     def candidates(self, page: Evidence) -> tuple[list[str], np.ndarray]:
         """Each distinct value, and a row of numbers that describes it."""
@@ -93,7 +106,7 @@ class Field(NamedTuple):
         ranks: dict[str, dict[str, int]] = {source: {} for source in self.sources}
         for clue in self.clues(page):
             key, seen = "".join(filter(str.isalnum, clue.value.lower())), ranks[clue.source]
-            if key and len(seen) < MOST_CLUES:
+            if key and len(seen) < MOST_CLUES and not page.of_others[clue.block]:
                 groups.setdefault(key, []).append(clue)
                 seen.setdefault(key, len(seen) + 1)
         values = [clues[0].value for clues in groups.values()]

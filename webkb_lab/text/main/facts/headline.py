@@ -33,7 +33,13 @@ def _clues(page: Evidence) -> Iterator[Clue]:
     ):
         for at in np.flatnonzero(flags & short)[:_MOST_HEADINGS]:
             yield Clue(" ".join(blocks[at].text.split()).strip("¶#§ "), source, int(at))
-    for source, title in _titles(page).items():
+    titles = _titles(page)
+    (tops,) = np.nonzero((own["heading"] == 1) & short & (own["linked"] == 0))
+    is_opening = len(tops) == 1 and page.columns["chance 5 after"][tops[0]] > 0.5
+    # Beside the one heading that opens the text, a short title unlike it is the site's name.
+    if is_opening and not own["like title"][tops[0]] and len(titles["title"].split()) <= 3:
+        titles["title"] = ""
+    for source, title in titles.items():
         yield Clue(title, source)
         cuts = list(_SEPARATOR.finditer(title))[:_MOST_PARTS]
         yield from (Clue(title[: cut.start()], f"start of {source}") for cut in cuts[::-1])

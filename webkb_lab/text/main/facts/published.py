@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from webkb_lab.text.days import days_in
+from webkb_lab.text.days import days_in, order_in
+from webkb_lab.text.main.declared import type_of
 from webkb_lab.text.main.facts.clues import Clue, Evidence, Field
 
 _KEYS = {"datePublished": "published", "dateCreated": "created", "dateModified": "modified"}
 _META = re.compile(r"date(?!d)|_time|publish|created|issued|modified|updated")
 _CHANGED = re.compile(r"modif|updat|edit|revi[se]|aktualis|geändert|mis à jour|actualiz", re.I)
 _FIRST = re.compile(r"publi|pubdate|creat|issued|posted|veröffentl", re.IGNORECASE)
+_JOINED = re.compile(r"join|member since|regist|dabei seit|inscri", re.IGNORECASE)
+_POST = re.compile("article|posting")
+# A sentence of more words than this tells of an event, and does not date the page.
+_DATELINE = 8
 _NAMED = frozenset("<time> <relative-time> <abbr> date time timestamp published".split())
 _COMPACT = re.compile(r"(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?=T|\d{6}\b|\b)")
 _LONGEST_LINE, _LABEL = 200, 25
@@ -31,16 +36,29 @@ def _meaning(label: str) -> str:
 def _clues(page: Evidence) -> Iterator[Clue]:
     found = [*_declared(page)]
     yield from found
-    language, known = page.declared.language, {clue.value for clue in found}
-    own = page.description.own
-    dated = (own["digits"] * own["size"] >= 3) & (own["size"] < _LONGEST_LINE)
-    for at in page.near_title(dated):
-        text = page.outline.blocks[at].text
-        for day in days_in(text, language):
-            if day.is_certain or day.iso in known:
-                label = text[max(day.start - _LABEL, 0) : day.start]
-                label = label or page.outline.blocks[at - 1].text[-_LABEL:]
-                yield Clue(day.iso, f"shown {_meaning(label)}", at)
+    known, own, blocks = {clue.value for clue in found}, page.description.own, page.outline.blocks
+    lines = page.near_title((own["digits"] * own["size"] >= 3) & (own["size"] < _LONGEST_LINE))
+    order, is_unsettled = order_in(" ".join(blocks[at].text for at in lines)), False
+    for at in lines:
+        text = blocks[at].text
+        for day in days_in(text, page.declared.language, order):
+            label = text[max(day.start - _LABEL, 0) : day.start] or blocks[at - 1].text[-_LABEL:]
+            meaning, is_clear = _meaning(label), day.is_certain or day.iso in known
+            is_told = meaning == "date" and text.endswith(".") and len(text.split()) > _DATELINE
+            is_unsettled |= meaning == "published" and not is_clear
+            is_later = meaning == "modified" and is_unsettled
+            if is_clear and not (is_told or is_later or _JOINED.search(label)):
+                yield Clue(day.iso, f"shown {meaning}", at)
+
+
+def _stated(page: Evidence) -> str:
+    """Of an article. Some software declares a date for every page that it makes."""
+    declared = page.declared
+    posts = [t for t, depth in declared.things if not depth and _POST.search(type_of(t))]
+    values = [post.get("datePublished") for post in posts]
+    values += [declared.first("article:published_time")]
+    days = (day for value in values for day in _days(value, "", declared.language))
+    return next(days, Clue("", "")).value
 
 
 def _declared(page: Evidence) -> Iterator[Clue]:
@@ -73,5 +91,9 @@ _PLACES = [
     for meaning in ("published", "modified", "date")
 ]
 PUBLISHED = Field(
-    [*_KEYS.values(), "inner json-ld", "address", *_PLACES], _clues, _describe, least_chance=0.2
+    [*_KEYS.values(), "inner json-ld", "address", *_PLACES],
+    _clues,
+    _describe,
+    least_chance=0.2,
+    stated=_stated,
 )
