@@ -38,6 +38,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.ablation
 	$(INSTALL) --editable ".[peers]"
 	$(BIN)/python -m benchmarks.main_text
+	$(BIN)/python -m benchmarks.labelling
 	$(BIN)/python -m benchmarks.records
 	$(BIN)/python -m benchmarks.timeline
 	$(BIN)/python -m benchmarks.cluster

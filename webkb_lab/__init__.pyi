@@ -34,6 +34,8 @@ from .features.selection import chi_squared as chi_squared
 from .features.selection import information_gain as information_gain
 from .features.selection import symmetrical_uncertainty as symmetrical_uncertainty
 from .features.vectorizer import PageVectorizer as PageVectorizer
+from .labelling.groups import group as group
+from .labelling.suggestions import suggest as suggest
 from .mining.crawl.crawler import crawl as crawl
 from .mining.crawl.settings import CrawlSettings as CrawlSettings
 from .mining.records.find import find_records as find_records
@@ -56,14 +58,14 @@ from .models.best.ratio_svm import RatioSVM as RatioSVM
 from .models.catalogue import MODELS as MODELS
 from .models.catalogue import make_model as make_model
 from .models.hierarchy.hierarchical_svm import HierarchicalSVM as HierarchicalSVM
+from .models.model import Model as Model
+from .models.model import load_model as load_model
+from .models.model import predict as predict
 from .models.rivals.centroid import Centroid as Centroid
 from .models.rivals.multinomial import MultinomialBayes as MultinomialBayes
 from .models.rivals.neighbours import Neighbours as Neighbours
 from .models.rivals.svm import LinearSVM as LinearSVM
 from .models.rivals.winnow import Winnow as Winnow
-from .models.trained import Model as Model
-from .models.trained import load_model as load_model
-from .models.trained import predict as predict
 from .models.trained import train as train
 from .models.weka.c45 import C45 as C45
 from .models.weka.naive_bayes import NaiveBayes as NaiveBayes

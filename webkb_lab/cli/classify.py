@@ -16,6 +16,7 @@ from webkb_lab.cli.options import (
     Model,
     NoLinks,
     PerClass,
+    PoolSites,
     Protocol,
     Scheduler,
     Seed,
@@ -45,6 +46,7 @@ def evaluate(
         Path | None, Option(help="Write each test page's result as CSV.")
     ] = None,
     as_json: AsJson = False,
+    pool_sites: PoolSites = False,
 ) -> None:
     """Score a model on pages that it was not trained on."""
     from webkb_lab.models.as_pipeline import candidate
@@ -53,11 +55,19 @@ def evaluate(
     links = candidate(model, hierarchy=hierarchy, **recipe).uses_links and not no_links
     pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
     result = lab.evaluate(
-        pages, model, protocol, links=links, seed=seed, hierarchy=hierarchy, **recipe
+        pages,
+        model,
+        protocol,
+        links=links,
+        seed=seed,
+        hierarchy=hierarchy,
+        pool_sites=pool_sites,
+        **recipe,
     )
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
-        write_table(result.predictions, predictions)
+        own = {"page_label": result.unpooled.predictions["predicted"]} if result.unpooled else {}
+        write_table(result.predictions.assign(**own), predictions)
 
 
 @with_recipe_flags
@@ -110,7 +120,7 @@ def train(
     hierarchy: Hierarchy = False,
     scheduler: Scheduler = None,
 ) -> None:
-    """Train a model on all labelled pages, and save it."""
+    """Train a model and save it. The default one also learns from pages without a label."""
     from webkb_lab.models.as_pipeline import candidate
     from webkb_lab.models.model_json import check_saveable
 
@@ -134,11 +144,14 @@ def train(
             )
     trained.save(output)
     about = f"{trained.name}, from {trained.pages:,} pages of {listing(trained.classes, 8)}"
+    about += f", and {trained.unlabelled:,} without a label" * bool(trained.unlabelled)
     print_line(str(output), about)
 
 
 def predict(
-    model: Annotated[Path, Argument(help="A file that train wrote.", show_default=False)],
+    model: Annotated[
+        Path, Argument(help="A file that train wrote, page-types or names.", show_default=False)
+    ],
     corpus: Corpus,
     output: TableOutput = None,
     explain: Annotated[
@@ -146,16 +159,35 @@ def predict(
     ] = False,
     no_links: NoLinks = False,
     scheduler: Scheduler = None,
+    classes: Annotated[
+        str | None, Option(metavar="A,B", help="For names: each class, or class: description.")
+    ] = None,
+    pool_sites: PoolSites = False,
+    accept: Annotated[
+        float | None,
+        Option(
+            metavar="0.95", help="Mark pages for review, so that this share of the rest is right."
+        ),
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="Add address, headline, date and more, as a workbook has.")
+    ] = False,
 ) -> None:
     """Give each page a label and a confidence, as CSV."""
+    from webkb_lab.models.predictions import Asked
+
     check_table_output(output, corpus, model)
-    loaded = lab.load_model(model)
+    details |= bool(output and output.suffix.lower() == ".xlsx")
+    asked = vars(Asked(explain, pool_sites, accept, details))
+    how = {"links": not no_links, "classes": class_names(classes), **asked}
     if scheduler is None:
-        table = loaded.predict(corpus, links=not no_links, explain=explain)
+        table = lab.predict(model, corpus, **how)
     else:
         with lab.Cluster(scheduler) as cluster:
-            table = cluster.predict(loaded, corpus, links=not no_links, explain=explain)
+            table = cluster.predict(model, corpus, **how)
     write_table(table.round(4), output)
+    if "review" in table:
+        print_line("review", f"{table['review'].sum():,} of {len(table):,} pages")
 
 
 def models() -> None:

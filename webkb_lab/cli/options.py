@@ -39,6 +39,9 @@ TableOutput = Annotated[
 NoLinks = Annotated[
     bool, Option("--no-links", help="Use nothing that other pages' links say about a page.")
 ]
+PoolSites = Annotated[
+    bool, Option("--pool-sites", help="Make one decision from all the pages of each host.")
+]
 PerClass = Annotated[int | None, Option(metavar="N", help="Draw at most N pages of each class.")]
 Seed = Annotated[int, Option(help="The seed of the random split.")]
 

@@ -16,10 +16,12 @@ from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.features.field_terms import CONTEXT, FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
-from webkb_lab.models.answers import rows_for, scores_by_view
+from webkb_lab.models.answers import held_out_answers
 from webkb_lab.models.calibration import HeldOut, calibrate
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
-from webkb_lab.models.trained import Model
+from webkb_lab.models.model import Model
+from webkb_lab.models.predictions import Answers, Asked, fingerprints, finished
+from webkb_lab.models.ready.names import Names
 from webkb_lab.text.fields import FIELDS
 
 _CATALOGUE_COLUMNS = ["page", "url", "site", "label", "topic", "in_degree"]
@@ -70,16 +72,18 @@ def fit(
     learned = workers.result(fitted(None))
     steps = learned.steps if isinstance(learned, Pipeline) else [(pipeline.steps[1][0], learned)]
     whole = Pipeline([pipeline.steps[0], *steps] if hashing else steps)
-    return Model(name, len(chosen), linked_share(chosen), whole, calibration)
+    seen = np.concatenate(workers.map("noting pages", _fingerprints, [t[1:3] for t in tasks]))
+    return Model(name, len(chosen), linked_share(chosen), whole, calibration, seen)
 
 
 def predict(
-    workers: Workers, parts: Sequence[Part], model: Model, links: bool, explain: bool
+    workers: Workers, parts: Sequence[Part], model: Model | Names, links: bool, asked: Asked
 ) -> pd.DataFrame:
-    links = links and model.trusts_links(pd.concat(part.read(["in_degree"]) for part in parts))
+    degrees = pd.concat(part.read(["in_degree"]) for part in parts)
+    links = links and isinstance(model, Model) and model.trusts_links(degrees)
     shared = workers.share(model)
-    tasks = [(shared, part, links, explain) for part in parts]
-    return pd.concat(workers.map("predicting", _predicted, tasks), ignore_index=True)
+    tasks = [(shared, part, links, asked) for part in parts]
+    return finished(model, Answers.joined(workers.map("predicting", _answers, tasks)), asked)
 
 
 def _pages(transformer: BaseEstimator | None, part: Part, links: bool) -> pd.DataFrame:
@@ -125,11 +129,13 @@ def _assembled(plan: Any, nodes: list[Any]) -> HierarchicalSVM:
 
 
 def _held_out(learned: Any, X: Any, test: np.ndarray) -> HeldOut:
-    rows = _rows_of(X, test)
-    if isinstance(learned, Pipeline):
-        learned, rows = learned[-1], rows_for(learned, rows)
-    return HeldOut(learned.classes_, *scores_by_view(learned, rows))
+    return held_out_answers(learned, _rows_of(X, test))
 
 
-def _predicted(model: Model, part: Part, links: bool, explain: bool) -> pd.DataFrame:
-    return model.predict_loaded(_pages(model.pipeline[0], part, links), explain)
+def _fingerprints(part: Part, rows: np.ndarray) -> np.ndarray:
+    return fingerprints(part.read(["html"]).iloc[rows])
+
+
+def _answers(model: Model | Names, part: Part, links: bool, asked: Asked) -> Answers:
+    reader = model.pipeline[0] if isinstance(model, Model) and not asked.level else None
+    return model.answers(_pages(reader, part, links), asked)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -18,8 +18,10 @@ from webkb_lab.errors import check_seed
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.files import PathLike, scratch_folder
 from webkb_lab.models.as_pipeline import ModelLike, candidate
+from webkb_lab.models.model import Model, predictor
 from webkb_lab.models.model_json import check_saveable
-from webkb_lab.models.trained import Model, load_model
+from webkb_lab.models.predictions import Asked
+from webkb_lab.models.trained import warn_of_small_classes
 from webkb_lab.text.settings import Extraction
 
 
@@ -74,7 +76,10 @@ class Cluster:
         settings: Extraction | str = "default",
         hierarchy: bool = False,
     ) -> Model:
-        """As `train`, after `load` and `select`, for a model that can be saved."""
+        """As `train`, after `load` and `select`, for a model that can be saved.
+
+        Pages without a label are left out, with a warning.
+        """
         found = candidate(model, weighting, settings, hierarchy)
         name, pipeline = found.name, found.forms[0]
         check_saveable(name, pipeline)
@@ -87,6 +92,7 @@ class Cluster:
                 labeller.check_used(pages["label"].count())
             pages = select(with_topics(pages) if hierarchy else pages, classes, per_class, seed)
             chosen = labelled(pages)
+            warn_of_small_classes(chosen["label"])
             chosen = (
                 chosen
                 if links and not isinstance(pipeline[0], PageVectorizer)
@@ -95,12 +101,18 @@ class Cluster:
             return learning.fit(self._workers, parts, chosen, name, pipeline, seed)
 
     def predict(
-        self, model: Model | PathLike, source: Source, *, links: bool = True, explain: bool = False
+        self,
+        model: Model | PathLike,
+        source: Source,
+        *,
+        links: bool = True,
+        classes: Iterable[str] | None = None,
+        **options: Any,
     ) -> pd.DataFrame:
-        """As `predict`."""
-        loaded = model if isinstance(model, Model) else load_model(model)
+        """As `predict`, with its options."""
+        asked, loaded = Asked(**options), predictor(model, classes)
         with self._parts(source) as parts:
-            return learning.predict(self._workers, parts, loaded, links, explain)
+            return learning.predict(self._workers, parts, loaded, links, asked)
 
     @contextmanager
     def _parts(self, source: Source) -> Iterator[list[Part]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
-from webkb_lab.corpus.load import Source, load
+from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.errors import listing, warn
 from webkb_lab.files import PathLike, check_extension
@@ -21,11 +21,7 @@ def extract_fields(pages: Source) -> pd.DataFrame:
 
     A table's rows keep their index. If it has link columns already, `anchors` comes from them.
     """
-    corpus = load(pages)
-    fields = fields_of(corpus)
-    if isinstance(pages, pd.DataFrame) and len(pages) == len(fields):
-        fields.index = pages.index
-    return fields
+    return fields_of(load_in_place(pages))
 
 
 def extract_main(pages: Source) -> pd.DataFrame:
@@ -33,13 +29,9 @@ def extract_main(pages: Source) -> pd.DataFrame:
 
     A field is empty where the page has none. A table's rows keep their index and their columns.
     """
-    is_table = isinstance(pages, pd.DataFrame) and "html" in pages
-    if is_table and set(COLUMNS) <= set(pages.columns) and pages["html"].dtype == "str":
-        corpus = pages
-    else:
-        corpus = load(pages, links=False, allow_empty=True)
-        if is_table and len(pages) == len(corpus):
-            corpus.index = pages.index
+    is_corpus = isinstance(pages, pd.DataFrame) and set(COLUMNS) <= set(pages.columns)
+    is_ready = isinstance(pages, pd.DataFrame) and is_corpus and pages["html"].dtype == "str"
+    corpus: pd.DataFrame = pages if is_ready else load_in_place(pages, False, allow_empty=True)
     found = main_fields_of(corpus)
     if own := [name for name in found if name in corpus and not corpus[name].equals(found[name])]:
         warn(f"the result replaces the table's own {listing(own)}; rename a column to keep it")

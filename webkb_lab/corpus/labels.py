@@ -5,26 +5,45 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from webkb_lab.corpus.formats.listed_pages import read_manifest
-from webkb_lab.errors import InputError
+from webkb_lab.corpus.formats.manifest import Listed
+from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key
 
 
+def rows_of_pages(rows: list[Listed], pages: pd.DataFrame) -> list[int | None]:
+    """Each page's place among the rows, by its name or else by its URL. A label beats a blank.
+
+    A row that names one of the pages is not also for the others that give the same URL.
+    """
+    names = list(map(PurePosixPath, pages["page"]))
+    known, by_file, by_url = set(names), {}, {}
+    for number, row in sorted(enumerate(rows), key=lambda pair: bool(pair[1].label)):
+        if row.file and PurePosixPath(row.file) in known:
+            by_file[PurePosixPath(row.file)] = number
+        elif row.url and page_key(row.url):
+            by_url[page_key(row.url)] = by_url[row.url] = number
+    return [
+        by_file.get(name, by_url.get(url, by_url.get(page_key(url))))
+        for name, url in zip(names, text_column(pages, "url"), strict=True)
+    ]
+
+
+def warn_of_strays(rows: list[Listed], places: list[int | None], manifest: Path) -> None:
+    used = {rows[at] for at in places if at is not None}
+    if strays := [row.file or row.url for row in rows if row.label and row not in used]:
+        warn(f"{manifest} has labels for pages that are not here: {listing(strays, 3)}")
+
+
 class Labeller:
-    """The labels of a separate manifest, found by a page's name or else by its URL."""
+    """The labels of a separate manifest."""
 
     def __init__(self, manifest: Path) -> None:
-        rows = read_manifest(manifest)
-        self._by_file = {PurePosixPath(row.file): row.label for row in rows if row.file}
-        self._by_url = {page_key(row.url): row.label for row in rows if row.url}
-        self._by_url.pop("", None)
-        self._name = manifest
+        self._rows, self._name = read_manifest(manifest), manifest
 
     def labelled(self, pages: pd.DataFrame) -> pd.DataFrame:
-        labels = [
-            self._by_file.get(PurePosixPath(page)) or self._by_url.get(page_key(url))
-            for page, url in zip(pages["page"], text_column(pages, "url"), strict=True)
-        ]
+        found = rows_of_pages(self._rows, pages)
+        labels = [None if at is None else self._rows[at].label for at in found]
         return pages.drop(columns="topic", errors="ignore").assign(label=pd.array(labels, "str"))
 
     def check_used(self, labelled_pages: int) -> None:
@@ -32,3 +51,6 @@ class Labeller:
             raise InputError(
                 f"{self._name} labels none of the pages; check its file, url and label columns"
             )
+
+    def warn_of_strays(self, pages: pd.DataFrame) -> None:
+        warn_of_strays(self._rows, rows_of_pages(self._rows, pages), self._name)

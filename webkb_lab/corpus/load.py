@@ -75,11 +75,20 @@ def load(
         labeller = Labeller(Path(labels))
         pages = labeller.labelled(pages)
         labeller.check_used(pages["label"].count())
+        labeller.warn_of_strays(pages)
     if hierarchy:
         pages = with_topics(pages)
     if not isinstance(source, pd.DataFrame):
         pages.attrs["corpus"] = corpus_name(source)
-        _warn_of_near_labels(pages)
+        warn_of_near_labels(pages)
+    return pages
+
+
+def load_in_place(source: Source, links: bool = True, allow_empty: bool = False) -> pd.DataFrame:
+    """`load`, but a table's rows keep their index."""
+    pages = load(source, links=links, allow_empty=allow_empty)
+    if isinstance(source, pd.DataFrame) and len(source) == len(pages):
+        pages.index = source.index
     return pages
 
 
@@ -145,7 +154,7 @@ def _read(source: Source, links: bool) -> pd.DataFrame:
         raise InputError(f"cannot read {source}: {error.strerror}") from error
 
 
-def _warn_of_near_labels(pages: pd.DataFrame) -> None:
+def warn_of_near_labels(pages: pd.DataFrame) -> None:
     spellings = defaultdict(list)
     for label in pages["label"].dropna().unique():
         spellings[label.casefold()].append(repr(label))

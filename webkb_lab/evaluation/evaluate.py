@@ -1,15 +1,16 @@
 """`evaluate`: one model under one protocol."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from webkb_lab.corpus.load import Source
 from webkb_lab.corpus.select import labelled, sites_of
-from webkb_lab.errors import warn
-from webkb_lab.evaluation.leaks import baseline_accuracy, cautions
+from webkb_lab.errors import InputError, warn
+from webkb_lab.evaluation.leaks import advice_to_pool, baseline_accuracy, cautions
 from webkb_lab.evaluation.protocols import (
     Fold,
     Protocol,
@@ -36,6 +37,7 @@ def evaluate(
     hierarchy: bool = False,
     keep_models: bool = False,
     progress: Callable[[float], None] = lambda share: None,
+    pool_sites: bool = False,
 ) -> Evaluation:
     """Score a model on pages that it was not trained on.
 
@@ -52,15 +54,20 @@ def evaluate(
     hierarchy : take nested folders, or labels such as `a/b/c`, for paths in a topic tree.
     keep_models : keep each fold's model, so that the result can `explain` a test page.
     progress : called with the share of the work that is done.
+    pool_sites : give all the test pages of a host one label. `unpooled` keeps the other score.
     """
     found = candidate(model, weighting, settings, hierarchy)
     corpus = load_for([found], pages, links, hierarchy)
     chosen = labelled(corpus, classes)
     folds = folds_of(chosen, protocol, seed, rare_classes=hierarchy)
-    trials = run_trials([found], chosen, folds, seed, keep_models, progress)
+    if pool_sites and not sites_of(chosen).any():
+        raise InputError("pooling needs to know each page's site; give the URLs in a manifest")
+    trials = run_trials([found], chosen, folds, seed, keep_models, progress, pool_sites=pool_sites)
     setting = Setting(
         chosen, folds, protocol_name(protocol), int(seed), corpus.attrs["skipped"], hierarchy
     )
+    if not pool_sites:
+        setting.warnings.extend(advice_to_pool(chosen))
     for note in setting.warnings:
         warn(note)
     return setting.evaluation(found.name, trials[found.name])
@@ -85,7 +92,15 @@ class Setting:
     def baseline(self) -> float:
         return baseline_accuracy(self.pages["label"].to_numpy(object), self.folds)
 
+    @cached_property
+    def by_site(self) -> bool:
+        return self.protocol != "by-university" and keeps_sites_apart(self.pages, self.folds)
+
     def evaluation(self, model: str, trials: list[Trial]) -> Evaluation:
+        if trials[0].pooled is not None:
+            alone = [trial._replace(pooled=None) for trial in trials]
+            together = [t._replace(predicted=np.asarray(t.pooled), pooled=None) for t in trials]
+            return replace(self.evaluation(model, together), unpooled=self.evaluation(model, alone))
         pages = self.pages
         tested = pd.concat(
             pd.DataFrame({"fold": number, "predicted": trial.predicted}, index=test)
@@ -111,5 +126,5 @@ class Setting:
             models=models,
             corpus=pages if models else None,
             hierarchy=self.hierarchy,
-            by_site=self.protocol != "by-university" and keeps_sites_apart(pages, self.folds),
+            by_site=self.by_site,
         )

@@ -8,10 +8,12 @@ import pandas as pd
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.errors import listing
 from webkb_lab.evaluation.protocols import Fold
+from webkb_lab.models.best.across_sites import LEAST_SITES
 from webkb_lab.text.anatomy import anatomy_of
 
 # Hosts give labels away when they alone remove this share of the baseline's errors.
 TELLING_SHARE = 1 / 3
+_PURE = 0.97
 
 
 def baseline_accuracy(labels: np.ndarray, folds: list[Fold]) -> float:
@@ -39,6 +41,19 @@ def cautions(pages: pd.DataFrame, folds: list[Fold], protocol: str) -> Iterator[
         yield (
             f"in some fold no training page has the class {listing(sorted(unseen))}, so its test "
             "pages cannot be right; add pages of it from other sites"
+        )
+
+
+def advice_to_pool(pages: pd.DataFrame) -> Iterator[str]:
+    """If most pages share their site with others, and nearly all of those share its class too."""
+    sites = pd.Series(sites_of(pages), pages.index)
+    shared = pages["label"][sites.duplicated(keep=False) & (sites != "")]
+    counts = shared.groupby(sites).value_counts().groupby(level=0).max()
+    is_usual = len(counts) >= LEAST_SITES and 2 * len(shared) > len(pages)
+    if is_usual and counts.sum() >= _PURE * len(shared) and shared.nunique() > 1:
+        yield (
+            "the pages of a site nearly always share their class; --pool-sites makes one decision "
+            "from all of them, which is often more accurate"
         )
 
 

@@ -38,6 +38,7 @@ class Evaluation:
     models, corpus : each fold's fitted model and the pages, if `keep_models` was asked for.
     hierarchy : whether the labels are paths in a tree. `accuracy` is then that of whole paths.
     by_site : whether whole sites were held out.
+    unpooled : if sites were pooled, the evaluation of the same models page by page.
     """
 
     model: str
@@ -52,6 +53,7 @@ class Evaluation:
     corpus: pd.DataFrame | None = None
     hierarchy: bool = False
     by_site: bool = False
+    unpooled: "Evaluation | None" = None
 
     @property
     def pages(self) -> int:
@@ -119,7 +121,7 @@ class Evaluation:
         scores = {"accuracy": self.accuracy, "low": low, "high": high, "macro_f1": self.macro_f1}
         run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
         rest = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
-        return pd.DataFrame([run | scores | self._tree_figures | rest])
+        return pd.DataFrame([run | scores | self._tree_figures | self._unpooled_figures | rest])
 
     def page(self, name: str) -> pd.DataFrame:
         """One test page, as a corpus of one row."""
@@ -132,6 +134,8 @@ class Evaluation:
 
     def explain(self, name: str, *, by: str = "term", top: int | None = 10) -> pd.DataFrame:
         """Why a test page's own fold classed it so, as `Model.explain` says it."""
+        if self.unpooled:
+            raise InputError("a pooled label has no one page's reasons; use `unpooled.explain`")
         page, fold = self.page(name), self.predictions.groupby("page")["fold"].first()[name]
         return explanations(self.models[fold - 1], page, by, top)
 
@@ -146,6 +150,7 @@ class Evaluation:
             "interval": list(self.interval),
             "macro_f1": self.macro_f1,
             **self._tree_figures,
+            **self._unpooled_figures,
             **({"levels": self.levels.to_dict("records")} if self.hierarchy else {}),
             "baseline": self.baseline,
             "per_class": self.per_class.to_dict("records"),
@@ -164,7 +169,12 @@ class Evaluation:
         return "\n".join(
             [
                 f"{self.model}, {self.protocol}: {self.pages:,} test pages{tests}{skipped}",
-                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%})",
+                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%})"
+                + ", with each site pooled" * bool(self.unpooled),
+                *(
+                    f"unpooled  {value:.1%} {name.removeprefix('unpooled_').replace('_', ' ')}"
+                    for name, value in self._unpooled_figures.items()
+                ),
                 f"macro-F1  {self.macro_f1:.1%}",
                 f"baseline  {self.baseline:.1%} (always the largest class)",
                 f"time      {times}",
@@ -189,6 +199,11 @@ class Evaluation:
         if not self.hierarchy:
             return {}
         return {"top_accuracy": self.top_accuracy, "hierarchical_f1": self.hierarchical_f1}
+
+    @property
+    def _unpooled_figures(self) -> dict[str, float]:
+        names = ["accuracy", *["top_accuracy"] * self.hierarchy] if self.unpooled else []
+        return {f"unpooled_{name}": getattr(self.unpooled, name) for name in names}
 
     @property
     def _right(self) -> pd.Series:

@@ -10,15 +10,16 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.corpus.select import without_labels
+from webkb_lab.corpus.select import sites_of, without_labels
 from webkb_lab.evaluation.protocols import Fold
 from webkb_lab.features.discretizer import Discretizer
-from webkb_lab.models.answers import checked_labels
+from webkb_lab.models.answers import checked_labels, scores_by_view
 from webkb_lab.models.as_pipeline import PAGE_READERS, Candidate, parts_of, seeded
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.ratio_svm import RatioSVM
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
+from webkb_lab.models.pooling import pooled, votes_of
 
 _COMPILED: set[str] = set()
 
@@ -37,6 +38,7 @@ class Trial(NamedTuple):
     build: float
     predict: float
     model: Pipeline | None
+    pooled: np.ndarray | None = None
 
 
 class _Stage(NamedTuple):
@@ -59,9 +61,10 @@ def run_trials(
     keep_models: bool = False,
     progress: Callable[[float], None] = lambda share: None,
     time_tokenising: bool = True,
+    pool_sites: bool = False,
 ) -> dict[str, list[Trial]]:
     """Pages are tokenised once and remembered, so of several models the first would pay for it."""
-    bench = _Bench(pages, seed, keep_models, time_tokenising)
+    bench = _Bench(pages, seed, keep_models, time_tokenising, pool_sites)
     trials: dict[str, list[Trial]] = {model.name: [] for model in models}
     progress(0)
     for number, fold in enumerate(folds, start=1):
@@ -74,11 +77,16 @@ def run_trials(
 
 class _Bench:
     def __init__(
-        self, pages: pd.DataFrame, seed: int, keep_models: bool, time_tokenising: bool
+        self,
+        pages: pd.DataFrame,
+        seed: int,
+        keep_models: bool,
+        time_tokenising: bool,
+        pool_sites: bool,
     ) -> None:
         self.pages, self.labels = without_labels(pages), pages["label"].to_numpy(object)
         self.keep_models, self.time_tokenising = keep_models, time_tokenising
-        self.seed = seed
+        self.seed, self.pool_sites = seed, pool_sites
         self.readers: list[Any] = []
         self.prepared: dict[int, tuple[Any, Any, float]] = {}
 
@@ -103,15 +111,27 @@ class _Bench:
         predicted = classifier.predict(_protected(stage.test))
         done = perf_counter()
         steps = list(zip(dict(form.steps), (*stage.fitted, classifier), strict=True))
+        own = checked_labels(predicted, len(fold[1]), self.labels)
         return Trial(
-            checked_labels(predicted, len(fold[1]), self.labels),
+            own,
             _width(stage.train),
             stage.prepare,
             stage.fit + built - start,
             stage.build + built - start,
             stage.predict + done - built,
             Pipeline(steps) if self.keep_models else None,
+            self._pooled(classifier, stage.test, fold, own) if self.pool_sites else None,
         )
+
+    def _pooled(self, classifier: Any, rows: Any, fold: Fold, own: np.ndarray) -> np.ndarray:
+        """From the site's test pages alone."""
+        if not hasattr(classifier, "classes_"):
+            classifier.classes_ = np.unique(self.labels[fold[0]])
+        scores, views = scores_by_view(classifier, rows)
+        votes = votes_of(classifier, rows, scores[views, np.arange(len(views))])
+        sites = sites_of(self.pages.iloc[fold[1]])
+        labels = np.asarray(classifier.classes_, object)[pooled(votes, sites).argmax(axis=1)]
+        return np.where(sites == "", own, labels)
 
     def _shared(self, step: Any) -> Any:
         """Readers of pages count as one step if their settings are equal."""

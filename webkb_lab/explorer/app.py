@@ -11,6 +11,7 @@ from webkb_lab.explorer.classify_panel import ClassifyPanel
 from webkb_lab.explorer.dataset_panel import DataSetPanel
 from webkb_lab.explorer.evaluation_panel import EvaluationPanel
 from webkb_lab.explorer.extraction_panel import ExtractionPanel
+from webkb_lab.explorer.label_panel import LabelPanel
 from webkb_lab.explorer.pages_panel import PagesPanel
 from webkb_lab.explorer.session import ALL_CHOICES, Session
 from webkb_lab.explorer.views import style_sheet, view
@@ -26,6 +27,7 @@ class Explorer(ui.VBox):
         self.dataset = DataSetPanel(self.session)
         self.evaluation = EvaluationPanel(self.session)
         self.classify = ClassifyPanel(self.session)
+        self.label = LabelPanel(self.session)
         self.takeaway = ui.HTML()
         self.session.watch(ALL_CHOICES, self._show_code)
         panels = {
@@ -34,7 +36,8 @@ class Explorer(ui.VBox):
             "3 Data set": self.dataset,
             "4 Evaluate": self.evaluation,
             "5 Classify": self.classify,
-            "6 Take it away": self.takeaway,
+            "6 Label": self.label,
+            "7 Take it away": self.takeaway,
         }
         self.tabs = ui.Tab(list(panels.values()), titles=list(panels))
         super().__init__([ui.HTML(style_sheet(), layout={"display": "none"}), self.tabs])

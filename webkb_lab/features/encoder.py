@@ -40,15 +40,19 @@ class SentenceEncoder(StatelessTransformer):
         self.model = model
 
     def transform(self, X: Pages) -> np.ndarray:
-        network = _network(str(self.model))
         parts = map(anatomy_of, text_column(as_table(X), "html"))
-        texts = [f"{page.title} {page.body}".strip()[:_MAX_CHARACTERS] for page in parts]
-        jobs = [(digest(network.identity, text), partial(_vector, network, text)) for text in texts]
-        return self._output(np.array(VECTORS.get_all(jobs)), X)
+        texts = [f"{page.title} {page.body}" for page in parts]
+        return self._output(vectors_of(texts, str(self.model)), X)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         width = len(_vector(_network(str(self.model)), ""))
         return np.array([f"dimension{number}" for number in range(width)], dtype=object)
+
+
+def vectors_of(texts: list[str], model: str) -> np.ndarray:
+    network, starts = _network(model), (text.strip()[:_MAX_CHARACTERS] for text in texts)
+    jobs = [(digest(network.identity, text), partial(_vector, network, text)) for text in starts]
+    return np.array(VECTORS.get_all(jobs))
 
 
 class _Network(NamedTuple):

@@ -56,7 +56,7 @@ class FieldTerms(StatelessTransformer):
 def _inputs(pages: Pages, main_text: bool) -> Iterator[tuple[str, ...]]:
     body = "main_text" if main_text else "body"
     extracted = isinstance(pages, pd.DataFrame) and "html" not in pages and body in pages
-    table = pages if extracted else as_table(pages)
+    table: pd.DataFrame = pages if extracted else as_table(pages)
     fields = table if extracted else fields_of(table)
     if main_text and not extracted:
         fields[body] = list(map(main_text_of, each_text(table, "html")))

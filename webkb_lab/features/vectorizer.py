@@ -97,6 +97,12 @@ class PageVectorizer(WideTransformer):
         terms = self.get_feature_names_out()[columns]
         return pd.DataFrame({"field": "text", "block": "term", "term": terms})
 
+    def known_terms(self, X: Pages) -> tuple[np.ndarray, np.ndarray]:
+        """How many of each page's distinct terms are in the vocabulary, and how many it has."""
+        bags = [terms for terms, _ in self._bags(X)]
+        known = [sum(map(self.vocabulary_.__contains__, terms)) for terms in bags]
+        return np.array(known), np.array(list(map(len, bags)))
+
     @property
     def sees_all_pages(self) -> bool:
         """Whether to fit on test pages too, as the thesis did. `evaluate` and `dataset` obey it."""

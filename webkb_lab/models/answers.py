@@ -8,7 +8,10 @@ from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError, listing
 from webkb_lab.models.base import log_scores
+from webkb_lab.models.calibration import HeldOut
+from webkb_lab.models.familiarity import known_shares
 from webkb_lab.models.linear_weights import is_linear, linear_weights
+from webkb_lab.models.pooling import votes_of
 
 
 def rows_for(pipeline: Pipeline, pages: pd.DataFrame) -> Any:
@@ -48,6 +51,14 @@ def scores_by_view(classifier: Any, rows: Any) -> tuple[np.ndarray, np.ndarray]:
         return scorer.view_scores(rows), scorer.views_of(rows)
     scores = _own_scores(classifier, rows) if scorer is None else scorer.class_scores(rows)
     return scores[None], np.zeros(len(scores), int)
+
+
+def held_out_answers(model: Any, X: Any) -> HeldOut:
+    """Of a pipeline and its input, or of a classifier and its rows."""
+    last, rows = (model[-1], rows_for(model, X)) if isinstance(model, Pipeline) else (model, X)
+    scores, views = scores_by_view(last, rows)
+    votes = votes_of(last, rows, scores[views, np.arange(len(views))])
+    return HeldOut(np.asarray(last.classes_), scores, views, votes, known_shares(model, X))
 
 
 def _own_scores(classifier: Any, rows: Any) -> np.ndarray:

@@ -81,3 +81,9 @@ def decisions(scores: np.ndarray) -> np.ndarray:
 
 def log_scores(probabilities: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(probabilities, np.finfo(float).tiny))
+
+
+def leads(scores: np.ndarray) -> np.ndarray:
+    """How far each row's best score is ahead of its second."""
+    ranked = np.sort(scores, axis=-1)[..., -2:]
+    return ranked[..., -1] - ranked[..., 0]

@@ -13,23 +13,40 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from webkb_lab.errors import warn
+from webkb_lab.models.base import leads
+from webkb_lab.models.pooling import pooled
 
 FOLDS = 5
 # Once this many pages have been held out, further folds would hardly move a curve.
 ENOUGH_PAGES = 1500
 LEAST_PAGES = 20
+_UNUSUAL = 0.05
 NO_SITE, KNOWN_SITE, NEW_SITE = range(3)
 
 
 class Calibration(NamedTuple):
-    """`curves[view, familiarity]` is a logistic curve's slope and intercept."""
+    """`curves[view, familiarity]` is a logistic curve's slope and intercept.
+
+    `of_sites` is the curve of a whole site's decision. `least_known` is the share of known terms
+    that nearly all held-out pages reached. Files of version 1 have neither.
+    """
 
     curves: np.ndarray
     sites: frozenset[str]
+    of_sites: np.ndarray | None = None
+    least_known: float = 0
 
     def confidence(self, scores: np.ndarray, views: np.ndarray, sites: np.ndarray) -> np.ndarray:
         slope, intercept = self.curves[views, _familiarity(sites, self.sites)].T
         return expit(slope * _margins(scores) + intercept)
+
+    def site_confidence(self, scores: np.ndarray) -> np.ndarray:
+        slope, intercept = self.curves[0, NEW_SITE] if self.of_sites is None else self.of_sites
+        return expit(slope * _margins(scores) + intercept)
+
+    def trust(self, known: np.ndarray) -> np.ndarray:
+        """From 1 for a page like the training pages, to 0 for one with half their known terms."""
+        return np.clip(2 * known / max(self.least_known, 1e-9) - 1, 0, 1)
 
 
 class HeldOut(NamedTuple):
@@ -38,6 +55,8 @@ class HeldOut(NamedTuple):
     classes: np.ndarray
     scores: np.ndarray
     views: np.ndarray
+    votes: np.ndarray
+    known: np.ndarray
 
 
 def calibrate(
@@ -49,15 +68,25 @@ def calibrate(
     """Fit the curves to what `held_out(training rows, test rows)` says, over some folds."""
     if len(labels) < LEAST_PAGES:
         warn(f"with only {len(labels)} training pages, the confidences are rough guesses")
-    margins, right, fullest, familiarity = [], [], [], []
+    margins, right, fullest, familiarity, known, site_margins, site_right = ([] for _ in range(7))
     for train, test in _folds(sites, seed):
-        classes, scores, views = held_out(train, test)
+        classes, scores, views, votes, shares = held_out(train, test)
+        known.append(shares)
         margins.append(_margins(scores))
         right.append(classes[scores.argmax(axis=-1)] == labels[test])
         fullest.append(views)
         familiarity.append(_familiarity(sites[test], frozenset(sites[train])))
-    pooled = (np.concatenate(parts, axis=-1) for parts in (margins, right, fullest, familiarity))
-    return Calibration(_curves(*pooled), frozenset(sites) - {""})
+        of_sites, is_new = pooled(votes, sites[test]), familiarity[-1] == NEW_SITE
+        site_margins.extend(_margins(of_sites)[is_new])
+        site_right.extend((classes[of_sites.argmax(axis=1)] == labels[test])[is_new])
+    joined = (np.concatenate(parts, axis=-1) for parts in (margins, right, fullest, familiarity))
+    has_sites = len(site_right) >= LEAST_PAGES
+    return Calibration(
+        _curves(*joined),
+        frozenset(sites) - {""},
+        _logistic_curve(np.array(site_margins), np.array(site_right)) if has_sites else None,
+        float(np.quantile(np.concatenate(known), _UNUSUAL)),
+    )
 
 
 def _folds(sites: np.ndarray, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -81,8 +110,7 @@ def _familiarity(sites: np.ndarray, known: frozenset[str]) -> np.ndarray:
 
 def _margins(scores: np.ndarray) -> np.ndarray:
     """The best score's lead, compressed because Naive Bayes's can run into the hundreds."""
-    ranked = np.sort(scores, axis=-1)[..., -2:]
-    return np.arcsinh(ranked[..., -1] - ranked[..., 0])
+    return np.arcsinh(leads(scores))
 
 
 def _curves(

@@ -1,3 +1,4 @@
+from .groups import group_figure as group_figure
 from .hierarchy import flat_or_tree_figure as flat_or_tree_figure
 from .hierarchy import topic_tree_figure as topic_tree_figure
 from .records import regions_figure as regions_figure

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ _COLUMNS = {
 }
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
+# What keeps a spreadsheet from running a cell as a formula.
+_GUARD = re.compile(r"^'(?=[-=+@])")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Listed:
 
 
 def listed(file: str, url: str, label: str) -> Listed:
-    file, url, label = file.strip(), url.strip(), label.strip()
+    file, url, label = (_GUARD.sub("", cell.strip()) for cell in (file, url, label))
     if is_web_url(file):
         file, url = "", url or file
     if url and "://" not in url and not url.startswith("/"):
@@ -52,11 +55,11 @@ def parse_manifest(text: str, name: str) -> list[Listed]:
 
 def _rows(text: str, name: str) -> Iterator[Listed]:
     lines = io.StringIO(text, newline=None).readlines()
-    start, delimiter = _find_header(lines, name)
+    start, delimiter = find_header(lines, name)
     # Strict reading refuses a space after a closing quote, which typed files have.
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     header = next(reader)
-    positions = _positions(header)
+    positions = column_positions(header)
     for cells in reader:
         where = f"{name}, line {start + reader.line_num}"
         if _is_blank(cells) or cells == header or (len(cells) == 1 and cells[0].startswith("# ")):
@@ -79,7 +82,7 @@ def _is_blank(cells: list[str]) -> bool:
     return not "".join(cells).strip()
 
 
-def _positions(header: list[str]) -> dict[str, int]:
+def column_positions(header: list[str]) -> dict[str, int]:
     """Where each known column stands. A column's own name wins over its other names."""
     names = [cell.strip().lower() for cell in header]
     positions: dict[str, int] = {}
@@ -89,13 +92,14 @@ def _positions(header: list[str]) -> dict[str, int]:
     return positions
 
 
-def _find_header(lines: list[str], name: str) -> tuple[int, str]:
+def find_header(lines: list[str], name: str) -> tuple[int, str]:
+    """Its line's number, and the delimiter."""
     candidates = [
         (len(positions), -number, -_DELIMITERS.index(delimiter), delimiter)
         for number, line in enumerate(islice(lines, _MAX_TITLE_ROWS))
         for delimiter in _DELIMITERS
         for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-        if (positions := _positions(cells)).keys() & {"file", "url"}
+        if (positions := column_positions(cells)).keys() & {"file", "url"}
     ]
     if not candidates:
         raise InputError(

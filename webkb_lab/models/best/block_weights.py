@@ -32,7 +32,7 @@ class BlockWeights(WideTransformer):
     weights_ : ndarray of shape (blocks,)
     """
 
-    def fit(self, X: sparse.csr_matrix, y: Any) -> Self:
+    def fit(self, X: sparse.csr_matrix, y: Any = None) -> Self:
         self.fit_transform(X, y)
         return self
 
@@ -48,13 +48,17 @@ class BlockWeights(WideTransformer):
         self.idf_ = site_idf(counts, sites)
         rows = self._unit_blocks(counts)
         self.weights_ = np.array([block.weight for block in BLOCKS.values()])
-        if sites.max() + 1 >= LEAST_SITES:
+        if y is not None and sites.max() + 1 >= LEAST_SITES:
             self.weights_ *= self._shares(rows, pd.factorize(np.asarray(y))[0], sites)
         return self._weighted(rows)
 
     def transform(self, X: sparse.csr_matrix) -> sparse.csr_matrix:
         check_is_fitted(self)
         return self._weighted(self._unit_blocks(self._kept_counts(X)))
+
+    def keep(self, positions: np.ndarray) -> None:
+        """Drop all the other output columns."""
+        self.columns_, self.idf_ = self.columns_[positions], self.idf_[positions]
 
     @property
     def blocks(self) -> np.ndarray:

@@ -24,6 +24,12 @@ class FieldSVM(ClassifierMixin, BaseEstimator):
     Weights learned with links would misread a page that has none as one that nobody links to.
     So there is one SVM for each view, and a page gets the fullest view that it has.
 
+    Parameters
+    ----------
+    C : the cost of a margin error.
+    max_features : keep only so many of the most useful features, for a smaller file.
+    balance : how much of the logarithm of its size is taken from each class's score.
+
     Attributes
     ----------
     weights_ : BlockWeights
@@ -31,13 +37,21 @@ class FieldSVM(ClassifierMixin, BaseEstimator):
     view_svms_ : for each view, its position in `svms_`
     """
 
-    def __init__(self, C: float = 2.0) -> None:
+    def __init__(self, C: float = 2.0, max_features: int | None = None, balance: float = 0) -> None:
         self.C = C
+        self.max_features = max_features
+        self.balance = balance
 
     def fit(self, X: sparse.csr_matrix, y: Any) -> Self:
         _check_features(X)
         self.weights_ = BlockWeights()
         rows = self.weights_.fit_transform(X, y)
+        if self.max_features and rows.shape[1] > self.max_features:
+            worth = (
+                RatioSVM(self.C).fit(rows, y).coef_.std(axis=0) * np.ravel(rows.sum(axis=0)) ** 0.5
+            )
+            self.weights_.keep(np.sort(np.argsort(-worth, kind="stable")[: self.max_features]))
+            rows = self.weights_.transform(X)
         self.svms_: list[RatioSVM] = []
         self.view_svms_ = []
         for view in range(len(VIEWS)):
@@ -45,7 +59,9 @@ class FieldSVM(ClassifierMixin, BaseEstimator):
             if not self.svms_ or used.sum() < self.svms_[-1].n_features_in_:
                 self.svms_.append(RatioSVM(self.C).fit(rows[:, used], y))
             self.view_svms_.append(len(self.svms_) - 1)
-        self.classes_ = self.svms_[0].classes_
+        self.classes_, sizes = np.unique(np.asarray(y), return_counts=True)
+        for svm in self.svms_:
+            svm.intercept_ = (svm.intercept_ - self.balance * np.log(sizes)).astype(np.float32)
         return self
 
     def predict(self, X: sparse.csr_matrix) -> np.ndarray:

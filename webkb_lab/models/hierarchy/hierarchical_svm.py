@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
-from webkb_lab.features.field_terms import CONTEXT, TERM_BLOCKS
+from webkb_lab.features.field_terms import CONTEXT, TERM_BLOCKS, FieldTerms
 from webkb_lab.features.hashing import BLOCK_WIDTH, WIDTH
 from webkb_lab.models.base import decisions
 from webkb_lab.models.best.ratio_svm import RatioSVM
@@ -22,6 +23,7 @@ from webkb_lab.models.hierarchy.topic_weights import TopicWeights
 DECODINGS = ("paths", "descent", "flat")
 # Turns an SVM's scores into rough log-odds, so that those of different nodes can be added.
 SHARPNESS = 3
+_OF_NAMES = 10
 _FROM_LINKS = np.isin(TERM_BLOCKS, ["anchors", *CONTEXT])
 
 
@@ -121,6 +123,12 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
             turns = turns - best if self.decoding == "descent" else log_softmax(turns, axis=1)
             scores[:, classes] += turns[:, branches]
         return scores
+
+    def name_scores(self, X: sparse.csr_matrix) -> np.ndarray:
+        """For a whole site, whose pages often use the words of its class's own name."""
+        names = pd.DataFrame({"body": [str(path).rpartition("/")[2] for path in self.classes_]})
+        named = self.weights_.transform(FieldTerms().transform(names))
+        return _OF_NAMES * (self.weights_.transform(X) @ named.T).toarray()
 
     def view_scores(self, X: sparse.csr_matrix) -> np.ndarray:
         """Scores with the rows' links and without, each of which deserves its own confidence."""

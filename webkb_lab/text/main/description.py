@@ -116,7 +116,7 @@ class Description:
             )[nesting.holder],
         }
         for name, element in (("title", nesting.holder[title]), ("prose", direct.argmax())):
-            shared, steps = nesting.shared_with(element)
+            shared, steps = nesting.shared_with(int(element))
             columns[f"steps from {name}"] = steps
             columns[f"share with {name}"] = of_elements["share"][shared]
             columns[f"prose with {name}"] = of_elements["prose share"][shared]

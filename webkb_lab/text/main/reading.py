@@ -56,7 +56,7 @@ def page_blocks(html: str) -> pd.DataFrame:
     """
     if not isinstance(html, str):
         raise InputError(f"expected one page's HTML as a string, not a {type(html).__name__}")
-    rows: list[tuple[str, str, float, bool]] = []
+    rows: list[tuple[object, ...]] = []
     if page := Description.of(html):
         _, chances = chances_of(page, shipped_weights())
         source, kept = _chosen(page, chances)

@@ -71,9 +71,9 @@ def _declared(page: Evidence) -> Iterator[Clue]:
             yield from _days(values[0], f"meta {_meaning(key)}", language)
     elements = page.outline.elements
     for element, block in page.named(_NAMED):
-        values = (elements.attribute(element, name) for name in ("datetime", "content", "title"))
+        texts = (elements.attribute(element, name) for name in ("datetime", "content", "title"))
         source = f"time {_meaning(elements.names[element])}"
-        yield from _days(next(filter(None, values), ""), source, language, block)
+        yield from _days(next(filter(None, texts), ""), source, language, block)
     yield from _days(page.address.partition("?")[0], "address", language)
 
 

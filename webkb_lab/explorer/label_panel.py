@@ -1,0 +1,123 @@
+"""Labelling pages one by one, and ending in a spreadsheet."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import ipywidgets as ui
+
+import webkb_lab as lab
+from webkb_lab.corpus.table import COLUMNS
+from webkb_lab.explorer.controls import LABELLED, Status, button, hint, on_change, row, show
+from webkb_lab.explorer.session import Session
+from webkb_lab.explorer.views import view
+from webkb_lab.files import check_extension, check_output
+from webkb_lab.labelling.label_file import check_label_file
+from webkb_lab.labelling.one_by_one import Labelling
+from webkb_lab.tables import TABLE_FORMATS, save_table
+
+_DIGITS = "123456789"
+# More were pasted, and not pressed.
+_MOST_KEYS_AT_ONCE = 5
+
+
+class LabelPanel(ui.VBox):
+    def __init__(self, session: Session) -> None:
+        self.session, self.status = session, Status()
+        self.work: Labelling | None = None
+        self.file = ui.Text(description="Keep the labels in", layout={"width": "360px"}, **LABELLED)
+        self.afresh = ui.Checkbox(description="Ignore the pages' own labels", indent=False)
+        self.classes, self.page, self.progress = row(), ui.HTML(), ui.HTML()
+        self.new = ui.Text(placeholder="A new class", layout={"width": "150px"})
+        self.keys, self._typed = ui.Text(placeholder="Click here to use keys"), 0
+        self.keys.layout.width = "170px"
+        self.sheet = ui.Text(description="Spreadsheet", layout={"width": "320px"}, **LABELLED)
+        actions = row(
+            self.new, button("Add the class and label", self.add_class_and_label),
+            button("Skip (s)", partial(self._do, Labelling.skip)),
+            button("Undo (u)", partial(self._do, Labelling.undo)), self.keys,
+        )  # fmt: skip
+        finish = row(self.sheet, button("Label the rest and save", self._finish, main=True))
+        self.desk = ui.VBox([self.classes, actions, self.page, self.progress, finish])
+        start = row(self.file, self.afresh, button("Start or resume", self.start, main=True))
+        about = hint("It picks the pages that teach the model most. Each label is saved at once.")
+        super().__init__([start, about, self.status, self.desk])
+        on_change(self._pressed, self.keys)
+        session.watch({"source"}, self._reset)
+        self._reset()
+
+    def start(self) -> None:
+        with self.status.guard("Reading the pages…"):
+            corpus, source = self.session.corpus, self.session.choices.source
+            if corpus is None:
+                raise lab.InputError("no pages are loaded yet; choose some in the first tab")
+            if self.afresh.value:
+                corpus = corpus.assign(label=corpus["label"].mask(corpus["label"].notna()))
+            elif corpus["label"].notna().all():
+                raise lab.InputError("every page has a label; tick “Ignore the pages' own labels”")
+            check_label_file(self.file.value.strip(), source or corpus)
+            check_output(self.file.value.strip(), source if self.afresh.value else None)
+            self.work = Labelling(corpus, self.file.value.strip(), self.session.choices.seed)
+            self._show(self.work)
+
+    def _reset(self) -> None:
+        name = "pages" if self.session.corpus is None else self.session.corpus.attrs.get("corpus")
+        stem = "".join(c if c.isalnum() else "-" for c in Path(name or "pages").name.split(".")[0])
+        self.file.value, self.sheet.value = f"{stem}-labels.csv", f"{stem}-labelled.xlsx"
+        self.work = None
+        show(self.desk, False)
+
+    def _do(self, action: Callable[..., None], *arguments: str) -> None:
+        with self.status.guard():
+            if self.work:
+                action(self.work, *arguments)
+                self._show(self.work)
+
+    def add_class_and_label(self) -> None:
+        name, self.new.value = self.new.value, ""
+        self._do(Labelling.label, name)
+
+    def _pressed(self) -> None:
+        """The box is never emptied, since that would race with quick typing."""
+        new, self._typed = self.keys.value[self._typed :], len(self.keys.value)
+        if len(new) > _MOST_KEYS_AT_ONCE or not self.work:
+            return
+        for key in new.lower():
+            names = dict(zip(_DIGITS, self.work.classes, strict=False)) | {" ": self.work.guess}
+            if key in "su":
+                self._do(Labelling.skip if key == "s" else Labelling.undo)
+            elif names.get(key):
+                self._do(Labelling.label, names[key])
+
+    def _show(self, work: Labelling) -> None:
+        keys = dict(zip(work.classes, (f" ({digit})" for digit in _DIGITS), strict=False))
+        for old in self.classes.children:
+            old.close()
+        self.classes.children = [
+            button(
+                name + keys.get(name, ""),
+                partial(self._do, Labelling.label, name),
+                name == work.guess,
+            )
+            for name in work.classes
+        ]
+        page = (
+            None
+            if work.row is None
+            else lab.extract_main(work.corpus[COLUMNS].iloc[[work.row]]).iloc[0]
+        )
+        self.page.value = view("to_label", page if page is None else page.fillna(""), work.guess)
+        counts = work.labels.value_counts()[work.classes].to_dict()
+        self.progress.value = view("labelling", counts, len(work.corpus), work.estimate())
+        show(self.desk, True)
+
+    def _finish(self) -> None:
+        with self.status.guard("Training, and labelling the rest…"):
+            assert self.work is not None
+            path = self.sheet.value.strip()
+            check_extension(path, TABLE_FORMATS)
+            check_output(path, self.work.manifest, self.session.choices.source)
+            save_table(table := self.work.spreadsheet(), path)
+            self.status.say(
+                f"Saved {path}: {len(table):,} pages, {table['review'].sum():,} to review."
+            )

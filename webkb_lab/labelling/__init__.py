@@ -1,0 +1,1 @@
+"""From unlabelled pages to labels: their groups, and what to label next."""

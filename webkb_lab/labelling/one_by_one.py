@@ -1,0 +1,100 @@
+"""Labelling page by page, with all that is decided kept in a manifest."""
+
+import numpy as np
+import pandas as pd
+
+from webkb_lab.corpus.formats.manifest import listed
+from webkb_lab.errors import InputError
+from webkb_lab.evaluation.scores import wilson_interval
+from webkb_lab.files import PathLike
+from webkb_lab.labelling.label_file import LabelFile
+from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
+from webkb_lab.models.trained import train
+
+# Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
+CHECK_EVERY = 4
+_LEAST_CHECKS, _LATEST_CHECKS = 5, 30
+
+
+class Labelling:
+    """`row` is the page to label now, or None when none is left. `guess` is the class expected.
+
+    The manifest's labels count before the corpus's own.
+    """
+
+    def __init__(self, corpus: pd.DataFrame, manifest: PathLike, seed: int = 1) -> None:
+        self.corpus, self.manifest, self.seed = corpus.reset_index(drop=True), manifest, seed
+        self._read()
+        self._chooser = Chooser(self.corpus, seed)
+        self._done: list[tuple[int, bool]] = []
+        self._advance()
+
+    def label(self, name: str) -> None:
+        if not (tidy := listed("", "", " ".join(name.split())).label):
+            raise InputError("the class has no name; type one")
+        same = {known.casefold(): known for known in self.classes}
+        checked = self.guess if self.is_check else ""
+        self._decide({"label": same.get(tidy.casefold(), tidy), "check": checked})
+
+    def skip(self) -> None:
+        self._decide({"skipped": "yes"})
+
+    def undo(self) -> None:
+        if not self._done:
+            raise InputError("there is nothing to undo; change earlier labels in the file")
+        self._save(self._done[-1][0], dict.fromkeys(["label", "skipped", "check"], ""))
+        self._show(*self._done.pop())
+
+    def estimate(self) -> tuple[int, int, float, float] | None:
+        """How many of the latest random pages were guessed right, of how many, and the interval."""
+        right = (self._checks == self.labels)[self._checks.notna() & self.labels.notna()]
+        right = right.loc[self._order[right.index].sort_values().index][-_LATEST_CHECKS:]
+        if len(right) < _LEAST_CHECKS:
+            return None
+        return int(right.sum()), len(right), *wilson_interval(right.mean(), len(right))
+
+    def spreadsheet(self) -> pd.DataFrame:
+        """Every page, with the label that it was given or else the one that the model predicts."""
+        self._read()
+        pages = self.corpus.drop(columns="topic", errors="ignore").assign(label=self.labels)
+        table = train(pages, seed=self.seed).predict(pages, details=True)
+        given = self.labels.notna()
+        return table.assign(
+            label=self.labels.fillna(table["label"]),
+            confidence=table["confidence"].mask(given, 1).round(4),
+            review=table["review"] & ~given,
+        )
+
+    def _decide(self, cells: dict[str, str]) -> None:
+        if self.row is None:
+            raise InputError("no page is left to label")
+        self._save(self.row, cells)
+        self._done.append((self.row, self.is_check))
+        self._advance()
+
+    def _save(self, row: int, cells: dict[str, str]) -> None:
+        # It is read anew, because it may have been edited meanwhile.
+        LabelFile(self.manifest, self.corpus).update({row: cells})
+        self._read()
+
+    def _read(self) -> None:
+        file = LabelFile(self.manifest, self.corpus)
+        self.labels = file.column("label").fillna(self.corpus["label"])
+        self.skipped = file.column("skipped").notna().to_numpy()
+        self._checks, self._order = file.column("check"), pd.Series(file.places, dtype=float)
+        in_order = self.labels[self._order.sort_values(kind="stable", na_position="first").index]
+        self.classes: list[str] = list(in_order.dropna().unique())
+
+    def _advance(self) -> None:
+        count, left = self.labels.count(), np.flatnonzero(self.labels.isna() & ~self.skipped)
+        is_due = count >= TYPICAL_FIRST and count % CHECK_EVERY == 0 and len(self.classes) > 1
+        if is_due and len(left):
+            self._show(int(np.random.default_rng([self.seed, len(left)]).choice(left)), True)
+        else:
+            rows = self._chooser.next_pages(self.labels, 1, self.skipped)
+            self._show(rows[0] if rows else None, False)
+
+    def _show(self, row: int | None, is_check: bool) -> None:
+        self.row, self.is_check, self.guess = row, is_check, ""
+        if row is not None and len(self.classes) > 1:
+            self.guess = str(self._chooser.guesses(self.labels)[0][row])

@@ -1,0 +1,135 @@
+"""Which pages to label next."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+
+from webkb_lab.corpus.load import Source, load_in_place
+from webkb_lab.corpus.select import without_labels
+from webkb_lab.errors import InputError, check_seed, warn
+from webkb_lab.features.blocks import BLOCKS
+from webkb_lab.features.hashing import BLOCK_WIDTH
+from webkb_lab.features.page_features import PageFeatures
+from webkb_lab.models.base import leads
+from webkb_lab.models.best.heap import Heap
+
+# Until there are so many labels, a model's doubts say less than the pages' own groups.
+TYPICAL_FIRST = 20
+_DOUBTFUL_FOR_EACH = 5
+# The cosine of two pages' sets of words and word pairs.
+_NEAR_DUPLICATE = 0.9
+
+
+def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = ()) -> pd.DataFrame:
+    """The `n` unlabelled rows to label next. A row is unlabelled if its `label` is missing.
+
+    First come typical pages, and then varied ones that the labels so far leave in doubt. None is a
+    near-duplicate of another, or of a labelled page. `skip` names pages to pass over.
+    """
+    if not isinstance(n, Integral) or n < 1:
+        raise InputError(f"the number of pages to suggest must be 1 or more, not {n!r}")
+    corpus = load_in_place(pages)
+    if corpus["label"].notna().all():
+        raise InputError("every page has a label already, so there is none to suggest")
+    skipped = corpus["page"].isin([skip] if isinstance(skip, str) else list(skip)).to_numpy()
+    rows = Chooser(corpus, seed).next_pages(corpus["label"], n, skipped)
+    if len(rows) < n:
+        warn(f"only {len(rows)} of {n} pages are left that are no near-duplicates of others")
+    return corpus.iloc[rows].drop(columns="topic", errors="ignore")
+
+
+class Chooser:
+    """What is worked out once for a corpus, so that each choice is quick. It holds no label."""
+
+    def __init__(self, corpus: pd.DataFrame, seed: int) -> None:
+        check_seed(seed)
+        features = PageFeatures().transform(without_labels(corpus))
+        self.heap, self.seed = Heap(features, seed), seed
+        self._texts = _word_sets(features)
+        self._pages_with = self._texts.T.tocsr()
+        self._twins: dict[int, np.ndarray] = {}
+        self._is_empty = self._texts[:, 0].toarray().ravel() > 0
+
+    def next_pages(self, labels: pd.Series, n: int, skipped: np.ndarray) -> list[int]:
+        taken = labels.notna().to_numpy() | skipped
+        is_open = ~taken & ~self.near_duplicates(np.flatnonzero(taken))
+        if not is_open.any():
+            return []
+        is_early = labels.count() < TYPICAL_FIRST or labels.nunique() < 2
+        ranked = (
+            self._typical(taken, is_open, n) if is_early else self._doubtful(labels, is_open, n)
+        )
+        # A page without text tells its reader nothing.
+        ranked = sorted(ranked, key=self._is_empty.__getitem__)
+        return list(islice(self.distinct(ranked, is_open), n))
+
+    def guesses(self, labels: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """Each page's likeliest class and its lead. It takes two classes."""
+        rows, given = np.flatnonzero(labels.notna()), labels.dropna().to_numpy(object)
+        scores = self.heap.scores(rows, given)
+        return np.unique(given)[scores.argmax(axis=1)], leads(scores)
+
+    def near_duplicates(self, rows: np.ndarray) -> np.ndarray:
+        """Which pages are all but the same as any of these."""
+        alike = np.zeros(self._texts.shape[0], bool)
+        for row in rows.tolist():
+            if row not in self._twins:
+                cosines = self._texts[row] @ self._pages_with
+                self._twins[row] = cosines.indices[cosines.data >= _NEAR_DUPLICATE]
+            alike[self._twins[row]] = True
+        return alike
+
+    def distinct(self, ranked: Iterable[int], is_open: np.ndarray) -> Iterator[int]:
+        is_open = is_open.copy()
+        for row in ranked:
+            if is_open[row]:
+                yield int(row)
+                is_open &= ~self.near_duplicates(np.array([row]))
+                is_open[row] = False
+
+    def _typical(self, taken: np.ndarray, is_open: np.ndarray, n: int) -> Iterable[int]:
+        """The middle page of each group that has no label yet, the largest group first."""
+        count = max(TYPICAL_FIRST, taken.sum() + n)
+        groups, distances = clustered(self.heap.places, count, self.seed)
+        sizes, seen = np.bincount(groups), np.bincount(groups, taken)
+        ranks = pd.Series(distances).where(is_open).groupby(groups).rank(method="first").to_numpy()
+        return np.lexsort([-sizes[groups], ranks + seen[groups]]).tolist()
+
+    def _doubtful(self, labels: pd.Series, is_open: np.ndarray, n: int) -> Iterable[int]:
+        """The middle page of each group among the pages whose class is least sure."""
+        ranked = np.argsort(self.guesses(labels)[1], kind="stable")
+        ranked = ranked[is_open[ranked]]
+        doubtful = ranked[: _DOUBTFUL_FOR_EACH * n]
+        groups, distances = clustered(self.heap.places[doubtful], n, self.seed)
+        middles = np.sort(pd.Series(distances).groupby(groups).idxmin())
+        return chain(doubtful[middles].tolist(), ranked.tolist())
+
+
+def clustered(
+    places: np.ndarray, count: int, seed: int, tries: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each page's group by k-means, and how far it is from the group's middle."""
+    with warnings.catch_warnings():
+        # Duplicates leave fewer groups than were asked for.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        means = KMeans(min(count, len(places)), n_init=tries, random_state=seed).fit(places)
+    return means.labels_, np.linalg.norm(places - means.cluster_centers_[means.labels_], axis=1)
+
+
+def _word_sets(features: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Rows of unit length. The pages without text share one column of their own."""
+    is_text = features.indices // BLOCK_WIDTH == list(BLOCKS).index("main text")
+    columns, distinct = pd.factorize(features.indices[is_text])
+    starts = np.append(0, np.cumsum(is_text))[features.indptr]
+    shape = (features.shape[0], len(distinct))
+    words = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), shape)
+    empty = sparse.csr_matrix(np.diff(starts)[:, None] == 0)
+    return normalize(sparse.hstack([empty, words], "csr", np.float32))
