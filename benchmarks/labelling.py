@@ -113,7 +113,8 @@ def label_tab() -> Rows:
     with TemporaryDirectory() as folder:
         panel.afresh.value, panel.file.value = True, str(Path(folder, "mine.csv"))
         panel.start()
-        assert (work := panel.work) is not None
+        work = panel.work
+        assert work is not None
         for _ in range(150):
             panel.new.value, start = pages["label"][work.row], perf_counter()
             panel.add_class_and_label()
