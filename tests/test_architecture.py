@@ -82,7 +82,9 @@ def test_the_manual_has_every_command_option_and_study(cli):
 def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    manual = "".join(read(ROOT / f"docs/{name}.md") for name in ("main-text", "studies", "python"))
+    manual = "".join(
+        read(ROOT / f"docs/{name}.md") for name in ("labelling", "main-text", "studies", "python")
+    )
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), names)
     assert names["result"].accuracy > 0.5 and len(names["tables"][0]) == 3
 

@@ -24,6 +24,10 @@ def test_every_command_of_the_readme_works(write, tmp_path):
     write({f"{c}/{word}.html": f"<p>{text} {word}" for c, text in TEXTS.items() for word in words})
     write({f"{name}.html": f"<p>{text}" for name, text in TEXTS.items()}, "new-pages")
     write({"page.html": "<table><tr><th>Cup<th>Year<tr><td>Café<td>2003<tr><td>Tea<td>2007"}, ".")
+    write(
+        {f"{c}-{word}.html": f"<p>{text} {word}" for c, text in TEXTS.items() for word in words},
+        "heap",
+    )
     program = shutil.which("webkb-lab", path=sysconfig.get_path("scripts"))
     printed = {}
     for line in re.findall(r"^webkb-lab (.*)", README.read_text(encoding="utf-8"), re.M):
@@ -34,9 +38,13 @@ def test_every_command_of_the_readme_works(write, tmp_path):
         )
         assert done.returncode == 0, done.stderr
         printed[arguments[0]] = done.stdout
+        if arguments[0] == "suggest":
+            asked = pd.read_csv(tmp_path / "labels.csv")
+            asked.assign(label=asked["file"].str[:4]).to_csv(tmp_path / "labels.csv", index=False)
 
     assert len(pd.read_csv(tmp_path / "reports/sample/thesis.csv")) == 3
     assert (tmp_path / "notebooks/00-explorer.ipynb").is_file()
+    assert pd.read_excel(tmp_path / "heap.xlsx")["label"].value_counts().tolist() == [6, 6]
     assert b"100.0%" in printed["evaluate"]
     assert pd.read_csv(io.BytesIO(printed["predict"]))["label"].tolist() == list(TEXTS)
     assert pd.read_csv(io.BytesIO(printed["search"]))["page"].str.startswith("shop/").all()

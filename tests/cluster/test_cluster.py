@@ -158,3 +158,12 @@ def test_dask_is_needed_only_for_a_scheduler(extracted):
     run = subprocess.run([sys.executable, "-c", program, extracted], capture_output=True, text=True)
     assert run.stdout == "2400\n"
     assert 'pip install "webkb-lab[cluster]"' in run.stderr
+
+
+def test_pooled_and_reviewed_predictions_equal_the_serial_ones(dask, sample, tmp_path):
+    options = {"pool_sites": True, "accept": 0.9, "details": True}
+    with lab.Cluster(dask.address) as cluster:
+        model = cluster.train(sample[::3], "flat-svm")
+        found = cluster.predict(model, sample[:60], **options)
+    pd.testing.assert_frame_equal(found, model.predict(sample[:60], **options))
+    assert found["trained_on"].tolist() == [True, False, False] * 20

@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -95,3 +96,42 @@ def test_a_pages_scripts_never_run_and_its_links_never_load(page, write, server)
     assert page.evaluate("window.ran") is None
     assert panel.locator("script, img, iframe, link, a").count() == 0
     assert server.requests == []
+
+
+def test_labelling_by_click_and_key_survives_a_dead_kernel(page, tmp_path):
+    panel = page.locator(".wk")
+
+    def start():
+        tab(page, "Label")
+        panel.get_by_label("Ignore the pages' own labels").check()
+        press(page, "Start or resume")
+
+    def labelled(count):
+        expect(page.locator(".wk-counts")).to_contain_text(f"{count} of 300 pages")
+
+    start()
+    for count, name in enumerate(["<b>cats", "dogs"], start=1):
+        panel.get_by_placeholder("A new class").fill(name)
+        press(page, "Add the class and label")
+        labelled(count)
+    expect(page.locator(".wk-guess")).to_contain_text("The model guesses")
+    press(page, "<b>cats (1)")
+    labelled(3)
+    panel.get_by_placeholder("Click here to use keys").press_sequentially("2s 11", delay=30)
+    labelled(7)
+    page.keyboard.press("u")
+    labelled(6)
+    press(page, "Undo (u)")
+    labelled(5)
+    saved = pd.read_csv(tmp_path / "sample-labels.csv")
+    assert saved["label"][:4].tolist() == ["<b>cats", "dogs", "<b>cats", "dogs"]
+    assert saved["skipped"].count() == 1
+
+    page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.evaluate("() => jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+    start()
+    labelled(5)
+    press(page, "Label the rest and save")
+    expect(panel).to_contain_text("Saved sample-labelled.xlsx: 300 pages, 295 to review")
+    assert pd.read_excel(tmp_path / "sample-labelled.xlsx")["trained_on"].sum() == 5

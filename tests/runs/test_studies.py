@@ -37,6 +37,7 @@ def tiny(write):
             "features", {"sizes": [2]}, "words and sentence encoder", marks=pytest.mark.encoder
         ),
         ("boilerplate", {}, "unseen sites were not tested"),
+        ("labels", {"repeats": 1}, "curve stops at 3 labels"),
         ("hierarchy", {}, "there is no tree"),
         ("search", {}, "cannot be measured"),
     ],
