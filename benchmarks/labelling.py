@@ -94,7 +94,8 @@ def names() -> Rows:
 def accepting() -> Rows:
     """On unseen sites, and then on the other corpus, where any accepted page is a mistake."""
     both = _corpora()
-    for (name, pages), other in zip(both.items(), reversed(both.values()), strict=True):
+    for name, pages in (both | {"WebKB, 7 classes": corpus("webkb")}).items():
+        other = both["WebKB-4" if name == "modern" else "modern"]
         tables = []
         for train, test in folds_of(pages, "by-site" if name == "modern" else "by-university"):
             model = lab.train(pages.iloc[train])

@@ -39,7 +39,7 @@ def test_no_two_near_duplicates_and_no_more_than_there_are(sample):
     distinct = sample["html"][::60].tolist()
     copies = [html.replace("</body>", f"{word}</body>") for html in distinct for word in ("", "x")]
     pages = pd.DataFrame({"html": [*copies, "<p>", "<br>"], "label": ["a", *[None] * 11]})
-    with pytest.warns(lab.LabWarning, match="only 5 of 20"):
+    with pytest.warns(lab.LabWarning, match="suggesting 5 and not 20"):
         chosen = lab.suggest(pages, 20).index
     assert sorted(chosen // 2) == [1, 2, 3, 4, 5] and chosen[-1] >= 10
 
@@ -131,3 +131,26 @@ def test_train_learns_from_unlabelled_pages_and_warns_of_a_small_class(sample, t
     assert np.mean(gains) > 0.02
     model.save(tmp_path / "m")
     assert (lab.load_model(tmp_path / "m").pages, model.unlabelled) == (25, 275)
+
+
+def test_rows_keep_their_index_when_one_is_skipped(sample):
+    pages = sample[["page", "html"]][:20].set_axis(range(120, 100, -1))
+    pages.loc[119, "html"] = None
+    for found in (lab.suggest(pages, 19), lab.group(pages, 2)):
+        assert found["page"].tolist() == pages["page"][found.index].tolist()
+
+
+def test_every_name_that_is_written_is_read_back(cli, write, tmp_path):
+    names = [" a.html", "'=b.html", "c\\d.html", "e\nf.html", 'g,"h.html', "007.html"]
+    pages = write({name: f"<p>{'word' * n}" for n, name in enumerate(names, start=1)})
+    cli("suggest", pages, "-o", file := tmp_path / "l.csv")
+    pd.read_csv(file).assign(label="x").to_csv(file, index=False)
+    assert lab.load(pages, labels=file)["label"].tolist() == ["x"] * len(names)
+
+
+@pytest.mark.parametrize("last", ["", 'c.html,y,"sure"\n'])
+def test_an_open_quotation_mark_in_a_note_hides_no_rows(write, last):
+    pages = write({f"{name}.html": "<p>text" for name in "abc"})
+    text = f'file,label,note\na.html,x,"unsure\nb.html,y,\n{last}'
+    with pytest.raises(lab.InputError, match="close its quotation mark"):
+        lab.load(pages, labels=write({"l.csv": text}, ".") / "l.csv")

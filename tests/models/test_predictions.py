@@ -126,3 +126,11 @@ def test_model_files_of_version_2_give_their_predictions(name):
     found = lab.predict(FIXTURES / "models-2" / f"{name}.model", FIXTURES / "pages", **options)
     for column in ("label", "trained_on", "confidence"):
         assert found[column].tolist() == pytest.approx([row[column] for row in expected], abs=1e-3)
+
+
+def test_a_tie_is_doubted_even_if_no_held_out_page_was_wrong(firms):
+    clean = firms.assign(html=[" ".join(WORDS[label]) for label in firms["label"]])
+    model = lab.train(clean)
+    mixed = clean[:12].assign(url="https://new.example/", site="new.example")
+    assert model.predict(mixed, pool_sites=True)["confidence"].max() < 0.7
+    assert model.predict(mixed[:6], pool_sites=True)["confidence"].min() > 0.9

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from webkb_lab.corpus.formats.listed_pages import read_manifest
-from webkb_lab.corpus.formats.manifest import Listed
+from webkb_lab.corpus.formats.manifest import Listed, listed
 from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key
@@ -16,7 +16,13 @@ def rows_of_pages(rows: list[Listed], pages: pd.DataFrame) -> list[int | None]:
 
     A row that names one of the pages is not also for the others that give the same URL.
     """
-    names = list(map(PurePosixPath, pages["page"]))
+    own = text_column(pages, "page")
+    exact = set(map(PurePosixPath, own))
+    # A manifest's reader tidies the names, so they are compared tidied, unless two then meet.
+    tidied = (PurePosixPath(listed(in_a_cell(name), "", "").file or name) for name in own)
+    names = [
+        PurePosixPath(n) if tidy in exact else tidy for n, tidy in zip(own, tidied, strict=True)
+    ]
     known, by_file, by_url = set(names), {}, {}
     for number, row in sorted(enumerate(rows), key=lambda pair: bool(pair[1].label)):
         if row.file and PurePosixPath(row.file) in known:
@@ -27,6 +33,10 @@ def rows_of_pages(rows: list[Listed], pages: pd.DataFrame) -> list[int | None]:
         by_file.get(name, by_url.get(url, by_url.get(page_key(url))))
         for name, url in zip(names, text_column(pages, "url"), strict=True)
     ]
+
+
+def in_a_cell(name: str) -> str:
+    return name.replace("\r", " ").replace("\n", " ")
 
 
 def warn_of_strays(rows: list[Listed], places: list[int | None], manifest: Path) -> None:

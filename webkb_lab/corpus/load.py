@@ -27,6 +27,7 @@ from webkb_lab.urls import is_web_url
 Source: TypeAlias = PathLike | pd.DataFrame
 # Names a file in which a run of a sweep lists what it loaded, so that a change can be noticed.
 SOURCES_LOG = "WEBKB_LAB_SOURCES_LOG"
+_PLACE = "place in the given table"
 NAMED: dict[str, Callable[[], pd.DataFrame]] = {
     "sample": named.sample,
     "webkb": named.webkb,
@@ -86,8 +87,13 @@ def load(
 
 def load_in_place(source: Source, links: bool = True, allow_empty: bool = False) -> pd.DataFrame:
     """`load`, but a table's rows keep their index."""
-    pages = load(source, links=links, allow_empty=allow_empty)
-    if isinstance(source, pd.DataFrame) and len(source) == len(pages):
+    if not isinstance(source, pd.DataFrame):
+        return load(source, links=links, allow_empty=allow_empty)
+    numbered = source.assign(**{_PLACE: range(len(source))})
+    pages = load(numbered, links=links, allow_empty=allow_empty)
+    if _PLACE in pages:
+        pages.index = source.index[pages.pop(_PLACE)]
+    elif len(source) == len(pages):
         pages.index = source.index
     return pages
 

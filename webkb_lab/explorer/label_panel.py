@@ -29,20 +29,20 @@ class LabelPanel(ui.VBox):
         self.afresh = ui.Checkbox(description="Ignore the pages' own labels", indent=False)
         self.classes, self.page, self.progress = row(), ui.HTML(), ui.HTML()
         self.new = ui.Text(placeholder="A new class", layout={"width": "150px"})
-        self.keys, self._typed = ui.Text(placeholder="Click here to use keys"), 0
-        self.keys.layout.width = "170px"
+        self.key_box, self._typed = ui.Text(placeholder="Click here to use keys"), 0
+        self.key_box.layout.width = "170px"
         self.sheet = ui.Text(description="Spreadsheet", layout={"width": "320px"}, **LABELLED)
         actions = row(
             self.new, button("Add the class and label", self.add_class_and_label),
             button("Skip (s)", partial(self._do, Labelling.skip)),
-            button("Undo (u)", partial(self._do, Labelling.undo)), self.keys,
+            button("Undo (u)", partial(self._do, Labelling.undo)), self.key_box,
         )  # fmt: skip
         finish = row(self.sheet, button("Label the rest and save", self._finish, main=True))
         self.desk = ui.VBox([self.classes, actions, self.page, self.progress, finish])
         start = row(self.file, self.afresh, button("Start or resume", self.start, main=True))
         about = hint("It picks the pages that teach the model most. Each label is saved at once.")
         super().__init__([start, about, self.status, self.desk])
-        on_change(self._pressed, self.keys)
+        on_change(self._pressed, self.key_box)
         session.watch({"source"}, self._reset)
         self._reset()
 
@@ -79,7 +79,7 @@ class LabelPanel(ui.VBox):
 
     def _pressed(self) -> None:
         """The box is never emptied, since that would race with quick typing."""
-        new, self._typed = self.keys.value[self._typed :], len(self.keys.value)
+        new, self._typed = self.key_box.value[self._typed :], len(self.key_box.value)
         if len(new) > _MOST_KEYS_AT_ONCE or not self.work:
             return
         for key in new.lower():

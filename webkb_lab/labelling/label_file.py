@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from webkb_lab.corpus.formats.manifest import column_positions, find_header, listed, parse_manifest
-from webkb_lab.corpus.labels import rows_of_pages, warn_of_strays
+from webkb_lab.corpus.labels import in_a_cell, rows_of_pages, warn_of_strays
 from webkb_lab.corpus.load import Source, path_of
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, check_extension, write_text
@@ -74,7 +74,7 @@ class LabelFile:
             if (at := self.places[page]) is None:
                 at = self.places[page] = len(self._rows)
                 self._rows.append([])
-                cells = {"file": names[page], "url": urls[page], **cells}
+                cells = {"file": in_a_cell(names[page]), "url": urls[page], **cells}
             for name, text in cells.items():
                 if self._position(name) is None:
                     self._header.append(name)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from webkb_lab.corpus.labels import Labeller
+from webkb_lab.corpus.labels import Labeller, in_a_cell
 from webkb_lab.corpus.load import Source, load, warn_of_near_labels
 from webkb_lab.labelling.label_file import LabelFile, check_label_file
 from webkb_lab.labelling.suggestions import suggest
@@ -49,4 +49,6 @@ def _to_fill_in(pages: pd.DataFrame, n: int, seed: int, skip: list[str]) -> pd.D
     warn_of_near_labels(pages)
     chosen = suggest(pages, n, seed, skip=skip)
     rows = chosen[["page", "url", "label"]].rename(columns={"page": "file"})
-    return rows.assign(headline=main_fields_of(chosen)["headline"])
+    return rows.assign(
+        file=rows["file"].map(in_a_cell), headline=main_fields_of(chosen)["headline"]
+    )

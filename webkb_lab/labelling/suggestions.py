@@ -42,7 +42,7 @@ def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = 
     skipped = corpus["page"].isin([skip] if isinstance(skip, str) else list(skip)).to_numpy()
     rows = Chooser(corpus, seed).next_pages(corpus["label"], n, skipped)
     if len(rows) < n:
-        warn(f"only {len(rows)} of {n} pages are left that are no near-duplicates of others")
+        warn(f"suggesting {len(rows)} and not {n}: the rest are done or near-duplicates")
     return corpus.iloc[rows].drop(columns="topic", errors="ignore")
 
 

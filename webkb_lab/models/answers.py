@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.errors import InputError, listing
 from webkb_lab.models.base import log_scores
 from webkb_lab.models.calibration import HeldOut
-from webkb_lab.models.familiarity import known_shares
+from webkb_lab.models.familiarity import familiarities
 from webkb_lab.models.linear_weights import is_linear, linear_weights
 from webkb_lab.models.pooling import votes_of
 
@@ -58,7 +58,7 @@ def held_out_answers(model: Any, X: Any) -> HeldOut:
     last, rows = (model[-1], rows_for(model, X)) if isinstance(model, Pipeline) else (model, X)
     scores, views = scores_by_view(last, rows)
     votes = votes_of(last, rows, scores[views, np.arange(len(views))])
-    return HeldOut(np.asarray(last.classes_), scores, views, votes, known_shares(model, X))
+    return HeldOut(np.asarray(last.classes_), scores, views, votes, familiarities(model, X))
 
 
 def _own_scores(classifier: Any, rows: Any) -> np.ndarray:

@@ -27,14 +27,14 @@ NO_SITE, KNOWN_SITE, NEW_SITE = range(3)
 class Calibration(NamedTuple):
     """`curves[view, familiarity]` is a logistic curve's slope and intercept.
 
-    `of_sites` is the curve of a whole site's decision. `least_known` is the share of known terms
+    `of_sites` is the curve of a whole site's decision. `least_known` has the `familiarities`
     that nearly all held-out pages reached. Files of version 1 have neither.
     """
 
     curves: np.ndarray
     sites: frozenset[str]
     of_sites: np.ndarray | None = None
-    least_known: float = 0
+    least_known: np.ndarray | float = 0
 
     def confidence(self, scores: np.ndarray, views: np.ndarray, sites: np.ndarray) -> np.ndarray:
         slope, intercept = self.curves[views, _familiarity(sites, self.sites)].T
@@ -45,8 +45,8 @@ class Calibration(NamedTuple):
         return expit(slope * _margins(scores) + intercept)
 
     def trust(self, known: np.ndarray) -> np.ndarray:
-        """From 1 for a page like the training pages, to 0 for one with half their known terms."""
-        return np.clip(2 * known / max(self.least_known, 1e-9) - 1, 0, 1)
+        """From 1 for a page like the training pages, to 0 for one that is half as familiar."""
+        return np.clip(2 * known / np.maximum(self.least_known, 1e-9) - 1, 0, 1).min(axis=1)
 
 
 class HeldOut(NamedTuple):
@@ -85,7 +85,7 @@ def calibrate(
         _curves(*joined),
         frozenset(sites) - {""},
         _logistic_curve(np.array(site_margins), np.array(site_right)) if has_sites else None,
-        float(np.quantile(np.concatenate(known), _UNUSUAL)),
+        np.quantile(np.concatenate(known), _UNUSUAL, axis=0),
     )
 
 
@@ -135,4 +135,5 @@ def _logistic_curve(margins: np.ndarray, right: np.ndarray) -> np.ndarray:
         odds = curve[0] * margins + curve[1]
         return -np.mean(targets * log_expit(odds) + (1 - targets) * log_expit(-odds))
 
-    return minimize(loss, [0, 0], bounds=[(0, None), (None, None)]).x
+    # Between two classes that tie, the chance is a half at best.
+    return minimize(loss, [0, 0], bounds=[(0, None), (None, 0)]).x

@@ -1,4 +1,4 @@
-"""How much of a page's text a fitted model knows from training."""
+"""How like its training pages a fitted model finds a page."""
 
 from typing import Any
 
@@ -19,15 +19,23 @@ from webkb_lab.text.pages import each_text
 _DOUBT = 10
 
 
-def known_shares(model: Any, X: Any) -> np.ndarray:
-    """For each page, the share of its distinct terms that the model has a weight for.
+def familiarities(model: Any, X: Any) -> np.ndarray:
+    """Two columns: the share of a page's terms that is known, and its likeness to the mean page.
 
     `X` is the pages, or the hashed rows that a bare classifier takes. Of someone else's pipeline,
-    it can only be told whether a page has text.
+    it can only be told whether a page has text. Only `best`, which reads markup, has a likeness.
     """
     first = model[0] if isinstance(model, Pipeline) else model
     if isinstance(first, StatelessTransformer) and isinstance(model[1], FieldSVM | HierarchicalSVM):
-        return known_shares(model[1], first.transform(X))
+        return familiarities(model[1], first.transform(X))
+    shares = _known_shares(first, X)
+    if not (isinstance(first, FieldSVM) and hasattr(first, "centre_")):
+        return np.column_stack([shares, np.ones(len(shares))])
+    # Squared, it falls off about as quickly as the share does.
+    return np.column_stack([shares, (first.weights_.transform(X) @ first.centre_) ** 2])
+
+
+def _known_shares(first: Any, X: Any) -> np.ndarray:
     if isinstance(first, PageVectorizer):
         known, terms = first.known_terms(X)
     elif isinstance(first, FieldSVM):

@@ -16,7 +16,7 @@ from webkb_lab.files import PathLike
 from webkb_lab.models.answers import rows_for, scores_by_view
 from webkb_lab.models.calibration import Calibration
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
-from webkb_lab.models.familiarity import known_shares
+from webkb_lab.models.familiarity import familiarities
 from webkb_lab.models.model_file import read_model, write_model
 from webkb_lab.models.model_json import stored_steps
 from webkb_lab.models.pooling import votes_of
@@ -89,7 +89,7 @@ class Model:
         )
         scores, views = scores_by_view(classifier, rows)
         scores = scores[views, np.arange(len(views))]
-        trust = self.calibration.trust(known_shares(self.pipeline, corpus))
+        trust = self.calibration.trust(familiarities(self.pipeline, corpus))
         confidence = self.calibration.confidence(scores, views, sites)
         table = corpus[["page"]].assign(
             label=np.array(self.classes, object)[scores.argmax(axis=1)],

@@ -16,6 +16,7 @@ from webkb_lab.corpus.formats.opening import (
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread
 from webkb_lab.corpus.formats.warc import warc_pages
+from webkb_lab.errors import InputError
 from webkb_lab.urls import page_key
 
 
@@ -34,6 +35,8 @@ def url_list_pieces(path: Path) -> Iterable[Piece]:
 
 
 def read_manifest(path: Path) -> list[Listed]:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"{path.name} is a workbook; save its sheet as CSV, and name that file")
     return parse_manifest(text_of(str(path), FileOpener(path)), path.name)
 
 

@@ -19,6 +19,7 @@ _COLUMNS = {
 }
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
+_LAST_LINE = "# the end"
 # What keeps a spreadsheet from running a cell as a formula.
 _GUARD = re.compile(r"^'(?=[-=+@])")
 
@@ -57,11 +58,22 @@ def _rows(text: str, name: str) -> Iterator[Listed]:
     lines = io.StringIO(text, newline=None).readlines()
     start, delimiter = find_header(lines, name)
     # Strict reading refuses a space after a closing quote, which typed files have.
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    # An open quotation mark would take the last line, and others before it, into its cell.
+    reader = csv.reader(
+        [*lines[start:], "\n", _LAST_LINE], delimiter=delimiter, skipinitialspace=True
+    )
     header = next(reader)
     positions = column_positions(header)
     for cells in reader:
         where = f"{name}, line {start + reader.line_num}"
+        inner = [line for cell in cells for line in cell.split("\n")[1:]]
+        if _LAST_LINE in inner or any(
+            line.count(delimiter) >= len(header) - 1 > 1 for line in inner
+        ):
+            raise InputError(
+                f"{name} has a cell that takes in the rows below it, in the row of "
+                f"{cells[0][:40]!r}; close its quotation mark"
+            )
         if _is_blank(cells) or cells == header or (len(cells) == 1 and cells[0].startswith("# ")):
             continue
         if not _is_blank(cells[len(header) :]):

@@ -34,6 +34,7 @@ class FieldSVM(ClassifierMixin, BaseEstimator):
     ----------
     weights_ : BlockWeights
     svms_ : list of RatioSVM, one for each view that differs from the one before it
+    centre_ : the mean weighted row, in the fields that every page has
     view_svms_ : for each view, its position in `svms_`
     """
 
@@ -52,6 +53,7 @@ class FieldSVM(ClassifierMixin, BaseEstimator):
             )
             self.weights_.keep(np.sort(np.argsort(-worth, kind="stable")[: self.max_features]))
             rows = self.weights_.transform(X)
+        self.centre_ = np.ravel(rows.mean(axis=0)).astype(np.float32) * self._uses(len(VIEWS) - 1)
         self.svms_: list[RatioSVM] = []
         self.view_svms_ = []
         for view in range(len(VIEWS)):

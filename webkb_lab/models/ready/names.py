@@ -78,7 +78,8 @@ def _described(classes: Iterable[str] | Mapping[str, str] | None) -> dict[str, s
         )
         pairs = [(name, text) for name, _, text in (str(one).partition(":") for one in given)]
     described = {name.strip(): text.strip() for name, text in pairs}
-    if len(described) < max(2, len(pairs)) or not all(map(tidy_path, described)):
+    distinct = {name.casefold() for name in described}
+    if len(distinct) < max(2, len(pairs)) or not all(map(tidy_path, described)):
         raise InputError(
             "names needs two classes or more, each named once, such as --classes sport,politics"
         )
