@@ -25,6 +25,7 @@ class LabelPanel(ui.VBox):
     def __init__(self, session: Session) -> None:
         self.session, self.status = session, Status()
         self.work: Labelling | None = None
+        self._buttons: dict[str, ui.Button] = {}
         self.file = ui.Text(description="Keep the labels in", layout={"width": "360px"}, **LABELLED)
         self.afresh = ui.Checkbox(description="Ignore the pages' own labels", indent=False)
         self.classes, self.page, self.progress = row(), ui.HTML(), ui.HTML()
@@ -34,8 +35,8 @@ class LabelPanel(ui.VBox):
         self.sheet = ui.Text(description="Spreadsheet", layout={"width": "320px"}, **LABELLED)
         actions = row(
             self.new, button("Add the class and label", self.add_class_and_label),
-            button("Skip (s)", partial(self._do, Labelling.skip)),
-            button("Undo (u)", partial(self._do, Labelling.undo)), self.key_box,
+            button("[s] Skip", partial(self._do, Labelling.skip)),
+            button("[u] Undo", partial(self._do, Labelling.undo)), self.key_box,
         )  # fmt: skip
         finish = row(self.sheet, button("Label the rest and save", self._finish, main=True))
         self.desk = ui.VBox([self.classes, actions, self.page, self.progress, finish])
@@ -90,17 +91,15 @@ class LabelPanel(ui.VBox):
                 self._do(Labelling.label, names[key])
 
     def _show(self, work: Labelling) -> None:
-        keys = dict(zip(work.classes, (f" ({digit})" for digit in _DIGITS), strict=False))
-        for old in self.classes.children:
-            old.close()
-        self.classes.children = [
-            button(
-                name + keys.get(name, ""),
-                partial(self._do, Labelling.label, name),
-                name == work.guess,
-            )
-            for name in work.classes
-        ]
+        if work.classes != list(self._buttons):
+            keys = dict(zip(work.classes, (f"[{digit}] " for digit in _DIGITS), strict=False))
+            self._buttons = {
+                name: button(keys.get(name, "") + name, partial(self._do, Labelling.label, name))
+                for name in work.classes
+            }
+            self.classes.children = list(self._buttons.values())
+        for name, own in self._buttons.items():
+            own.button_style = "primary" if name == work.guess else ""
         page = (
             None
             if work.row is None

@@ -12,11 +12,11 @@ from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.errors import InputError, warn
 from webkb_lab.labelling.suggestions import Chooser, clustered
 from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.settings import FUNCTION_WORDS
 from webkb_lab.text.words import is_unspaced, split_words, stem
 
 MOST_GROUPS = 12
+_OPENING = 3_000
 _TYPICAL, _WORDS_A_NAME = 3, 3
 _PAGES_FOR_A_NAME, _PAGES_ON_A_MAP = 60, 1_500
 
@@ -73,7 +73,11 @@ def _names(sources: pd.Series, numbers: np.ndarray, seed: int) -> np.ndarray:
 
 
 def _words(html: str) -> set[str]:
-    words = split_words(f"{anatomy_of(html).title} {main_text_of(html)}".lower())
+    """Menus and buttons tell a page's kind too, and a long text must not outvote them."""
+    page = anatomy_of(html)
+    words = split_words(
+        f"{page.title} {page.body[:_OPENING]} {page.body[-_OPENING // 2 :]}".lower()
+    )
     return {word for word in set(words) - FUNCTION_WORDS if len(word) > 2 or is_unspaced(word)}
 
 
