@@ -40,7 +40,7 @@ def few_labels() -> Rows:
     for name, pages in _corpora().items():
         truth, rest = pages["label"].to_numpy(object), ~is_design_page(pages, "cv").to_numpy()
         for seed in SEEDS:
-            chooser, chosen = Chooser(pages, seed), []
+            chooser, chosen = Chooser(pages, seed), list[int]()
             while len(chosen) < max(SIZES):
                 labels = pages["label"].where(pages.index.isin(chosen))
                 count = ROUND if chosen else TYPICAL_FIRST
