@@ -17,6 +17,7 @@ from benchmarks.corpora import corpus_file
 from training.examples import examples_of
 from training.main_text import fit
 from training.truth import fold_of, is_right, snippet_f1, with_truth, word_f1
+from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.text.fields import MAIN_FIELDS
 from webkb_lab.text.main.reading import FIELDS, read_main
 
@@ -50,7 +51,7 @@ READERS: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
     "body and title": by_body,
     "resiliparse": by_resiliparse,
     "trafilatura": by_trafilatura,
-    US: lab.extract_main,
+    US: lambda pages: lab.extract_main(pages[COLUMNS]),
 }
 
 
