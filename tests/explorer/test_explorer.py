@@ -173,7 +173,12 @@ def test_a_new_page_comes_by_url_by_file_or_pasted(explorer, server):
 
 
 def test_it_uses_public_names_only():
-    FOR_SHOWING = ("webkb_lab.explorer", "webkb_lab.export", "webkb_lab.plots")
+    FOR_SHOWING = (
+        "webkb_lab.explorer",
+        "webkb_lab.export",
+        "webkb_lab.labelling",
+        "webkb_lab.plots",
+    )
     for path in Path(package.__file__).parent.glob("[!t]*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("webkb_lab"):

@@ -7,14 +7,11 @@ from pathlib import Path
 import ipywidgets as ui
 
 import webkb_lab as lab
-from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.explorer.controls import LABELLED, Status, button, hint, on_change, row, show
 from webkb_lab.explorer.session import Session
 from webkb_lab.explorer.views import view
-from webkb_lab.files import check_extension, check_output
 from webkb_lab.labelling.label_file import check_label_file
 from webkb_lab.labelling.one_by_one import Labelling
-from webkb_lab.tables import TABLE_FORMATS, save_table
 
 _DIGITS = "123456789"
 # More were pasted, and not pressed.
@@ -57,7 +54,6 @@ class LabelPanel(ui.VBox):
             elif corpus["label"].notna().all():
                 raise lab.InputError("every page has a label; tick “Ignore the pages' own labels”")
             check_label_file(self.file.value.strip(), source or corpus)
-            check_output(self.file.value.strip(), source if self.afresh.value else None)
             self.work = Labelling(corpus, self.file.value.strip(), self.session.choices.seed)
             self._show(self.work)
 
@@ -100,12 +96,7 @@ class LabelPanel(ui.VBox):
             self.classes.children = list(self._buttons.values())
         for name, own in self._buttons.items():
             own.button_style = "primary" if name == work.guess else ""
-        page = (
-            None
-            if work.row is None
-            else lab.extract_main(work.corpus[COLUMNS].iloc[[work.row]]).iloc[0]
-        )
-        self.page.value = view("to_label", page if page is None else page.fillna(""), work.guess)
+        self.page.value = view("to_label", work.page(), work.guess)
         counts = work.labels.value_counts()[work.classes].to_dict()
         self.progress.value = view("labelling", counts, len(work.corpus), work.estimate())
         show(self.desk, True)
@@ -114,9 +105,7 @@ class LabelPanel(ui.VBox):
         with self.status.guard("Training, and labelling the rest…"):
             assert self.work is not None
             path = self.sheet.value.strip()
-            check_extension(path, TABLE_FORMATS)
-            check_output(path, self.work.manifest, self.session.choices.source)
-            save_table(table := self.work.spreadsheet(), path)
+            table = self.work.save_spreadsheet(path, self.session.choices.source)
             self.status.say(
                 f"Saved {path}: {len(table):,} pages, {table['review'].sum():,} to review."
             )

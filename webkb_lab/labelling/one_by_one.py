@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from webkb_lab.corpus.extract import extract_main
 from webkb_lab.corpus.formats.manifest import listed
+from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.errors import InputError
 from webkb_lab.evaluation.scores import wilson_interval
-from webkb_lab.files import PathLike
+from webkb_lab.files import PathLike, check_extension, check_output
 from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
 from webkb_lab.models.trained import train
+from webkb_lab.tables import TABLE_FORMATS, save_table
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
 CHECK_EVERY = 4
@@ -45,6 +48,12 @@ class Labelling:
         self._save(self._done[-1][0], dict.fromkeys(["label", "skipped", "check"], ""))
         self._show(*self._done.pop())
 
+    def page(self) -> pd.Series | None:
+        """The page to label now, with its headline and main text."""
+        if self.row is None:
+            return None
+        return extract_main(self.corpus.loc[[self.row], COLUMNS]).iloc[0].fillna("")
+
     def estimate(self) -> tuple[int, int, float, float] | None:
         """How many of the latest random pages were guessed right, of how many, and the interval."""
         right = (self._checks == self.labels)[self._checks.notna() & self.labels.notna()]
@@ -64,6 +73,12 @@ class Labelling:
             confidence=table["confidence"].mask(given, 1).round(4),
             review=table["review"] & ~given,
         )
+
+    def save_spreadsheet(self, path: PathLike, source: PathLike | None = None) -> pd.DataFrame:
+        check_extension(path, TABLE_FORMATS)
+        check_output(path, self.manifest, source)
+        save_table(table := self.spreadsheet(), path)
+        return table
 
     def _decide(self, cells: dict[str, str]) -> None:
         if self.row is None:

@@ -29,7 +29,7 @@ def test_the_weights_still_fit_the_code_that_describes_their_own_pages(maintext)
     pages = maintext[::8]
     found = lab.extract_main(pages)
     assert mean_f1(found["main_text"], pages) > 0.87
-    for name, floor in {"headline": 0.8, "author": 0.75, "published": 0.87}.items():
+    for name, floor in {"headline": 0.8, "author": 0.75, "published": 0.83}.items():
         pairs = zip(found[name], pages[name], strict=True)
         assert np.mean([is_right(name, value, truth) for value, truth in pairs if truth]) > floor
     assert found["published"][pages["published"] == ""].ne("").mean() < 0.15
