@@ -1,5 +1,6 @@
 """Labelling a corpus from a manifest that lies apart from it."""
 
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
@@ -16,23 +17,27 @@ def rows_of_pages(rows: list[Listed], pages: pd.DataFrame) -> list[int | None]:
 
     A row that names one of the pages is not also for the others that give the same URL.
     """
-    own = text_column(pages, "page")
-    exact = set(map(PurePosixPath, own))
+    keys = list(map(_keys, text_column(pages, "page"), text_column(pages, "url")))
+    exact = {name for name, *_ in keys}
     # A manifest's reader tidies the names, so they are compared tidied, unless two then meet.
-    tidied = (PurePosixPath(listed(in_a_cell(name), "", "").file or name) for name in own)
-    names = [
-        PurePosixPath(n) if tidy in exact else tidy for n, tidy in zip(own, tidied, strict=True)
-    ]
+    names = [name if tidy in exact else tidy for name, tidy, *_ in keys]
     known, by_file, by_url = set(names), {}, {}
     for number, row in sorted(enumerate(rows), key=lambda pair: bool(pair[1].label)):
-        if row.file and PurePosixPath(row.file) in known:
-            by_file[PurePosixPath(row.file)] = number
+        if row.file and (name := str(PurePosixPath(row.file))) in known:
+            by_file[name] = number
         elif row.url and page_key(row.url):
             by_url[page_key(row.url)] = by_url[row.url] = number
     return [
-        by_file.get(name, by_url.get(url, by_url.get(page_key(url))))
-        for name, url in zip(names, text_column(pages, "url"), strict=True)
+        by_file.get(name, by_url.get(url, by_url.get(key)))
+        for name, (*_, url, key) in zip(names, keys, strict=True)
     ]
+
+
+# The Label tab reads its manifest anew for every page.
+@lru_cache(maxsize=100_000)
+def _keys(name: str, url: str) -> tuple[str, str, str, str]:
+    tidy = listed(in_a_cell(name), "", "").file or name
+    return str(PurePosixPath(name)), str(PurePosixPath(tidy)), url, page_key(url)
 
 
 def in_a_cell(name: str) -> str:
