@@ -73,3 +73,7 @@ def test_init_copies_the_notebooks_and_never_replaces_an_edit(cli, tmp_path):
     (tmp_path / "02-table.ipynb").write_text("mine", encoding="utf-8")
     assert cli("init", tmp_path).status == 2
     assert (tmp_path / "02-table.ipynb").read_text(encoding="utf-8") == "mine"
+
+
+def test_a_styled_figure_does_not_hide_the_later_ones(sample_reports):
+    assert (sample_reports / "labels.html").read_text(encoding="utf-8").count("<img") == 2

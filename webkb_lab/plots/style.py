@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import cycle
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
@@ -41,6 +42,8 @@ def shortened(text: str, most: int) -> str:
 @contextmanager
 def styled() -> Iterator[None]:
     """`use_style` for one figure, leaving the user's own style as it was."""
+    # A notebook starts showing figures at the first one, and leaving the context would undo that.
+    plt.close(plt.figure())
     with mpl.rc_context():
         use_style()
         yield
