@@ -64,7 +64,7 @@ def test_the_manuals_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in read(target).lower().replace(":", "")
+            assert f"# {anchor.replace('-', ' ')}\n" in re.sub("[:`]", "", read(target).lower())
 
 
 def test_the_manual_has_every_command_option_and_study(cli):
