@@ -45,8 +45,8 @@ from .mining.search.index import search as search
 from .mining.search.judgments import read_judgments as read_judgments
 from .mining.search.ranker import Ranker as Ranker
 from .mining.search.ranker import load_ranker as load_ranker
-from .mining.timeline.build import Timeline as Timeline
 from .mining.timeline.build import timeline as timeline
+from .mining.timeline.result import Timeline as Timeline
 from .models.as_pipeline import discretized as discretized
 from .models.as_pipeline import named_models as named_models
 from .models.as_pipeline import takes_recipe as takes_recipe

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import webkb_lab as lab
-from webkb_lab.cli.options import CORPUS_HELP, given, with_flags
-from webkb_lab.cli.output import print_line, write_table
+from webkb_lab.cli.options import CORPUS_HELP, Language, given, with_flags
+from webkb_lab.cli.output import print_line, print_notes, write_table
 from webkb_lab.errors import counted
 from webkb_lab.files import check_extension, check_output
 
@@ -56,7 +56,9 @@ def crawl(
 
 @with_flags("limits", _limits)
 def timeline(
-    corpus: Annotated[str, Argument(help=f"{CORPUS_HELP} A URL is crawled.", show_default=False)],
+    pages: Annotated[
+        list[str], Argument(help=f"{CORPUS_HELP} One URL alone is crawled.", show_default=False)
+    ],
     limits: dict[str, Any],
     keyword: Keyword = None,
     periods: Annotated[int | None, Option(help="How many [default: the years decide].")] = None,
@@ -64,6 +66,14 @@ def timeline(
         Path | None,
         Option("-o", "--output", help="A .html, .xlsx, .json or .csv file [default: CSV]."),
     ] = None,
+    prose: Annotated[
+        bool, Option("--prose", help="Also read articles and their dated sentences.")
+    ] = False,
+    details: Annotated[
+        bool, Option("--details", help="Add date, heading and kind to the CSV.")
+    ] = False,
+    date_column: Annotated[str | None, Option(help="The header of the column of dates.")] = None,
+    language: Language = None,
     warc: Annotated[Path | None, Option(help="Keep a URL's crawl in this .warc.gz file.")] = None,
 ) -> None:
     """Put the dated rows of tables and lists on a timeline, in periods."""
@@ -73,10 +83,15 @@ def timeline(
 
     if output:
         check_extension(output, TIMELINE_FORMATS)
-        check_output(output, path_of(corpus))
-    found = lab.timeline(named_source(corpus), keyword, periods, warc=warc, **limits)
+        check_output(output, *map(path_of, pages))
+    sources = list(map(named_source, pages))
+    found = lab.timeline(
+        sources if sources[1:] else sources[0], keyword, periods, prose=prose, details=details,
+        date_column=date_column, language=language, warc=warc, **limits,
+    )  # fmt: skip
     if output:
         lab.save_timeline(found, output)
     else:
         write_table(found.events, None)
+    print_notes(found.notes)
     print_line(str(output or "note"), found.summary)

@@ -33,6 +33,10 @@ Hierarchy = Annotated[
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on Dask: local, local:N or tcp://HOST:PORT.")
 ]
+Language = Annotated[
+    str | None,
+    Option(help="Such as de or en-GB, to read 1.200 and 3/4/2021 [default: the page's]."),
+]
 TableOutput = Annotated[
     Path | None, Option("-o", "--output", help="A .xlsx, .csv, .json or .jsonl file.")
 ]

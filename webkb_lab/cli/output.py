@@ -1,6 +1,7 @@
 """What commands print."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -29,3 +30,10 @@ def print_line(kind: str, message: object) -> None:
     """One line, whatever line breaks or terminal codes a file name brought into it."""
     line = "".join(letter if letter.isprintable() else " " for letter in str(message))
     print(f"{kind}: {line}", file=sys.stderr)
+
+
+def print_notes(notes: Iterable[Any]) -> None:
+    """Those that were not given as warnings already."""
+    for note in notes:
+        if not note.is_warning:
+            print_line("note", note)

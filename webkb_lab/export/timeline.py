@@ -2,15 +2,16 @@
 
 import base64
 import hashlib
-import json
 from collections import Counter
+from dataclasses import replace
 
 from webkb_lab.export.templating import FOLDER, TEMPLATES
 from webkb_lab.files import PathLike, check_extension, write_text
-from webkb_lab.mining.timeline.build import Timeline
-from webkb_lab.mining.timeline.events import Event
+from webkb_lab.mining.notes import Note, notes_json, notes_table
+from webkb_lab.mining.timeline.event import Event
+from webkb_lab.mining.timeline.result import Timeline, year_name
 from webkb_lab.plots.style import PERIOD_COLOURS
-from webkb_lab.tables import csv_text
+from webkb_lab.tables import csv_text, json_of
 from webkb_lab.urls import is_network_url
 from webkb_lab.workbooks import save_workbook
 
@@ -27,6 +28,8 @@ def timeline_html(timeline: Timeline) -> str:
         title=f"Timeline: {timeline.keyword}" if timeline.keyword else "Timeline",
         timeline=timeline,
         columns=[name for name, count in filled.most_common() if count > 1 or len(events) == 1],
+        notes=_all_notes(timeline),
+        year_name=year_name,
         colours=PERIOD_COLOURS,
         most_open=MOST_OPEN,
         is_open=len(events) <= MOST_OPEN,
@@ -38,7 +41,7 @@ def timeline_html(timeline: Timeline) -> str:
 
 def timeline_json(timeline: Timeline) -> str:
     def entry(event: Event) -> dict[str, object]:
-        return {key: getattr(event, key) for key in ("year", "text", "page", "url", "values")}
+        return {key: value for key, value in event._asdict().items() if key != "cells"}
 
     periods = [
         {"start": period.start, "end": period.end, "events": list(map(entry, period.events))}
@@ -46,7 +49,12 @@ def timeline_json(timeline: Timeline) -> str:
     ]
     counts = {"pages": timeline.pages, "undated": len(timeline.undated)}
     whole = {"keyword": timeline.keyword, **counts, "duplicates": timeline.duplicates}
-    return json.dumps(whole | {"periods": periods}, ensure_ascii=False, indent=2) + "\n"
+    return json_of(whole | {"periods": periods, "notes": notes_json(_all_notes(timeline))})
+
+
+def _all_notes(timeline: Timeline) -> list[Note]:
+    undated = tuple(event.text for event in timeline.undated)
+    return [*timeline.notes, *[Note("rows without a date", undated)] * bool(undated)]
 
 
 _TEXTS = {
@@ -60,5 +68,8 @@ TIMELINE_FORMATS = (".xlsx", *_TEXTS)
 def save_timeline(timeline: Timeline, path: PathLike) -> None:
     """Write HTML, JSON, CSV or a workbook, as the extension says."""
     if (extension := check_extension(path, TIMELINE_FORMATS)) == ".xlsx":
-        return save_workbook({"events": timeline.events}, path)
+        events, notes = replace(timeline, details=True).events, _all_notes(timeline)
+        return save_workbook(
+            {"events": events} | ({"notes": notes_table(notes)} if notes else {}), path
+        )
     write_text(path, _TEXTS[extension](timeline))

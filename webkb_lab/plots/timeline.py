@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from itertools import cycle
+from textwrap import fill
 
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from webkb_lab.mining.timeline.build import Timeline
+from webkb_lab.mining.timeline.result import Timeline, year_name
 from webkb_lab.plots.scores import legend_below, panels
 from webkb_lab.plots.style import PERIOD_COLOURS, shortened
 
@@ -19,12 +20,14 @@ def timeline_figure(timeline: Timeline, column: str | None = None) -> Figure:
     for period, colour in zip(timeline.periods, cycle(PERIOD_COLOURS)):
         totals: dict[int, float] = defaultdict(float)
         for event in period.events:
-            totals[event.year or 0] += event.values.get(column, 0) if column else 1
+            if not column or column in event.values:
+                totals[event.year or 0] += event.values[column] if column else 1
         axes.axvspan(period.start - 0.5, period.end + 0.5, color=colour, alpha=0.1, lw=0)
         axes.bar(list(totals), list(totals.values()), color=colour, lw=0, label=period.name)
-    axes.set(xlabel="Year", ylabel=measure)
+    unread = [str(note) for note in timeline.notes if column and note.column == column]
+    axes.set(xlabel="\n".join(["Year", *(fill(note, 90) for note in unread)]), ylabel=measure)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    axes.xaxis.set_major_formatter("{x:.0f}")
+    axes.xaxis.set_major_formatter(lambda year, _: year_name(round(year)))
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=not column, steps=[1, 2, 5, 10]))
     axes.grid(axis="x", visible=False)
     legend_below(axes, columns=5)

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from functools import cache, lru_cache
 from typing import NamedTuple
 
-from babel import Locale, UnknownLocaleError
+from webkb_lab.text.languages import locale_of, month_numbers
 
 # Pages often declare no language, or their template's.
 _COMMON_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "tr")
@@ -67,7 +66,7 @@ def _months_and_days(match: re.Match[str], language: str, order: str) -> Iterato
     month, day = match["month"], int(match["day"])
     if not month.isdecimal():
         name = month.lower()
-        numbers = (_months(one).get(name) for one in (language, *_COMMON_LANGUAGES))
+        numbers = (month_numbers(one).get(name) for one in (language, *_COMMON_LANGUAGES))
         yield next(filter(None, numbers), 0), day
         return
     mark = match.groupdict().get("mark")
@@ -78,32 +77,9 @@ def _months_and_days(match: re.Match[str], language: str, order: str) -> Iterato
     yield from [(int(month), day)] * (order != "M") + [(day, int(month))] * (order != "d")
 
 
-@lru_cache(maxsize=200)
-def _locale(language: str) -> Locale | None:
-    for tag in (language, language.partition("-")[0]):
-        with suppress(ValueError, UnknownLocaleError):
-            return Locale.parse(tag, sep="-")
-    return None
-
-
 def _order(language: str) -> str:
     """`d`, `M` or `y`, whichever is first. Sites all over the world declare `en` and `en-US`."""
-    locale = _locale(language)
+    locale = locale_of(language)
     if locale is None or str(locale) in ("en", "en_US"):
         return ""
     return locale.date_formats["short"].pattern[0]
-
-
-@cache
-def _months_of(locale: Locale) -> dict[str, int]:
-    names = {
-        name.lower().rstrip("."): number
-        for context in ("format", "stand-alone")
-        for width in ("wide", "abbreviated")
-        for number, name in locale.months[context][width].items()
-    }
-    return {name[:4]: number for name, number in names.items() if locale.language == "en"} | names
-
-
-def _months(language: str) -> dict[str, int]:
-    return _months_of(locale) if (locale := _locale(language)) else {}

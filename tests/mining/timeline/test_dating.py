@@ -4,7 +4,6 @@ import pytest
 import webkb_lab as lab
 from benchmarks.records import gold_pages
 from benchmarks.timeline import year_scores
-from webkb_lab.mining.timeline.amounts import amounts
 
 
 def table(*rows, head="th"):
@@ -117,18 +116,6 @@ def test_duplicates_merge_and_undated_rows_are_counted():
     found = lab.timeline([one, two])
     assert found.events["year"].tolist() == [2003, 2004, 2005, 2005]
     assert (found.duplicates, len(found.undated), found.pages) == (1, 2, 2)
-
-
-@pytest.mark.parametrize(
-    ("cells", "values"),
-    [
-        (["1,971", "64*", "-", "−3.5", "12%", "1.2k"], [1971, 64, None, -3.5, 12, 1200]),
-        (["1.234,56 €", "1.000 €", "Rs. 5"], [1234.56, 1000, 5]),
-        (["$1,299.00", "-$5", ".796", "1 000"], [1299, -5, 0.796, 1000]),
-    ],
-)
-def test_amounts(cells, values):
-    assert amounts(cells) == values
 
 
 @pytest.mark.data

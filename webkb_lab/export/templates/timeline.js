@@ -2,6 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 const format = (value) => value.toLocaleString("en", { maximumFractionDigits: 3 });
+const yearName = (year) => (year < 0 ? `${-year} BC` : year);
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const MEASURES = {
   Sum: sum,
@@ -18,7 +19,7 @@ const periods = [...document.querySelectorAll(".period")].map((node) => ({
   events: [...node.querySelectorAll(".event")].map((item) => ({
     node: item,
     year: Number(item.dataset.year),
-    words: plain(`${item.dataset.year} ${item.querySelector(".text").textContent}`),
+    words: plain([...item.querySelectorAll(".year, .heading, .text")].map((part) => part.textContent).join(" ")),
     values: new Map(Object.entries(JSON.parse(item.dataset.values))),
   })),
 }));
@@ -91,7 +92,7 @@ function drawBars(svg, bars, leastStep) {
     add(svg, "text", { x: left - 6, y: y(level) + 4, "text-anchor": "end" }, label);
   }
   for (const year of ticks(first, last, (right - left) / 60, 1)) {
-    if (year > first && year < last) add(svg, "text", { x: x(year), y: bottom + 16, "text-anchor": "middle" }, year);
+    if (year > first && year < last) add(svg, "text", { x: x(year), y: bottom + 16, "text-anchor": "middle" }, yearName(year));
   }
   for (const period of periods) {
     const [from, width] = [x(period.start - 0.5), x(period.end + 0.5) - x(period.start - 0.5)];
@@ -105,7 +106,7 @@ function drawBars(svg, bars, leastStep) {
     const period = periods.find((found) => year <= found.end);
     const place = { x: x(year) - width / 2, width, y: y(Math.max(value, 0)), height: Math.max(Math.abs(y(value) - y(0)), 1) };
     const bar = add(svg, "rect", { class: "bar", ...place, fill: period.colour });
-    add(bar, "title", {}, `${year}: ${format(value)}`);
+    add(bar, "title", {}, `${yearName(year)}: ${format(value)}`);
     bar.addEventListener("click", () => openAt(period, year));
   }
 }
@@ -114,6 +115,10 @@ function drawCharts() {
   drawBars(byId("overview"), byYear(() => 1, sum), 1);
   if (!byId("chart")) return;
   const [column, measure] = [byId("column").value, MEASURES[byId("measure").value]];
+  const names = [...byId("column").options].map((option) => option.value);
+  for (const note of document.querySelectorAll(".doubt")) {
+    note.hidden = note.dataset.column !== column && names.includes(note.dataset.column);
+  }
   drawBars(byId("chart"), byYear((event) => event.values.get(column), measure), 0.001);
 }
 

@@ -4,15 +4,17 @@ At each level the seed is the fullest record's children. Another record's unmatc
 inserted where their place is certain; if it is not, that record is tried again later.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby, islice, pairwise
+from operator import itemgetter
 
-from webkb_lab.mining.cell_types import DATE, MONEY, NUMBER, column_type, type_of
 from webkb_lab.mining.records.matching import Matcher, agreement, best_pairs
 from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, Shape, line_of
+from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, column_type, type_of
 
 # Past this many, a node's children are a text or a list of its own, and share a cell.
 _MOST_SLOTS = 60
@@ -40,6 +42,14 @@ class Column:
         texts = {number: cell_text(nodes) for number, nodes in self.cells.items()}
         return {number: text for number, text in texts.items() if text}
 
+    @cached_property
+    def values(self) -> dict[int, str]:
+        """The texts without what is struck through, where a figure takes its place."""
+        rest = {number: parted(self.cells[number])[0] for number in self.texts}
+        return {
+            n: text if any(map(str.isdecimal, text)) else self.texts[n] for n, text in rest.items()
+        }
+
 
 @dataclass(eq=False)
 class _Slot:
@@ -55,6 +65,17 @@ class _Slot:
 
 def cell_text(nodes: Sequence[Node]) -> str:
     return nodes[0].page.text[nodes[0].start : nodes[-1].end].strip()
+
+
+def parted(nodes: Sequence[Node]) -> tuple[str, str]:
+    """A cell's text that stands, and that which is struck through."""
+    page, at, end = nodes[0].page, nodes[0].start, nodes[-1].end
+    standing, struck = [], []
+    first, last = bisect_right(page.struck, at, key=itemgetter(1)), bisect_left(page.struck, (end,))
+    for low, high in page.struck[first:last]:
+        standing.append(page.text[at:low])
+        struck.append(page.text[max(at, low) : (at := min(high, end))])
+    return " ".join([*standing, page.text[at:end]]).strip(), " ".join(struck).strip()
 
 
 class Aligner:

@@ -1,4 +1,4 @@
-"""Aligned columns as a table that people can use: named, typed, and with links of their own."""
+"""Aligned columns as a table of text: named, typed, and with links of their own."""
 
 import re
 from collections.abc import Sequence
@@ -6,55 +6,88 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from webkb_lab.mining.cell_types import DATE, LINK, NUMBER, TEXT, column_type
+from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.addresses import addresses_of, link_targets
 from webkb_lab.mining.records.alignment import Column
-from webkb_lab.mining.records.names import column_names, distinct
+from webkb_lab.mining.records.names import LABEL, column_names, distinct
 from webkb_lab.mining.records.node import TEXT_TAG, Record
-from webkb_lab.mining.year_columns import is_year_column
+from webkb_lab.mining.values.date_columns import is_year_column
+from webkb_lab.mining.values.kinds import DATE, LINK, NUMBER, TEXT, column_type
 
-SOURCE_COLUMN = "page"
+SOURCE_COLUMN, GROUP_COLUMN = "page", "group"
 _SEPARATOR = re.compile(r"[\s|·•,;:.()\[\]/»«\u203a\u2039\-–—\"“”]*")
 
 
 class Field(NamedTuple):
+    """`values` are the cells without what is struck through. `is_named` says that the page shows
+    the name, as a header or a label.
+    """
+
     name: str
     kind: str
     cells: list[str]
+    values: Sequence[str] = ()
+    is_named: bool = False
 
 
-def text_fields(columns: Sequence[Column], count: int) -> list[Field]:
+def text_fields(columns: Sequence[Column], count: int, language: str) -> list[Field]:
     """A field for each column, with a cell for each of `count` records."""
-    fields = []
-    for column, name in zip(columns, column_names(columns), strict=True):
+    fields: list[Field] = []
+    for at, (column, name) in enumerate(zip(columns, column_names(columns), strict=True)):
         cells = [column.texts.get(number, "") for number in range(count)]
-        kind = column_type(column.texts.values())
-        is_year = kind == NUMBER and is_year_column(name, cells)
-        fields.append(Field(name, DATE if is_year else kind, cells))
+        values = [column.values.get(number, "") for number in range(count)]
+        is_named = bool(column.header) or (at > 0 and fields[-1].name == LABEL)
+        kind = column_type(column.values.values(), language)
+        is_first = not any(any(field.cells) for field in fields)
+        if kind == NUMBER and not _is_counted(columns[at + 1 : at + 2]):
+            kind = (
+                DATE if is_year_column(name, values, language, is_first or not is_named) else kind
+            )
+        fields.append(Field(name, kind, cells, values, is_named))
     return fields
 
 
+def _is_counted(after: Sequence[Column]) -> bool:
+    """Whether the same small word follows each number, as `runs` does."""
+    words = {text for column in after if not column.header for text in column.texts.values()}
+    return len(words) == 1 and re.fullmatch(r"[a-z]{3,}s", words.pop()) is not None
+
+
 def as_table(columns: Sequence[Column], records: Sequence[Record], sources: bool) -> pd.DataFrame:
-    """Every cell is text. `attrs["types"]` has each column's type."""
-    pairs = list(zip(columns, text_fields(columns, len(records)), strict=True))
+    """Every cell is text. `attrs` has each column's type in `types`, and the `notes`."""
+    fields = text_fields(columns, len(records), records[0][0].page.language)
+    pairs = list(zip(columns, fields, strict=True))
     filled = {column.header for column in columns if column.texts}
     # A header keeps one column, even if nothing stands under it.
     fields = [
         field._replace(name=field.name or field.kind)
         for column, field in pairs
-        if _says_something(column) or (column.header and column.header not in filled)
+        if says_something(column) or (column.header and column.header not in filled)
     ]
     fields += _address_fields(pairs, records)
+    if len(set(groups := row_groups(records))) > 1:
+        fields.append(Field(GROUP_COLUMN, TEXT, groups))
     names = distinct([SOURCE_COLUMN] * sources + [field.name for field in fields])
     named = dict(zip(names[sources:], fields, strict=True))
     if sources:
         named[SOURCE_COLUMN] = Field("", TEXT, [record[0].page.name for record in records])
     table = pd.DataFrame({name: field.cells for name, field in named.items()}, dtype="str")
     table.attrs["types"] = {name: field.kind for name, field in named.items()}
+    table.attrs["notes"] = notes_on_totals(records)
     return table
 
 
-def _says_something(column: Column) -> bool:
+def row_groups(records: Sequence[Record]) -> list[str]:
+    return [record[0].row.group if record[0].row else "" for record in records]
+
+
+def notes_on_totals(records: Sequence[Record]) -> list[Note]:
+    tables = {id(row.totals): row.totals for record in records if (row := record[0].row)}
+    texts = tuple(text for totals in tables.values() for text in totals)
+    return [Note("total rows, left out", texts)] if texts else []
+
+
+def says_something(column: Column) -> bool:
     """The commas and bars between a record's fields are no field."""
     is_bare = not column.header and column.path[-1:] and column.path[-1].tag == TEXT_TAG
     texts = column.texts.values()

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -11,24 +11,19 @@ from webkb_lab.corpus.load import NAMED, Source, load, path_of
 from webkb_lab.errors import InputError
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import as_table
-from webkb_lab.mining.records.grid import lay_out
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import Node
+from webkb_lab.mining.records.node import ListPage, Node
 from webkb_lab.mining.records.ranking import ranked
 from webkb_lab.mining.records.regions import Region, RegionFinder
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.splitting import at_one_level, is_list, non_contiguous
+from webkb_lab.mining.records.tables.grid import lay_out
 from webkb_lab.mining.records.tag_tree import tag_tree
+from webkb_lab.text.main.weights import Weights
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import is_web_url
 
 Given: TypeAlias = Source | bytes
-
-
-class ListPage(NamedTuple):
-    html: str
-    name: str = ""
-    url: str = ""
 
 
 class Depta:
@@ -41,13 +36,18 @@ class Depta:
     regions : those whose generalized nodes are records, the main list first.
     """
 
-    def __init__(self, pages: Sequence[ListPage], settings: RecordSettings | None = None) -> None:
+    def __init__(
+        self,
+        pages: Sequence[ListPage],
+        settings: RecordSettings | None = None,
+        weights: Weights | None = None,
+    ) -> None:
         settings = settings or RecordSettings()
         self.matcher = Matcher(settings.content_similarity)
         self.roots: list[Node] = []
         for page in pages:
             first_leaf = self.roots[-1].last if self.roots else 0
-            self.roots.append(tag_tree(*page, settings.ignore_formatting, first_leaf))
+            self.roots.append(tag_tree(page, settings, first_leaf, weights))
             for node in reversed(list(self.roots[-1].walk())):
                 if node.tag == "table":
                     lay_out(node)

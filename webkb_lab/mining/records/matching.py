@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from webkb_lab.mining.cell_types import type_of
 from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Shape
+from webkb_lab.mining.values.kinds import type_of
 
 One = TypeVar("One")
 Other = TypeVar("Other")

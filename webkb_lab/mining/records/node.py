@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from webkb_lab.text.main.declared import Declared
+
 TEXT_TAG = "#text"
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 FORMATTING_TAGS = frozenset(
@@ -11,13 +13,25 @@ FORMATTING_TAGS = frozenset(
 )
 
 
+class ListPage(NamedTuple):
+    html: str
+    name: str = ""
+    url: str = ""
+
+
 @dataclass(eq=False)
 class Page:
-    """`base` is what its links are relative to, and `text` is all that is visible."""
+    """`base` is what its links are relative to, and `text` is all that is visible.
+
+    `struck` has the start and end of each text that is struck through.
+    """
 
     name: str
     base: str
+    language: str = ""
+    declared: Declared | None = None
     text: str = ""
+    struck: list[tuple[int, int]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -39,12 +53,15 @@ NO_SHAPE = Shape("", frozenset(), (), 1, 1, 1, False)
 class Row(NamedTuple):
     """A table row as a browser lays it out. `cells` has those that span into it from above.
 
-    `names` are its table's column names, if it has any.
+    `names` are its table's column names, if it has any, and `totals` the texts of its total rows.
+    `group` is the text of the nearest row above that is a heading.
     """
 
     cells: dict[int, "Node"]
     names: tuple[str, ...]
     is_data: bool
+    group: str
+    totals: tuple[str, ...]
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -52,7 +69,8 @@ class Node:
     """`start` and `end` bound its text, and `first` and `last` its leaves: texts and pictures.
 
     A `line` is made up, for the text between two breaks. `gap` says that a rule or a blank line
-    comes before it, and `is_sealed` that it is one cell, whatever it holds.
+    comes before it, and `is_sealed` that it is one cell, whatever it holds. `main_length` is its
+    length, with each text weighed by its chance of being main text.
     """
 
     tag: str
@@ -65,6 +83,7 @@ class Node:
     attributes: dict[str, str | None] = field(default_factory=dict)
     classes: frozenset[str] = frozenset()
     link_length: int = 0
+    main_length: float = 0
     pictures: int = 0
     is_inline: bool = False
     is_line: bool = False
@@ -112,6 +131,7 @@ def line_of(run: list[Node]) -> Node:
     head, tail = run[0], run[-1]
     line = Node("p", head.page, head.start, head.first, tail.end, tail.last, run, is_line=True)
     line.link_length = sum(node.link_length for node in run)
+    line.main_length = sum(node.main_length for node in run)
     line.pictures = sum(node.pictures for node in run)
     line.gap = head.gap
     return line

@@ -1,17 +1,26 @@
 """Step 1: the tag tree of what a reader sees, without tags that hold nothing."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
-from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, Page, line_of
+from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, ListPage, Node, Page, line_of
+from webkb_lab.mining.records.settings import RecordSettings
+from webkb_lab.mining.records.shown import is_struck, set_off, value_shown
+from webkb_lab.text.main.description import Description
+from webkb_lab.text.main.reading import chances_of
+from webkb_lab.text.main.weights import Weights, shipped_weights
 from webkb_lab.text.markup import is_hidden, parse
 from webkb_lab.text.prescan import INLINE_TAGS
 from webkb_lab.urls import absolute
 
 _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
-_UNSEEN = frozenset({"head", "title", "svg", "datalist", "noframes"})
+_UNSEEN = frozenset({"head", "title", "datalist", "noframes"})
+_PICTURES_AND_CHOICES = ("svg", "select")
+_CELLS = ("td", "th")
 _SEALED = frozenset({"select", "textarea", "code"})
 # Even when empty, these hold a place in a table.
 _PLACES = frozenset({"td", "th", "tr"})
@@ -22,22 +31,30 @@ _STATE = re.compile(
 )
 
 
-def tag_tree(html: str, name: str, url: str, ignore_formatting: bool, first_leaf: int = 0) -> Node:
+def tag_tree(
+    given: ListPage, settings: RecordSettings, first_leaf: int = 0, weights: Weights | None = None
+) -> Node:
     """Leaves are numbered from `first_leaf`, so that those of several pages stay apart."""
-    parsed = parse(html)
+    parsed, described = parse(given.html), Description.of(given.html)
     base = parsed.css_first("base[href]")
-    page = Page(name, absolute(url, base.attrs.get("href") or "") if base else url)
-    builder = _Builder(page, first_leaf, ignore_formatting)
+    page = Page(
+        given.name, absolute(given.url, base.attrs.get("href") or "") if base else given.url
+    )
+    if described:
+        page.declared = described.declared
+        page.language = page.declared.language or page.declared.first("og:locale")
+    page.language = (settings.language or page.language).replace("_", "-").lower()
+    builder = _Builder(page, first_leaf, settings.ignore_formatting, _chances(described, weights))
     # A stack in place of recursion, which deep nesting would exhaust.
     open_tags: list[LexborNode] = []
     source = parsed.body.first_child if parsed.body else None
     while source is not None or open_tags:
         if source is None:
-            builder.close()
+            builder.close(open_tags[-1])
             source = open_tags.pop().next
         elif source.is_element_node and builder.open(source):
             open_tags.append(source)
-            source = source.first_child
+            source = None if source.tag in _PICTURES_AND_CHOICES else source.first_child
         else:
             if source.is_text_node:
                 builder.add_text(source.text_content or "")
@@ -45,13 +62,30 @@ def tag_tree(html: str, name: str, url: str, ignore_formatting: bool, first_leaf
     return builder.finish()
 
 
+def _chances(page: Description | None, weights: Weights | None) -> dict[str, list[float]]:
+    """For each visible text, its chance of being main text at each place, the last first."""
+    found = defaultdict(list)
+    if page and not page.is_declared:
+        elements, blocks = page.outline
+        _, chances = chances_of(page, weights or shipped_weights())
+        for block, chance in zip(blocks, chances.tolist(), strict=True):
+            for piece, owner in zip(block.pieces, block.owners, strict=True):
+                if not elements.within[owner].hidden:
+                    found[" ".join(piece.lstrip("\0^").split())].append(chance)
+    return {text: places[::-1] for text, places in found.items()}
+
+
 class _Builder:
-    def __init__(self, page: Page, first_leaf: int, ignore_formatting: bool) -> None:
-        self.page, self.leaf = page, first_leaf
+    def __init__(
+        self, page: Page, first_leaf: int, ignore_formatting: bool, chances: dict[str, list[float]]
+    ) -> None:
+        self.page, self.leaf, self.chances, self.chance = page, first_leaf, chances, 0.0
         self.ignored = FORMATTING_TAGS if ignore_formatting else frozenset()
         self.pieces: list[str] = []
         self.length, self.owes_space = 0, False
         self.stack = [Node("body", page, 0, first_leaf)]
+        self.closed: list[Node] = []
+        self.cells = 0
 
     def open(self, source: LexborNode) -> bool:
         tag, attributes = source.tag or "", source.attributes
@@ -61,6 +95,7 @@ class _Builder:
         node.classes = _classes(attributes.get("class") or "")
         node.is_sealed = tag in _SEALED
         self.stack.append(node)
+        self.cells += tag in _CELLS
         if tag == "img":
             self.leaf += 1
             node.pictures = 1
@@ -71,16 +106,32 @@ class _Builder:
         if not text:
             self.owes_space = self.owes_space or bool(raw)
             return
+        if chances := self.chances.get(text):
+            self.chance = chances.pop()
         piece = f" {text}" if self.owes_space or raw[0].isspace() else text
+        if self.pieces and (self.closed or self.stack[-1].start == self.length):
+            opened = [*takewhile(lambda node: node.start == self.length, self.stack[:-5:-1])]
+            piece = set_off(piece, "".join(p[-20:] for p in self.pieces[-4:]), opened, self.closed)
         node = Node(TEXT_TAG, self.page, self.length, self.leaf, is_inline=True)
+        node.main_length = self.chance * len(piece)
         self.pieces.append(piece)
-        self.owes_space = raw[-1].isspace()
+        self.owes_space, self.closed = raw[-1].isspace(), []
         node.end = self.length = self.length + len(piece)
         node.last = self.leaf = self.leaf + 1
         self.stack[-1].kids.append(node)
 
-    def close(self) -> None:
-        node = self.stack.pop()
+    def close(self, source: LexborNode) -> None:
+        node = self.stack[-1]
+        if node.start == self.length and (value := value_shown(source, in_a_cell=self.cells > 0)):
+            self.add_text(f" {value} ")
+        self.stack.pop()
+        self.cells -= node.tag in _CELLS
+        if node.start < self.length:
+            self.closed.append(node)
+            if is_struck(node):
+                while self.page.struck and self.page.struck[-1][0] >= node.start:
+                    self.page.struck.pop()
+                self.page.struck.append((node.start, self.length))
         if node.tag in self.ignored:
             self.stack[-1].kids += node.kids
             return
@@ -103,6 +154,7 @@ class _Builder:
         blocks = 0
         for kid in node.kids:
             node.link_length += kid.link_length
+            node.main_length += kid.main_length
             node.pictures += kid.pictures
             blocks += not kid.is_inline
         if node.tag == "a" and "href" in node.attributes:
@@ -129,6 +181,7 @@ def _in_lines(kids: list[Node], blocks: int) -> list[Node]:
             has_breaks = True
         elif before.tag == kid.tag == TEXT_TAG:
             before.end, before.last = kid.end, kid.last
+            before.main_length += kid.main_length
         else:
             runs[-1].append(kid)
         breaks = 0

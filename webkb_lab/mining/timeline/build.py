@@ -1,73 +1,31 @@
 """`timeline`: pages or a seed URL to dated events in periods."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
-import pandas as pd
 from tqdm import tqdm
 
-from webkb_lab.errors import InputError, counted, warn
+from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike
 from webkb_lab.mining.crawl.crawler import crawl
 from webkb_lab.mining.keyword import Keyword, folded
-from webkb_lab.mining.records.find import Given, ListPage, list_pages
-from webkb_lab.mining.records.names import distinct
-from webkb_lab.mining.timeline.events import Event, matches, page_events
+from webkb_lab.mining.notes import Note, gathered
+from webkb_lab.mining.records.find import Given, list_pages
+from webkb_lab.mining.records.node import ListPage
+from webkb_lab.mining.records.settings import RecordSettings
+from webkb_lab.mining.timeline.event import Event
+from webkb_lab.mining.timeline.page_events import Request, matches, page_events
 from webkb_lab.mining.timeline.periods import check_period_count, find_periods
+from webkb_lab.mining.timeline.result import Period, Timeline
 from webkb_lab.urls import is_web_url
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
-
-
-class Period(NamedTuple):
-    start: int
-    end: int
-    events: list[Event]
-
-    @property
-    def name(self) -> str:
-        return str(self.start) if self.start == self.end else f"{self.start}–{self.end}"
-
-
-@dataclass(frozen=True, repr=False)
-class Timeline:
-    """`pages` counts those that match, and `duplicates` the rows merged into an earlier one."""
-
-    keyword: str | None
-    periods: list[Period]
-    undated: list[Event]
-    pages: int
-    duplicates: int
-
-    @property
-    def events(self) -> pd.DataFrame:
-        """One row an event, with a column for each numeric column of the pages."""
-        pairs = [(period, event) for period in self.periods for event in period.events]
-        table = pd.DataFrame(
-            [(period.name, e.year, e.text, e.page, e.url) for period, e in pairs],
-            columns=["period", "year", "text", "page", "url"],
-        )
-        table = pd.concat([table, pd.DataFrame([event.values for _, event in pairs])], axis=1)
-        return table.set_axis(distinct(list(table.columns)), axis=1)
-
-    @property
-    def summary(self) -> str:
-        if not self.pages:
-            return f"no page mentions “{self.keyword}”"
-        events = sum(len(period.events) for period in self.periods)
-        return (
-            f"{counted(events, 'event')} in {counted(len(self.periods), 'period')}, from "
-            f"{counted(self.pages, 'matching page' if self.keyword else 'page')}; "
-            f"{counted(len(self.undated), 'row')} without a date, "
-            f"{counted(self.duplicates, 'duplicate')} merged"
-        )
-
-    def __repr__(self) -> str:
-        return f"<Timeline: {self.summary}>"
+_MOST_WARNINGS = 5
 
 
 def timeline(
@@ -75,6 +33,10 @@ def timeline(
     keyword: str | None = None,
     periods: int | None = None,
     *,
+    prose: bool = False,
+    details: bool = False,
+    date_column: str | None = None,
+    language: str | None = None,
     warc: PathLike | None = None,
     **options: Any,
 ) -> Timeline:
@@ -86,49 +48,81 @@ def timeline(
         which without a keyword takes that page alone unless `max_pages` says more.
     keyword : keep the rows that mention it, or stand under a title or heading that does.
     periods : how many; by default the years decide.
+    prose : also place each article at its date of publication, and take its dated sentences.
+    details : give `events` the columns `date`, `heading` and `kind`, as `prose` does.
+    date_column : the header of the column that dates the rows of tables that have it.
+    language : a tag such as `de` or `en-GB`, in place of the pages' own.
     warc : keep the crawl in this .warc.gz file, or resume the one that is there.
     options : as `crawl` takes them.
     """
     wanted = None if keyword is None else Keyword(keyword)
+    request = Request(wanted, prose, date_column, RecordSettings(language=language))
     check_period_count(periods)
     if isinstance(corpus, str) and is_web_url(corpus.strip()):
         with TemporaryDirectory() as folder:
             archive = Path(warc or Path(folder, "crawl.warc.gz"))
             options = options if wanted else {"max_pages": 1} | options
             crawl(corpus, archive, keyword, **options)
-            return _from_pages(list(list_pages(archive)), wanted, periods)
-    if warc or options:
+            pages = list(list_pages(archive))
+    elif warc or options:
         name = next(iter(options), "warc").replace("_", "-")
         raise InputError(f"{name} is an option of a crawl; leave it out, or give a URL to start at")
-    return _from_pages(list(list_pages(corpus)), wanted, periods)
+    else:
+        pages = list(list_pages(corpus))
+    found = replace(_from_pages(pages, request, periods), details=details or prose)
+    doubts = [note for note in found.notes if note.is_warning]
+    for note in doubts[:_MOST_WARNINGS]:
+        warn(str(note))
+    if len(doubts) > _MOST_WARNINGS:
+        warn(f"{len(doubts) - _MOST_WARNINGS:,} more such notes are in the HTML, JSON or workbook")
+    return found
 
 
-def _from_pages(pages: list[ListPage], keyword: Keyword | None, count: int | None) -> Timeline:
-    rows: list[Event] = []
-    matching = 0
+def _from_pages(pages: list[ListPage], request: Request, count: int | None) -> Timeline:
+    by_page: list[list[Event]] = []
+    notes: list[Note] = []
     for page in tqdm(pages, desc="finding rows", unit=" pages", delay=3, leave=False, disable=None):
         try:
-            if matches(page, keyword):
-                rows += page_events(page, keyword)
-                matching += 1
+            if matches(page, request.keyword):
+                found = page_events(page, request)
+                by_page.append(found.events)
+                notes += found.notes
         except InputError as error:
-            warn(f"skipped {page.name}: {error}")
-    events = _merged(rows)
-    dated = sorted(((event.year, event) for event in events if event.year), key=lambda p: p[0])
+            notes.append(Note(f"pages skipped, as {error}", (page.name,), is_warning=True))
+    events, repeats = _merged(by_page)
+    if repeats:
+        texts = tuple(f"{event.text} (on {event.page})" for event in repeats)
+        notes.append(Note("rows merged with the same row of another page", texts))
+    headers = {folded(name) for event in events for name, _ in event.cells}
+    if request.date_column and folded(request.date_column) not in headers:
+        notes.append(
+            Note("no table has this column to date its rows", (), True, request.date_column)
+        )
+    dated = sorted(
+        (e for e in events if e.year), key=lambda e: (e.year, e.date.lstrip("-").partition("-")[2])
+    )
     periods = [
-        Period(start, end, [event for year, event in dated if start <= year <= end])
-        for start, end in find_periods((year for year, _ in dated), count)
+        Period(start, end, [event for event in dated if start <= (event.year or 0) <= end])
+        for start, end in find_periods((event.year or 0 for event in dated), count)
     ]
     undated = [event for event in events if not event.year]
-    text = keyword.text if keyword else None
-    return Timeline(text, periods, undated, matching, len(rows) - len(events))
+    text = request.keyword.text if request.keyword else None
+    return Timeline(text, periods, undated, len(by_page), len(repeats), gathered(notes))
 
 
-def _merged(rows: list[Event]) -> list[Event]:
-    """Rows of one year and the same words are one. Columns that differ only in case are too."""
-    first: dict[tuple[object, ...], Event] = {}
-    names: dict[str, str] = {}
-    for row in rows:
-        values = {names.setdefault(folded(name), name): value for name, value in row.values.items()}
-        first.setdefault((row.year, *_TOKEN.findall(folded(row.text))), row._replace(values=values))
-    return list(first.values())
+def _merged(by_page: list[list[Event]]) -> tuple[list[Event], list[Event]]:
+    """The events, and those that an earlier page has with the same date and words.
+
+    Columns that differ only in case are one.
+    """
+    kept: list[Event] = []
+    repeats: list[Event] = []
+    most, names = Counter[tuple[str, ...]](), dict[str, str]()
+    for events in by_page:
+        own = Counter[tuple[str, ...]]()
+        for event in events:
+            values = {names.setdefault(folded(name), name): v for name, v in event.values.items()}
+            own[key := (event.date, *_TOKEN.findall(folded(event.text)))] += 1
+            (kept if own[key] > most[key] else repeats).append(event._replace(values=values))
+            most[key] = max(most[key], own[key])
+    return kept, repeats

@@ -15,6 +15,7 @@ from webkb_lab.errors import InputError, counted, warn
 MOST_CHOSEN = 8
 # Of numbers of periods that fit almost equally well, the largest tells the reader most.
 _ALMOST = 0.04
+_MOST_YEARS = 4_000
 _CROWD, _FEW_YEARS = 50, 7
 
 
@@ -27,6 +28,8 @@ def find_periods(years: Iterable[int], count: int | None = None) -> list[tuple[i
     """The first and last year of each. Unless `count` is given, the silhouette chooses it."""
     check_period_count(count)
     values, weights = np.unique(np.fromiter(years, int), return_counts=True)
+    if len(values) > _MOST_YEARS:
+        raise InputError(f"the events fall in more than {_MOST_YEARS:,} years; give a keyword")
     if count and count > len(values) > 0:
         warn(f"the events fall in {counted(len(values), 'year')}, so there are no more periods")
     choices = _best_cuts(values, weights, min(count or MOST_CHOSEN, len(values)))

@@ -6,12 +6,12 @@ from statistics import fmean
 
 import numpy as np
 
-from webkb_lab.mining.dates import is_date, mentions
 from webkb_lab.mining.records.find import Depta
+from webkb_lab.mining.records.headings import LONGEST_HEADING, is_date_line
 from webkb_lab.mining.records.node import HEADINGS, Node, Record, length_of, text_of
 from webkb_lab.mining.records.regions import surrounds
+from webkb_lab.mining.values.dates import mentions
 
-LONGEST_HEADING = 80
 # A longer item that DEPTA did not take for a record lays out a page, or holds a chapter.
 _LONGEST_ITEM = 1_000
 # The items of one record, such as "Born 1950", are shorter than those that are events.
@@ -57,17 +57,15 @@ class Rows:
             self.groups.append(group)
 
 
-def is_date_line(text: str) -> bool:
-    return len(text) <= LONGEST_HEADING and is_date(text.strip(" :*-–—[]()"))
-
-
 def _is_row(record: Record) -> bool:
     """A date alone is the heading of the rows below it. `1971 2003` in two cells is a row."""
     text = text_of(record)
     if not text or (all(node.tag in HEADINGS for node in record) and not record[0].link_length):
         return False
     cells = record[0].row.cells.values() if record[0].row else ()
-    return sum(bool(cell.length) for cell in cells) > 1 or not is_date_line(text)
+    return sum(bool(cell.length) for cell in cells) > 1 or not is_date_line(
+        text, record[0].page.language
+    )
 
 
 def _items(record: Record) -> Group:
@@ -76,7 +74,9 @@ def _items(record: Record) -> Group:
 
 def _is_dated_section(record: Record, items: Group) -> bool:
     head = record[0]
-    return bool(items) and is_date_line(head.page.text[head.start : items[0][0].start])
+    return bool(items) and is_date_line(
+        head.page.text[head.start : items[0][0].start], head.page.language
+    )
 
 
 def _parts(record: Record, among_sections: bool) -> Group:

@@ -1,0 +1,118 @@
+"""What a reader sees and the bare text lacks: raised and struck figures, controls and icons."""
+
+import re
+from collections.abc import Sequence
+
+from selectolax.lexbor import LexborNode
+
+from webkb_lab.mining.records.node import Node
+from webkb_lab.mining.values.amounts import is_currency
+from webkb_lab.mining.values.ratings import RATING_WORDS, states_a_rating
+from webkb_lab.mining.values.vocabulary import SUPERSCRIPTS
+
+_RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")
+_WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{1,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")
+_STRUCK = re.compile(
+    r"(?<!:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
+    r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price",
+    re.IGNORECASE,
+)
+_RATED = re.compile(r"rating|(?<![a-z])stars?(?![a-z])", re.IGNORECASE)
+_RATING_CLASS = re.compile(r"(?:rating|stars?)[-_]*([0-5])(?:[-_.]?([05]))?")
+_LABELS = ("aria-label", "alt", "title")
+_UNSHOWN_INPUTS = ("hidden", "password", "submit", "button", "reset", "image", "file")
+_LONGEST_LABEL = 60
+
+
+def is_struck(node: Node) -> bool:
+    if node.tag in ("s", "del", "strike"):
+        return True
+    looks = f"{node.attribute('class')} {node.attribute('style')}" if node.attributes else ""
+    return _STRUCK.search(looks) is not None
+
+
+def set_off(piece: str, before: str, opened: Sequence[Node], closed: Sequence[Node]) -> str:
+    """A text as it must follow `before`, so that two figures never run together as one.
+
+    `closed` are the elements that ended between the two, and `opened` those that began.
+    """
+    text, follows_digit = piece.strip(), before[-1].isdecimal()
+    if not follows_digit and not opened:
+        return piece
+    tags = {node.tag for node in opened}
+    is_apart = piece == text and any(map(is_struck, [*opened, *closed]))
+    is_beside = piece == text or "sup" in tags
+    if follows_digit and is_beside and not is_apart and re.fullmatch(r"\d\d", text):
+        price = _WHOLE_PRICE.search(before)
+        if price and "a" not in tags and any(is_currency(price["sign"][at:]) for at in range(4)):
+            return f"{',' if '.' in price['digits'] else '.'}{text}"
+    if "sup" in tags and not re.search(r"\d[.,]$", before):
+        return _raised(piece, follows_digit, is_linked="a" in tags)
+    if follows_digit and piece == text and (text[0].isdecimal() or is_currency(text[0])):
+        # A counter has a box for each digit, and a search marks a part of a number.
+        are_two = opened and closed and len(text) > 1 and not tags & {"mark", "em"}
+        return f" {text}" if is_apart or are_two else text
+    return piece
+
+
+def _raised(piece: str, follows_digit: bool, is_linked: bool) -> str:
+    text = piece.strip()
+    if re.fullmatch(r"[-−]?[0-9]+", text):
+        return f"[{text}]" if is_linked else text.translate(_RAISED)
+    is_mark = re.fullmatch(r"\(\w{1,2}\)|\d+(?:, ?\d+)+|[a-df-np-z]", text)
+    return f"[{text}]" if is_mark and (follows_digit or is_linked) else piece
+
+
+def value_shown(element: LexborNode, in_a_cell: bool) -> str:
+    """That of an element without text: a control's, a rating's, or the icon's that fills a cell."""
+    attributes = element.attributes
+    if element.tag == "select":
+        chosen = element.css("option[selected]") or element.css("option")[:1]
+        return ", ".join(option.text().strip() for option in chosen)
+    if element.tag == "input":
+        kind = (attributes.get("type") or "").lower()
+        if kind in ("checkbox", "radio"):
+            return ("yes" if "checked" in attributes else "no") if in_a_cell else ""
+        return "" if kind in _UNSHOWN_INPUTS else attributes.get("value") or ""
+    if element.tag in ("progress", "meter"):
+        return attributes.get("value") or ""
+    if element.tag in ("td", "th") and not element.css_first("table"):
+        icons = [*element.css("[aria-label], [alt], [title], svg")[:5], element]
+        if label := next(filter(None, map(_label_of, icons)), ""):
+            return label
+    return _rating_of(element) if attributes else ""
+
+
+def _label_of(element: LexborNode) -> str:
+    labels = [element.attrs.get(name) or "" for name in _LABELS]
+    labels += [title.text() for title in element.css("title")] if element.tag == "svg" else []
+    return next((label for label in map(str.strip, labels) if 0 < len(label) <= _LONGEST_LABEL), "")
+
+
+def _rating_of(element: LexborNode) -> str:
+    label, classes = _label_of(element), element.attrs.get("class") or ""
+    if states_a_rating(label):
+        return label
+    if not _RATED.search(classes):
+        return ""
+    stated = (label, *(element.attrs.get(name) or "" for name in ("data-rating", "data-score")))
+    found = [text for text in stated if re.fullmatch(r"\d\d?(?:[.,]\d+)?", text)]
+    for name in classes.split():
+        match = _RATING_CLASS.fullmatch(name.lower().removeprefix("a-"))
+        found += (
+            [".".join(filter(None, match.groups()))] if match and not _is_one_star(element) else []
+        )
+        found += [name] if name.lower() in RATING_WORDS else []
+    return next(iter(found), "")
+
+
+def _is_one_star(element: LexborNode) -> bool:
+    """`star-2` between `star-1` and `star-3` is a place in the row, and no rating."""
+    siblings = element.parent.iter() if element.parent else ()
+    return (
+        sum(
+            _RATING_CLASS.search(s.attrs.get("class") or "") is not None
+            for s, _ in zip(siblings, range(6), strict=False)
+        )
+        > 2
+    )

@@ -1,0 +1,1 @@
+"""HTML tables as a reader sees them."""

@@ -1,0 +1,1 @@
+"""Tables to publish: columns named by their role, with numbers and dates as values."""

@@ -1,0 +1,83 @@
+"""The events of one page that a keyword asks for."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from webkb_lab.mining.keyword import Keyword
+from webkb_lab.mining.records.alignment import Aligner
+from webkb_lab.mining.records.columns import text_fields
+from webkb_lab.mining.records.find import Depta
+from webkb_lab.mining.records.headings import headings_above
+from webkb_lab.mining.records.node import ListPage, Record, length_of
+from webkb_lab.mining.records.settings import RecordSettings
+from webkb_lab.mining.timeline.event import Event, Found
+from webkb_lab.mining.timeline.prose import prose_events, unspaced
+from webkb_lab.mining.timeline.row_events import ListEvents, row_text
+from webkb_lab.mining.timeline.rows import Rows
+from webkb_lab.text.anatomy import anatomy_of
+
+# A longer item of the main text tells of several things, and is read by the sentence.
+_LONGEST_ROW_OF_PROSE = 300
+
+
+@dataclass(frozen=True)
+class Request:
+    """What `timeline` was asked for."""
+
+    keyword: Keyword | None
+    prose: bool
+    date_column: str | None
+    settings: RecordSettings
+
+
+def matches(page: ListPage, keyword: Keyword | None) -> bool:
+    if keyword is None:
+        return True
+    anatomy = anatomy_of(page.html)
+    return keyword.is_in(anatomy.title) or keyword.is_in(anatomy.body)
+
+
+def page_events(page: ListPage, request: Request) -> Found:
+    """In the page's order. A keyword in the title, or in a heading, takes all that is below."""
+    depta, keyword = Depta([page], request.settings), request.keyword
+    rows, language = Rows(depta), depta.roots[0].page.language
+    above = headings_above(rows.root, [record for group in rows.groups for record in group])
+    takes_all = keyword is None or any(map(keyword.is_in, _names_of(page, rows)))
+
+    def is_wanted(texts: Iterable[str]) -> bool:
+        return not keyword or takes_all or any(map(keyword.is_in, texts))
+
+    def is_taken(record: Record) -> bool:
+        titles = (heading.text for heading in above[record[0]] if heading.is_title)
+        group = record[0].row.group if record[0].row else ""
+        is_prose = request.prose and _is_prose(record)
+        return not is_prose and is_wanted([row_text(record), group, *titles])
+
+    events: dict[int, list[Event]] = {}
+    notes, told = [], set()
+    for group in rows.groups:
+        if wanted := {at: above[record[0]] for at, record in enumerate(group) if is_taken(record)}:
+            fields = text_fields(Aligner(depta.matcher).columns(group), len(group), language)
+            found = ListEvents(group, fields, wanted, page, request.date_column)
+            notes += found.notes
+            for at, own in found.events.items():
+                events[group[at][0].first] = own
+                if request.prose and any(event.year for event in own):
+                    told |= {unspaced(node.text) for part in group[at] for node in part.walk()}
+    ordered = [event for place in sorted(events) for event in events[place]]
+    prose = prose_events(page, language, is_wanted, told) if request.prose else Found([], [])
+    return Found(ordered + prose.events, notes + prose.notes)
+
+
+def _is_prose(record: Record) -> bool:
+    length = length_of(record)
+    is_long = length > _LONGEST_ROW_OF_PROSE or record[0].tag == "p"
+    return is_long and not record[0].row and 2 * sum(n.main_length for n in record) > length
+
+
+def _names_of(page: ListPage, rows: Rows) -> Iterator[str]:
+    """The title, and the `h1` if there is only one."""
+    yield anatomy_of(page.html).title
+    headings = [node for node in rows.root.walk() if node.tag == "h1" and node.length]
+    if len(headings) == 1 and not rows.overlap(headings[0]):
+        yield headings[0].text

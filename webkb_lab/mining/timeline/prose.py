@@ -1,0 +1,86 @@
+"""An article at its date of publication, and the dated sentences of its main text."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from webkb_lab.mining.notes import Note
+from webkb_lab.mining.records.node import HEADINGS, ListPage
+from webkb_lab.mining.timeline.event import ARTICLE, SENTENCE, Found, event_at
+from webkb_lab.mining.values.bare_years import dates_in, is_announced
+from webkb_lab.mining.values.date_columns import notes_on_dates
+from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, order_of
+from webkb_lab.text.main.reading import page_blocks, read_main
+
+# A dot after a capital and at most three letters ends an initial, a title or a month.
+_SENTENCE_END = re.compile(
+    r"(?:(?<=[.!?])|(?<=[.!?][\"”)\]]))(?<!\b\w\.)(?<!\b\d\d\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)"
+    r"(?<!\b(?:Jan|Feb|Aug|Oct|Nov|Dec|Chr|Inc|Sen|Rep|Gov)\.)(?<!\b(?:vs|al|ca|pp)\.)"
+    r" (?=[\"“„(]?[^\W\da-zß-ÿ]|\d{4}\b(?<!t\. \d{4}))|(?<=[。！？])|\n"
+)
+_LEAST_WORDS = 4
+# With these, a year is the time of what is told, and no part of a name such as Windows 2000.
+_OF_A_TIME = re.compile(
+    r"(?i:\b(?:the|an?|its|his|her|their|by|from|of|before|after|between|around|through) |[(,] ?)$"
+)
+
+
+def unspaced(text: str) -> str:
+    """Only the letters, in which two readings of a page agree."""
+    return "".join(filter(str.isalpha, text[:300]))
+
+
+def prose_events(
+    page: ListPage, language: str, is_wanted: Callable[[Iterable[str]], bool], told: Collection[str]
+) -> Found:
+    """`told` has the blocks that are events already, as rows."""
+    main, found = read_main(page.html, page.url), Found([], [])
+    if is_wanted([main.headline, main.main_text]):
+        if main.published:
+            date = mentions(main.published)[0]
+            found.events.append(event_at(date, main.headline or page.name, page, "", ARTICLE))
+        else:
+            found.notes.append(Note("pages without a date of publication", (page.name,)))
+    sentences = [
+        (text, titles)
+        for text, titles in _sentences(page.html, told)
+        if any(map(str.isdecimal, text)) and text != main.headline and is_wanted([text, *titles])
+    ]
+    order = order_of([main.main_text], language)
+    for text, titles in sentences:
+        if date := _date_told(text, language, order):
+            found.events.append(event_at(date, text, page, "".join(titles[-1:]), SENTENCE))
+            found.notes.extend(notes_on_dates([(date, text)]))
+        elif day_and_month(text, language) and not mentions(text, language):
+            found.notes.append(Note("sentences left out, as their day has no year", (text,)))
+    return found
+
+
+def _sentences(html: str, told: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each with the headings above it."""
+    blocks, titles = page_blocks(html), dict[str, str]()
+    for tag, text in blocks.loc[blocks["kept"], ["tag", "text"]].itertuples(index=False):
+        if tag in HEADINGS:
+            titles = {level: title for level, title in titles.items() if level < tag} | {tag: text}
+        elif tag not in ("tr", "pre") and unspaced(text) not in told:
+            yield from ((part.strip(), [*titles.values()]) for part in _SENTENCE_END.split(text))
+
+
+def _date_told(text: str, language: str, order: str) -> Mention | None:
+    """The first full date, or else the first year. A dateline, with few other words, has none."""
+    dates = [
+        date
+        for date in dates_in([text], language, order)[0]
+        if date.is_certain or date.start == 0 or is_announced(date, text)
+        or _OF_A_TIME.search(text[max(date.start - 12, 0) : date.start])
+    ]  # fmt: skip
+    if not (date := max(dates, key=lambda date: date.is_certain, default=None)):
+        return None
+    rest = f"{text[: date.start]} {text[date.end :]}"
+    is_a_sentence = text.rstrip("\"”')]0123456789[").endswith((".", "!", "?", "。", ":"))
+    words = len(re.findall(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|[^\W\d]+", rest))
+    return (
+        date
+        if words >= _LEAST_WORDS * (1 if is_a_sentence else 2)
+        or (is_a_sentence and is_announced(date, text))
+        else None
+    )

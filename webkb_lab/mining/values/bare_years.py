@@ -1,0 +1,133 @@
+"""Which four digits in running text are a year: by the words around them, and by the whole list."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from webkb_lab.mining.values.dates import Mention, mentions
+
+# Without a word that says so, four digits are a year only in the range that most pages speak of.
+LIKELY_YEARS = range(1800, 2051)
+_LIKELY_SPREAD = 160
+# Closed classes of words: prepositions of time, and what cannot be a counted thing.
+_BEFORE_A_YEAR = re.compile(
+    r"(?:\b(?:in|since|until|till|during|circa|early|late|mid|year|fy|jahre?|seit|anno|"
+    r"en|depuis|desde|em|nel|dal|sinds|år|w|в)|\bca?\.)[ -]?$",
+    re.IGNORECASE,
+)
+_NOT_COUNTED = frozenset(
+    "a after an and are as at because before but by for from had has have he her his i if in is it "
+    "its on she so that the their there they this through to until was we were when where which "
+    "while will with году года г roku r".split()
+)
+_NUMBERED = re.compile(
+    r"\b(?:pp?|pages?|nos?|nr|vol|room|suite|box|ext|tel|phone|fax|rfc|iso|isbn|issn|id)\b\.?:? ?$",
+    re.IGNORECASE,
+)
+_NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
+_LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
+_LABELLED_NUMBER = re.compile(r"([^\W\d_]+)[.:]? (\d{3,5})\b")
+_NEAR = 24
+
+
+def is_announced(mention: Mention, text: str) -> bool:
+    """Whether a word such as `in` or `since` comes before it."""
+    return _BEFORE_A_YEAR.search(_before(mention, text)) is not None
+
+
+def numbers_things(label: str) -> bool:
+    """Whether it ends in a word such as `page` or `room`, which no year follows."""
+    return _NUMBERED.search(label) is not None
+
+
+def _before(mention: Mention, text: str) -> str:
+    return text[max(mention.start - _NEAR, 0) : mention.start]
+
+
+def _counted_word(mention: Mention, text: str, language: str) -> str:
+    """The word after it, if that may be what it counts. German nouns have capitals."""
+    word = match[1] if (match := _NEXT_WORD.match(text, mention.end)) else ""
+    is_noun = word.islower() or (language.startswith("de") and word.istitle())
+    return (
+        word if (is_noun or word in ("MB", "GB", "USD", "EUR")) and word not in _NOT_COUNTED else ""
+    )
+
+
+def _is_year(mention: Mention, text: str, language: str) -> bool:
+    before, word = _before(mention, text), _counted_word(mention, text, language)
+    if mention.is_certain:
+        return True
+    if is_announced(mention, text):
+        # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.
+        opens = re.search(r"(?:^|[.:!?] )\W*\w+ $", before) is not None
+        return not mention.is_short and (opens or not word.endswith("s"))
+    if mention.year not in LIKELY_YEARS:
+        return mention.year < LIKELY_YEARS.start and before.endswith(("(", "of ")) and not word
+    names_a_thing = re.search(r"(?i)\b(?:the|its|his|her|their|our|an?) $", before) is not None
+    is_count = word and (word.endswith("s") or mention.is_short or not names_a_thing)
+    return not is_count and not numbers_things(before)
+
+
+def is_series(years: Sequence[int]) -> bool:
+    """Whether they go up or down, and by one step or closely, as counts seldom do."""
+    steps = [later - earlier for earlier, later in pairwise(years)]
+    if len(years) < 3 or not are_likely(years) or min(steps) < 0 < max(steps) or not any(steps):
+        return False
+    return len(set(steps)) == 1 or max(years) - min(years) <= 4 * len(steps)
+
+
+def are_likely(years: Sequence[int]) -> bool:
+    return all(map(LIKELY_YEARS.__contains__, years)) and max(years) - min(years) <= _LIKELY_SPREAD
+
+
+def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[list[Mention]]:
+    """The dates of each text of a list. Where years open the texts, those are certain."""
+    found = [mentions(text, language, order) for text in texts]
+    # "Model 2010" is no year among "Model 315" and "Model 4120".
+    labelled = defaultdict(set)
+    for label, number in (pair for text in texts for pair in _LABELLED_NUMBER.findall(text)):
+        labelled[label].add(int(number))
+    serial = {
+        label
+        for label, numbers in labelled.items()
+        if 2 * sum(number not in LIKELY_YEARS for number in numbers) >= len(numbers)
+    }
+    leads = [(one[0], text) for one, text in zip(found, texts, strict=True) if one]
+    leads = [(mention, text) for mention, text in leads if mention.start <= 1]
+    do_lead = len(leads) > 0.6 * sum(map(bool, found))
+    lead_as_years = do_lead and _lead_as_years(leads, language)
+
+    def checked(mention: Mention, text: str) -> Mention | None:
+        is_set_off = re.match(r"\s*[-–—:.,)\]]", text[mention.end : mention.end + 9])
+        if (
+            mention.start <= 1
+            and do_lead
+            and (is_set_off or (len(leads) > 1 and _is_year(mention, text, language)))
+        ):
+            return mention._replace(is_certain=True)
+        label = _LAST_WORD.search(_before(mention, text))
+        if not mention.is_certain and label and label[1] in serial:
+            return (
+                mention
+                if is_announced(mention, text) and _is_year(mention, text, language)
+                else None
+            )
+        is_lead = mention.start <= 1 and lead_as_years
+        return mention if is_lead or _is_year(mention, text, language) else None
+
+    return [
+        [date for mention in own if (date := checked(mention, text))]
+        for own, text in zip(found, texts, strict=True)
+    ]
+
+
+def _lead_as_years(leads: list[tuple[Mention, str]], language: str) -> bool:
+    """As in `1998 founded`, `2003 moved`, `2010 sold`, and in `2019 results`, `2020 results`."""
+    years = [mention.year for mention, _ in leads]
+    words = [_counted_word(mention, text, language) for mention, text in leads]
+    if len(years) < 3 or not are_likely(years) or years not in (sorted(years), sorted(years)[::-1]):
+        return False
+    is_yearly = {abs(later - earlier) for earlier, later in pairwise(years)} == {1}
+    is_round = all(year % 50 == 0 for year in years)
+    return is_yearly or not (is_round or 3 * sum(w.endswith("s") for w in words) >= len(words))

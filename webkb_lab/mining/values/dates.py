@@ -1,0 +1,275 @@
+"""Dates in text, as exact as they are written, and four digits that may be a year."""
+
+import re
+from calendar import monthrange
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from webkb_lab.mining.values.vocabulary import (
+    SUPERSCRIPTS,
+    date_order,
+    eras,
+    in_plain_figures,
+    months,
+    weekdays,
+)
+
+# POSIX reads 69 as 1969, and 68 as 2068; pages speak of the past more than of the future.
+LAST_SHORT_YEAR = 2039
+BUDDHIST_ERA, BUDDHIST_YEARS = "พ.ศ.", range(2300, 2700)
+# Babel has the Gregorian calendar only. For each era, the year before its first.
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911}
+_ERAS |= {"民国": 1911, BUDDHIST_ERA: -543}
+_SEASONS = re.compile("spring|summer|fall|autumn|winter")
+_LONGEST_SPAN = 120
+
+_YEAR = r"(?:1\d{3}|20\d\d|2100)"
+_DASH = r" ?(?:--?|[–—]) ?"
+_ORDINAL = r"(?:st|nd|rd|th|er|[º°.])?"
+_DAYS = rf"(?P<day>[0-3]?\d){_ORDINAL}(?:{_DASH}[0-3]?\d{_ORDINAL})?"
+_MONTH = r"(?P<name>\p{L}[\p{L}\p{M}]{2,13}|\p{Thai}+\.\p{Thai}+)\.?"
+_DAY_MONTH = rf"(?<![\d.,:/]){_DAYS}(?: de | of |[ /-])?{_MONTH}"
+_MONTH_DAY = rf"(?<![\p{{L}}\p{{M}}]){_MONTH}[ -]?{_DAYS}"
+_FIGURES = (
+    r"(?<![\w./-])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?) ?(?P=mark) ?"
+    rf"(?P<c>{_YEAR}|2[3-6]\d\d|\d\d?)(?![\w/]|[-.]\d)"
+)
+_IN_FIGURES = re.compile(_FIGURES)
+_WITHOUT_YEAR = [
+    regex.compile(pattern)
+    for pattern in (
+        rf"{_DAY_MONTH}(?!\p{{L}})",
+        rf"{_MONTH_DAY}(?![\w:])",
+        r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
+    )
+]
+_BARE = re.compile(
+    rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–])(?P<year>{_YEAR})"
+    r"(?:'?s|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?P<end>\d{1,4}|present|now|date))|-(?!\w))?"
+    r"(?![A-Za-z\d_]| ?[%€$£]|[.,:/-]\d)",
+    re.IGNORECASE,
+)
+_CLOCK = re.compile(
+    r"t?\d\d?:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[ap]\.?m\.?)? ?"
+    r"(?:z\b|utc|gmt|[ecmp][sde]t|[-+][\d:]{4,5})?|\[[^\[\]\d]*\d{0,3}\]",
+    re.IGNORECASE,
+)
+_AROUND_A_DATE = frozenset("on at to c ca circa uhr um à de fy г года р r 月 日 월 일 ที่".split())
+_WORDS = regex.compile(r"[\p{L}\p{M}]+(?:-feira)?|\d+")
+
+
+class Mention(NamedTuple):
+    """A date in a text. A month or day that it does not give is 0, and years BC are negative.
+
+    `is_certain` is false for digits that could be any number. `is_ambiguous` says that day and
+    month could be swapped, so that only the year is given. `is_short` is for years of two digits.
+    """
+
+    year: int
+    start: int = 0
+    end: int = 0
+    is_certain: bool = True
+    month: int = 0
+    day: int = 0
+    is_ambiguous: bool = False
+    is_short: bool = False
+
+    @property
+    def iso(self) -> str:
+        rest = "".join(f"-{part:02}" for part in (self.month, self.day) if part)
+        return f"{'-' * (self.year < 0)}{abs(self.year):04}{rest}"
+
+
+@cache
+def _spellings() -> list[regex.Pattern[str]]:
+    """The fullest first: a later one cannot take text that an earlier one has."""
+    old, named = r"(?P<year>\d\d?,\d{3}|\d{1,5})", "|".join(map(re.escape, _ERAS))
+    era = rf"(?:(?P<bc>{eras(0)})|(?P<ad>{eras(1)}))"
+    of_era = (
+        rf"(?:(?<![\d.,]){old}(?:{_DASH}\d{{1,5}})?(?: г\.| год\w*)? ?{era}(?!\p{{Latin}})"
+        # Few eras come first, and "Vancouver, BC 2019" has none.
+        rf"|(?<!\p{{Latin}})(?=A\.? ?D|MÖ|\P{{Latin}}){era} ?{old}(?![.,]?\d)"
+        rf"|(?P<era>{named}) ?(?P<year>\d{{1,4}}|元))"
+    )
+    year = (
+        rf"(?:{of_era}|(?P<year>{_YEAR}|(?<=\p{{Thai}}\.? )2[3-6]\d\d)(?![.,]?\d)"
+        r"|'(?P<year>\d\d)\b)"
+    )
+    patterns = [
+        rf"(?<![\d./-])(?P<year>{_YEAR})(?P<mark>[-/.]) ?(?P<month>[01]?\d)(?P=mark) ?"
+        r"(?P<day>[0-3]?\d)(?!\d)",
+        rf"(?<!\d){year} ?[年년](?: ?(?P<month>[01]?\d) ?[月월](?: ?(?P<day>[0-3]?\d) ?[日일])?)?",
+        rf"{_DAY_MONTH},?(?: del? | of |[ /-])?{year}",
+        rf"{_MONTH_DAY}(?:, ?|[ -]){year}",
+        rf"(?<![\w.])(?P<day>[0-3]?\d)(?P<mark>[ -]){_MONTH}(?P=mark)(?P<year>\d\d)(?![\w:])",
+        _FIGURES,
+        rf"(?<![\p{{L}}\p{{M}}]){_MONTH},?(?: de | of |[ /-])?{year}",
+        rf"(?<![\w./-])(?P<year>{_YEAR})[,.]? {_MONTH}(?: {_DAYS}(?![\w:]))?(?!\p{{L}})",
+        rf"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/-])",
+        rf"\bQ[1-4] ?{year}",
+        of_era,
+    ]
+    return [regex.compile(pattern) for pattern in patterns]
+
+
+@lru_cache(maxsize=20_000)
+def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, ...]:
+    """In the order of the text. A span such as 2003-04 counts as its start.
+
+    `order` is what `order_of` gives for the column or the page.
+    """
+    text = in_plain_figures(text)
+    taken, found = bytearray(len(text)), []
+    for low, high in _around_digits(text):
+        for spelling in _spellings():
+            for match in spelling.finditer(text, low, high):
+                is_free = not any(taken[match.start() : match.end()])
+                if is_free and (date := _date(match, language, order)):
+                    found.append(_from_its_start(date, text, language))
+                    taken[date.start : date.end] = b"\1" * (date.end - date.start)
+    found += [year for year in _bare_years(text) if not taken[year.start]]
+    return tuple(sorted(found, key=lambda date: date.start))
+
+
+def _around_digits(text: str) -> Iterator[tuple[int, int]]:
+    """The stretches that can hold a date, so that long texts cost little."""
+    for run in re.finditer(r"[\d元](?:[^\d]{0,60}\d)*", text):
+        yield max(run.start() - 30, 0), run.end() + 30
+
+
+def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
+    parts = {name: text for name, text in match.groupdict().items() if text}
+    if "a" in parts:
+        return _in_figures(match, order)
+    year = int(parts["year"].replace("元", "1").replace(",", ""))
+    is_dated = not {"era", "bc", "ad"}.isdisjoint(parts)
+    is_short = len(parts["year"]) == 2 and not is_dated
+    year = year + _ERAS.get(parts.get("era", ""), 0) if is_dated else _in_full(year)
+    month, day = int(parts.get("month", 0)), int(parts.get("day", 0))
+    if name := parts.get("name"):
+        month = _month(name, language, day > 0)
+        # "In 2004 may have" names no month.
+        is_verb = name in ("may", "march") and not day
+        if is_verb or not (month or (not day and _SEASONS.fullmatch(name.lower()))):
+            return None
+    if not year or ("month" in parts and not month) or not _exists(year, month, day):
+        return None
+    year = -year if "bc" in parts else year
+    return Mention(year, *match.span(), month=month, day=day, is_short=is_short)
+
+
+def _month(name: str, language: str, beside_a_day: bool) -> int:
+    return months(language, beside_a_day).get(name.lower(), 0)
+
+
+def _in_full(year: int) -> int:
+    if year in BUDDHIST_YEARS:
+        return year + _ERAS[BUDDHIST_ERA]
+    return year if year > 99 else LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
+
+
+def _exists(year: int, month: int, day: int) -> bool:
+    # Before 1582 every fourth year was a leap year, whatever its century.
+    return month <= 12 and (not day or (month > 0 and day <= monthrange(year % 4, month)[1]))
+
+
+def _readings(match: re.Match[str] | regex.Match[str]) -> dict[str, tuple[int, int, int]]:
+    """The year, month and day for each order that the figures allow."""
+    a, b, c = map(int, match.group("a", "b", "c"))
+    possible = {"d": (c, b, a), "M": (c, a, b)} if len(match["c"]) > 1 else {}
+    possible |= {"y": (a, b, c)} if len(match["a"]) == 2 >= len(match["c"]) else {}
+    return {
+        order: (_in_full(year), month, day)
+        for order, (year, month, day) in possible.items()
+        if month and day and _exists(year, month, day)
+    }
+
+
+def _in_figures(match: regex.Match[str], order: str) -> Mention | None:
+    readings, is_short = _readings(match), len(match["c"]) <= 2
+    if order != "y":
+        readings.pop("y", None)
+        # 1.2.10 is a version, and 5-3-20 a score.
+        if is_short and match["mark"] != "/" and len(match[0]) < 8:
+            return None
+    if match["mark"] == "." and not order:
+        order = "d"
+    dates = {readings[order]} if order in readings else set(readings.values())
+    if not dates:
+        return None
+    year, month, day = min(dates)
+    date = Mention(year, *match.span(), is_short=is_short, is_ambiguous=len(dates) > 1)
+    # As in "the 10-10-10 rule".
+    if is_short and match["mark"] != "/" and match.string[match.end() + 1 :][:1].islower():
+        date = date._replace(is_certain=False)
+    return date if date.is_ambiguous else date._replace(month=month, day=day)
+
+
+def order_of(texts: Iterable[str], language: str = "") -> str:
+    """What comes first in their dates in figures: `d`, `M`, `y`, `?` if they differ, or nothing.
+
+    The language decides among the orders that all of them allow.
+    """
+    found = (match for text in texts for match in _IN_FIGURES.finditer(in_plain_figures(text)))
+    allowed = [set(readings) for match in found if (readings := _readings(match))]
+    orders, usual = set("dMy").intersection(*allowed), date_order(language)
+    if usual in orders or not allowed:
+        return usual
+    orders = orders - {"y"} or orders
+    return orders.pop() if len(orders) == 1 else "" if orders else "?"
+
+
+def _from_its_start(date: Mention, text: str, language: str) -> Mention:
+    """`30 May - 2 June 2003` is dated by its first day, as other spans are."""
+    low = max(date.start - 24, 0)
+    dash = re.search(rf"(?:{_DASH}| to )$", text[low : date.start]) if date.day else None
+    first = day_and_month(text[low : low + dash.start()], language) if dash else None
+    if not dash or not first or first.end < dash.start():
+        return date
+    year = date.year - ((first.month, first.day) > (date.month, date.day))
+    return date._replace(year=year, month=first.month, day=first.day, start=low + first.start)
+
+
+def day_and_month(text: str, language: str = "") -> Mention | None:
+    """The first that the text has, with the year 0."""
+    text = in_plain_figures(text)
+    stretches = list(_around_digits(text))
+    for match in (m for p in _WITHOUT_YEAR for at in stretches for m in p.finditer(text, *at)):
+        name, day = match.groupdict().get("name"), int(match["day"])
+        # Without a year, "3 may" and "2 out" are more likely words.
+        month = _month(name, language, not name.islower()) if name else int(match["month"])
+        if month and day and name != "may" and _exists(0, month, day):
+            return Mention(0, *match.span(), month=month, day=day)
+    return None
+
+
+def month_of(text: str, language: str = "") -> int:
+    """The month that is the whole text, or 0."""
+    return _month(text.strip(" .:"), language, beside_a_day=False)
+
+
+def _bare_years(text: str) -> Iterator[Mention]:
+    """1999-00 is a season and 2003-04 may be a month, but 1971-1203 is neither."""
+    for match in _BARE.finditer(text):
+        year, end = int(match["year"]), match["end"] or ""
+        if not end.isdecimal() or len(end) <= 2 or 0 <= int(end) - year <= _LONGEST_SPAN:
+            yield Mention(year, *match.span(), is_certain=False)
+
+
+def is_date(text: str, language: str = "") -> bool:
+    """Whether the text is a date or a span, with nothing else but a weekday or a time."""
+    found = mentions(text, language, date_order(language))
+    found = found or tuple(filter(None, [day_and_month(text, language)]))
+    if not found or text.strip(f".,*+#-{SUPERSCRIPTS}") == str(found[0].year) != text:
+        return False
+    text = in_plain_figures(text)
+    for mention in reversed(found):
+        text = f"{text[: mention.start]} {text[mention.end :]}"
+    return all(
+        word in _AROUND_A_DATE or word in weekdays() or word in months(language, True)
+        or (word.isdecimal() and len(word) < 3) or word in ("st", "nd", "rd", "th")
+        for word in _WORDS.findall(_CLOCK.sub(" ", text).lower())
+    )  # fmt: skip
