@@ -40,6 +40,7 @@ from .mining.crawl.crawler import crawl as crawl
 from .mining.crawl.settings import CrawlSettings as CrawlSettings
 from .mining.records.find import find_records as find_records
 from .mining.records.settings import RecordSettings as RecordSettings
+from .mining.records.tidy.recipe import save_recipe as save_recipe
 from .mining.search.index import SearchIndex as SearchIndex
 from .mining.search.index import search as search
 from .mining.search.judgments import read_judgments as read_judgments

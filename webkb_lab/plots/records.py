@@ -5,7 +5,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from webkb_lab.mining.records.find import Depta
+from webkb_lab.mining.records.depta import Depta
 from webkb_lab.plots.scores import panels
 from webkb_lab.plots.style import ACCENT
 

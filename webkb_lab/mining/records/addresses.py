@@ -36,7 +36,7 @@ def addresses_of(
     for number, cell in column.cells.items():
         inside = [node for part in cell for node in part.walk()]
         links[number] = _joined(targets.get(node, "") for node in inside)
-        images[number] = _joined(_picture(node) for node in inside if node.tag == "img")
+        images[number] = _joined(picture_of(node) for node in inside if node.tag == "img")
     return ((kind, found) for kind, found in (("link", links), ("image", images)) if any(found))
 
 
@@ -44,7 +44,7 @@ def _joined(addresses: Iterator[str]) -> str:
     return " ".join(dict.fromkeys(filter(None, addresses)))
 
 
-def _picture(node: Node) -> str:
+def picture_of(node: Node) -> str:
     """Pages that load pictures late keep a placeholder in `src`."""
     sources = (
         "".join(node.attribute(name).split()[:1]) if "set" in name else node.attribute(name)

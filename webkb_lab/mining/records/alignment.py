@@ -284,8 +284,15 @@ def _grouped(slots: list[_Slot], members: Mapping[int, Record], is_all: bool) ->
 
     groups: list[list[_Slot]] = []
     for loose, same in groupby(slots, key=is_loose):
-        run = list(same)
-        groups += [run] if loose else [[slot] for slot in run]
+        if loose:
+            groups.append(list(same))
+            continue
+        for (_, prop), named in groupby(
+            same, lambda s: (_label(s.example), s.example.attribute("itemprop"))
+        ):
+            # One property, which a few records have twice.
+            run = list(named)
+            groups += [run] if prop else [[slot] for slot in run]
     return groups
 
 

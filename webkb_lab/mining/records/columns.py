@@ -54,7 +54,7 @@ def _is_counted(after: Sequence[Column]) -> bool:
 
 
 def as_table(columns: Sequence[Column], records: Sequence[Record], sources: bool) -> pd.DataFrame:
-    """Every cell is text. `attrs` has each column's type in `types`, and the `notes`."""
+    """Every cell is text. `attrs["types"]` has each column's type."""
     fields = text_fields(columns, len(records), records[0][0].page.language)
     pairs = list(zip(columns, fields, strict=True))
     filled = {column.header for column in columns if column.texts}
@@ -73,7 +73,6 @@ def as_table(columns: Sequence[Column], records: Sequence[Record], sources: bool
         named[SOURCE_COLUMN] = Field("", TEXT, [record[0].page.name for record in records])
     table = pd.DataFrame({name: field.cells for name, field in named.items()}, dtype="str")
     table.attrs["types"] = {name: field.kind for name, field in named.items()}
-    table.attrs["notes"] = notes_on_totals(records)
     return table
 
 

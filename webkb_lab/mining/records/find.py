@@ -1,71 +1,39 @@
-"""`find_records`: the four steps in turn."""
+"""`find_records`: pages as they are given, to tables."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
 from webkb_lab.corpus.load import NAMED, Source, load, path_of
-from webkb_lab.errors import InputError
-from webkb_lab.mining.records.alignment import Aligner
-from webkb_lab.mining.records.columns import as_table
-from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import ListPage, Node
-from webkb_lab.mining.records.ranking import ranked
-from webkb_lab.mining.records.regions import Region, RegionFinder
+from webkb_lab.errors import InputError, listing, warn
+from webkb_lab.files import PathLike
+from webkb_lab.mining.notes import Note, gathered
+from webkb_lab.mining.records.depta import Depta
+from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.records.splitting import at_one_level, is_list, non_contiguous
-from webkb_lab.mining.records.tables.grid import lay_out
-from webkb_lab.mining.records.tag_tree import tag_tree
-from webkb_lab.text.main.weights import Weights
+from webkb_lab.mining.records.tidy.recipe import Recipe, load_recipe
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import is_web_url
 
 Given: TypeAlias = Source | bytes
 
 
-class Depta:
-    """The steps on some pages, with each one's result.
-
-    Attributes
-    ----------
-    roots : the tag tree of each page.
-    candidates : all data regions, which overlap.
-    regions : those whose generalized nodes are records, the main list first.
-    """
-
-    def __init__(
-        self,
-        pages: Sequence[ListPage],
-        settings: RecordSettings | None = None,
-        weights: Weights | None = None,
-    ) -> None:
-        settings = settings or RecordSettings()
-        self.matcher = Matcher(settings.content_similarity)
-        self.roots: list[Node] = []
-        for page in pages:
-            first_leaf = self.roots[-1].last if self.roots else 0
-            self.roots.append(tag_tree(page, settings, first_leaf, weights))
-            for node in reversed(list(self.roots[-1].walk())):
-                if node.tag == "table":
-                    lay_out(node)
-                self.matcher.give_shape(node)
-        found = RegionFinder(self.matcher, settings).regions(self.roots)
-        self.candidates = list(filter(is_list, found))
-        joined = non_contiguous(self.roots, self.candidates, self.matcher, settings)
-        self.regions = ranked(at_one_level(joined, self.roots, self.matcher), self.matcher)
-
-    def table(self, region: Region) -> pd.DataFrame:
-        columns = Aligner(self.matcher).columns(region.records)
-        return as_table(columns, region.records, sources=len(self.roots) > 1)
-
-
 def find_records(
-    html: Given | Iterable[Given], *, url: str | None = None, top: int | None = None, **options: Any
+    html: Given | Iterable[Given],
+    *,
+    url: str | None = None,
+    top: int | None = None,
+    table: int | None = None,
+    tidy: bool = False,
+    recipe: PathLike | None = None,
+    **options: Any,
 ) -> list[pd.DataFrame]:
-    """The lists of a page as tables of text, the main list first; empty if it has none.
+    """The lists of a page as tables, the main list first; empty if it has none.
+
+    Each table's `attrs["notes"]` name what was dropped, guessed or unreadable.
 
     Parameters
     ----------
@@ -73,14 +41,65 @@ def find_records(
         become one table, with the source in the column `page`.
     url : the address that links are relative to, for a page that does not know its own.
     top : give only this many tables.
-    options : `threshold`, `max_nodes`, `content_similarity` and `ignore_formatting`, as in
-        `RecordSettings`.
+    table : give only the table of this number, from 1.
+    tidy : name the columns by their role, and give numbers and dates as values, and not as text.
+    recipe : a file of `save_recipe`. The result is its list alone, with its columns.
+    options : `threshold`, `max_nodes`, `content_similarity`, `ignore_formatting` and `language`,
+        as in `RecordSettings`.
     """
     settings = RecordSettings(**options)
     if top is not None and top < 1:
         raise InputError(f"the number of tables must be 1 or more, not {top}")
+    if recipe and table:
+        raise InputError("a recipe says which list to take; leave out the number of the table")
+    saved = load_recipe(recipe) if recipe else None
     depta = Depta(list(list_pages(html, url)), settings)
-    return [depta.table(region) for region in depta.regions[:top]]
+    if saved:
+        tables = [_by_recipe(depta, saved)]
+    else:
+        tables = [depta.table(region, tidy) for region in numbered(depta.regions, table)[:top]]
+    warn_of(tables)
+    return tables
+
+
+def numbered(tables: list[Any], number: int | None) -> list[Any]:
+    if number is not None and tables and number not in range(1, len(tables) + 1):
+        raise InputError(f"there is no table {number}; choose from 1 to {len(tables)}")
+    return tables if number is None else tables[number - 1 : number]
+
+
+def warn_of(tables: list[pd.DataFrame]) -> None:
+    for note in tables[0].attrs["notes"] if tables else ():
+        if note.is_warning:
+            warn(str(note))
+
+
+def _by_recipe(depta: Depta, recipe: Recipe) -> pd.DataFrame:
+    """A page fits if it has the list, and most of the columns that the recipe requires."""
+    advice = "if the site has changed, save a new recipe"
+    if (region := depta.region_for(recipe)) is None:
+        wanted = listing(recipe.selectors or sorted(recipe.headers))
+        raise InputError(f"the recipe does not fit: no page has its list ({wanted}); {advice}")
+    table = depta.table(region, recipe=recipe)
+    required = [column.name for column in recipe.columns if column.is_required]
+    is_empty = table[required].astype(object).fillna("") == ""
+    lacking = is_empty.groupby([id(record[0].page) for record in region.records]).mean() > 0.5
+    if required and (lacking.mean(axis=1) > 0.5).all():
+        names = listing([name for name in required if lacking[name].any()])
+        raise InputError(f"the recipe does not fit: the list lacks the columns {names}; {advice}")
+    notes = list(table.attrs["notes"])
+    for page in (root.page for root in depta.roots):
+        if id(page) not in lacking.index:
+            notes.append(Note("pages that the recipe does not fit", (page.name,), True))
+            continue
+        about = "pages where it is mostly empty, though the recipe requires it"
+        notes += [
+            Note(about, (page.name,), True, name)
+            for name in required
+            if lacking.loc[id(page), name]
+        ]
+    table.attrs["notes"] = gathered(notes)
+    return table
 
 
 def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterator[ListPage]:

@@ -27,6 +27,7 @@ class Page:
     """
 
     name: str
+    url: str
     base: str
     language: str = ""
     declared: Declared | None = None
@@ -70,7 +71,8 @@ class Node:
 
     A `line` is made up, for the text between two breaks. `gap` says that a rule or a blank line
     comes before it, and `is_sealed` that it is one cell, whatever it holds. `main_length` is its
-    length, with each text weighed by its chance of being main text.
+    length, with each text weighed by its chance of being main text. `facts` are the values that
+    it declares for machines, with those of the empty tags in it.
     """
 
     tag: str
@@ -82,6 +84,7 @@ class Node:
     kids: list["Node"] = field(default_factory=list)
     attributes: dict[str, str | None] = field(default_factory=dict)
     classes: frozenset[str] = frozenset()
+    facts: tuple[tuple[str, str], ...] = ()
     link_length: int = 0
     main_length: float = 0
     pictures: int = 0

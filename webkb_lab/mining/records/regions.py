@@ -45,10 +45,14 @@ Rows = list[list[Node]]
 
 @dataclass(eq=False)
 class Region:
-    """`groups` has the records of each parent. `is_aside` marks menus, footers and the like."""
+    """`groups` has the records of each parent. `is_aside` marks menus, footers and the like.
+
+    `copies` are the texts of items elsewhere on the page that repeat one of its records.
+    """
 
     groups: list[list[Record]]
     is_aside: bool
+    copies: Sequence[str] = ()
 
     @cached_property
     def records(self) -> list[Record]:

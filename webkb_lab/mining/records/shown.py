@@ -31,6 +31,15 @@ def is_struck(node: Node) -> bool:
     return _STRUCK.search(looks) is not None
 
 
+def facts_of(attributes: dict[str, str | None]) -> tuple[tuple[str, str], ...]:
+    """Its `itemprop` with the value meant for machines, or the time that its tip shows."""
+    value = attributes.get("content") or attributes.get("datetime")
+    if not value and re.match(r"\d{4}-\d\d-\d\dT", attributes.get("title") or ""):
+        return (("datetime", attributes["title"] or ""),)
+    name = attributes.get("itemprop") or "datetime" * ("datetime" in attributes)
+    return ((name, value),) if name and value else ()
+
+
 def set_off(piece: str, before: str, opened: Sequence[Node], closed: Sequence[Node]) -> str:
     """A text as it must follow `before`, so that two figures never run together as one.
 
@@ -52,7 +61,9 @@ def set_off(piece: str, before: str, opened: Sequence[Node], closed: Sequence[No
         # A counter has a box for each digit, and a search marks a part of a number.
         are_two = opened and closed and len(text) > 1 and not tags & {"mark", "em"}
         return f" {text}" if is_apart or are_two else text
-    return piece
+    # Styles set a brand apart from the name after it.
+    is_new_word = opened and closed and before[-1].islower() and piece[0].isupper()
+    return f" {piece}" if is_new_word and any(node.classes for node in opened) else piece
 
 
 def _raised(piece: str, follows_digit: bool, is_linked: bool) -> str:

@@ -38,14 +38,15 @@ def _is_entry(record: Record) -> bool:
     return has_tags or len(record) > 1 or bool(mentions(text_of(record)))
 
 
-def at_one_level(regions: list[Region], roots: Sequence[Node], matcher: Matcher) -> list[Region]:
+def at_one_level(
+    regions: list[Region], parents: dict[Node, Node], matcher: Matcher
+) -> list[Region]:
     """Drop the regions that only box the real records, and those that are records' fields."""
-    parents = {kid: node for root in roots for node in root.walk() for kid in node.kids}
     holding = defaultdict(list)
     for region in regions:
         for node in (node for record in region.records for node in record):
             holding[node].append(region)
-    boxes, fields = set(), defaultdict(list)
+    boxes, fields, parts = set(), defaultdict(list), defaultdict(list)
     for inner in regions:
         for outer in _around(inner, parents, holding):
             inside = _inside(outer, inner)
@@ -57,7 +58,28 @@ def at_one_level(regions: list[Region], roots: Sequence[Node], matcher: Matcher)
                 boxes.add(outer)
             elif not is_free and count > 0.7 * len(inner.records):
                 fields[inner].append(outer)
-    return [r for r in regions if r not in boxes and boxes.issuperset(fields[r])]
+            elif is_free and inner.opener.tag == "li" and count == len(inner.records):
+                parts[outer].append(inner)
+    # Items of two kinds may fill the boxes together, as under the letters of an index.
+    joined = []
+    for outer, inners in parts.items():
+        runs = groupby(_items_in(outer), parents.get)
+        both = Region([[[item] for item in run] for _, run in runs], outer.is_aside)
+        is_found = sum(len(inner.records) for inner in inners) >= 0.9 * len(both.records) > 0
+        if outer not in boxes and is_found and _fill(outer, _inside(outer, both), both.fields):
+            boxes |= {outer, *inners}
+            joined.append(both)
+    return [r for r in regions if r not in boxes and boxes.issuperset(fields[r])] + joined
+
+
+def _items_in(outer: Region) -> Iterator[Node]:
+    """The outermost list items below its records."""
+    stack = [kid for record in outer.records for node in record for kid in node.kids][::-1]
+    while stack:
+        if (node := stack.pop()).tag == "li":
+            yield node
+        else:
+            stack += node.kids[::-1]
 
 
 def _around(

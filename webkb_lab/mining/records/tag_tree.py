@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, ListPage, Node, Page, line_of
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.records.shown import is_struck, set_off, value_shown
+from webkb_lab.mining.records.shown import facts_of, is_struck, set_off, value_shown
 from webkb_lab.text.main.description import Description
 from webkb_lab.text.main.reading import chances_of
 from webkb_lab.text.main.weights import Weights, shipped_weights
@@ -21,6 +21,7 @@ _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
 _UNSEEN = frozenset({"head", "title", "datalist", "noframes"})
 _PICTURES_AND_CHOICES = ("svg", "select")
 _CELLS = ("td", "th")
+_MOST_FACTS = 20
 _SEALED = frozenset({"select", "textarea", "code"})
 # Even when empty, these hold a place in a table.
 _PLACES = frozenset({"td", "th", "tr"})
@@ -38,7 +39,9 @@ def tag_tree(
     parsed, described = parse(given.html), Description.of(given.html)
     base = parsed.css_first("base[href]")
     page = Page(
-        given.name, absolute(given.url, base.attrs.get("href") or "") if base else given.url
+        given.name,
+        given.url,
+        absolute(given.url, base.attrs.get("href") or "") if base else given.url,
     )
     if described:
         page.declared = described.declared
@@ -94,6 +97,7 @@ class _Builder:
         node = Node(tag, self.page, self.length, self.leaf, attributes=attributes)
         node.classes = _classes(attributes.get("class") or "")
         node.is_sealed = tag in _SEALED
+        node.facts = facts_of(attributes) if attributes else ()
         self.stack.append(node)
         self.cells += tag in _CELLS
         if tag == "img":
@@ -132,6 +136,8 @@ class _Builder:
                 while self.page.struck and self.page.struck[-1][0] >= node.start:
                     self.page.struck.pop()
                 self.page.struck.append((node.start, self.length))
+        if node.facts and (node.first == self.leaf or node.tag in self.ignored):
+            self.stack[-1].facts = (*self.stack[-1].facts, *node.facts)[:_MOST_FACTS]
         if node.tag in self.ignored:
             self.stack[-1].kids += node.kids
             return

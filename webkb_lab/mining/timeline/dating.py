@@ -1,6 +1,5 @@
 """The date of each row: from its date column, the heading above it, or its own words."""
 
-import re
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -8,18 +7,12 @@ from webkb_lab.mining.keyword import folded
 from webkb_lab.mining.records.columns import Field
 from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.node import Record, text_of
-from webkb_lab.mining.values.bare_years import dates_in, is_announced
+from webkb_lab.mining.values.bare_years import dates_in, is_second_date, standing
 from webkb_lab.mining.values.date_columns import is_year_column, names_a_date, read_dates
 from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, month_of, order_of
 from webkb_lab.mining.values.kinds import DATE, LINK, MONEY, NUMBER
 
 _LONGEST_DATE_CELL = 100
-# Dates that stand in a record without being the date of what it tells.
-_SECOND_DATE = re.compile(
-    r"(?<![a-z])(?:join(?:ed)?|regist\w+|member|updated?|edited|modified|retrieved|accessed|"
-    r"expir\w+|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
-    re.IGNORECASE,
-)
 Dates = list[Mention | None]
 
 
@@ -122,7 +115,7 @@ def _date_columns(fields: Sequence[Field], language: str) -> list[tuple[Field, D
             number, date = dated[0]
             label = field.values[number][: date.start]
             label = label or (before.cells[number] if before and len(set(before.cells)) < 3 else "")
-            is_second = _SECOND_DATE.search(field.name) or _SECOND_DATE.search(label[-30:])
+            is_second = is_second_date(field.name) or is_second_date(label[-30:])
             rank = 2 * len(dated) > len(dates), names_a_date(field.name), field.kind == DATE
             if not is_second or len(filled) > 1:
                 (second if is_second else main).append((rank, field, dates))
@@ -153,13 +146,3 @@ def _stamp(record: Record) -> Mention | None:
     stamps = (node.attribute("datetime") for part in record for node in part.walk())
     found = (read_dates([stamp])[0] for stamp in stamps if stamp)
     return next((date._replace(is_certain=True) for date in found if date), None)
-
-
-def standing(mention: Mention, text: str) -> int:
-    """A citation sets its year off with punctuation, as a title that names a year does not."""
-    before = text[max(mention.start - 20, 0) : mention.start].rstrip()
-    if _SECOND_DATE.search(before[-15:]):
-        return -1
-    is_opened = before.endswith((",", ".", "(", "[")) or is_announced(mention, text)
-    is_closed = text[mention.end : mention.end + 5].lstrip()[:1] in ",.;:)]"
-    return 4 * mention.is_certain + 2 * is_opened + is_closed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from webkb_lab.mining.keyword import Keyword
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import text_fields
-from webkb_lab.mining.records.find import Depta
+from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import headings_above
 from webkb_lab.mining.records.node import ListPage, Record, length_of
 from webkb_lab.mining.records.settings import RecordSettings

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from webkb_lab.mining.records.find import Depta
+from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import LONGEST_HEADING, is_date_line
 from webkb_lab.mining.records.node import HEADINGS, Node, Record, length_of, text_of
 from webkb_lab.mining.records.regions import surrounds

@@ -21,6 +21,8 @@ from webkb_lab.mining.values.vocabulary import (
 )
 
 LONGEST_VALUE = 60
+# A mark that never parts thousands, as the Arabic one does not. The patterns have it as \0.
+ONLY_DECIMAL = "\0"
 UNREADABLE = "cells left empty, as they are not one number"
 AMBIGUOUS = "cells left empty, as the mark may part thousands or decimals; give the language"
 

@@ -25,6 +25,12 @@ _NUMBERED = re.compile(
     r"\b(?:pp?|pages?|nos?|nr|vol|room|suite|box|ext|tel|phone|fax|rfc|iso|isbn|issn|id)\b\.?:? ?$",
     re.IGNORECASE,
 )
+# Dates that stand in a record without being the date of what it tells.
+_SECOND_DATE = re.compile(
+    r"(?<![a-z])(?:join(?:ed)?|regist\w+|member|updated?|edited|modified|retrieved|accessed|"
+    r"expir\w+|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
+    re.IGNORECASE,
+)
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
 _LABELLED_NUMBER = re.compile(r"([^\W\d_]+)[.:]? (\d{3,5})\b")
@@ -131,3 +137,17 @@ def _lead_as_years(leads: list[tuple[Mention, str]], language: str) -> bool:
     is_yearly = {abs(later - earlier) for earlier, later in pairwise(years)} == {1}
     is_round = all(year % 50 == 0 for year in years)
     return is_yearly or not (is_round or 3 * sum(w.endswith("s") for w in words) >= len(words))
+
+
+def is_second_date(label: str) -> bool:
+    return _SECOND_DATE.search(label) is not None
+
+
+def standing(mention: Mention, text: str) -> int:
+    """A citation sets its year off with punctuation, as a title that names a year does not."""
+    before = text[max(mention.start - 20, 0) : mention.start].rstrip()
+    if is_second_date(before[-15:]):
+        return -1
+    is_opened = before.endswith((",", ".", "(", "[")) or is_announced(mention, text)
+    is_closed = text[mention.end : mention.end + 5].lstrip()[:1] in ",.;:)]"
+    return 4 * mention.is_certain + 2 * is_opened + is_closed

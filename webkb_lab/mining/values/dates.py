@@ -108,7 +108,7 @@ def _spellings() -> list[regex.Pattern[str]]:
         _FIGURES,
         rf"(?<![\p{{L}}\p{{M}}]){_MONTH},?(?: de | of |[ /-])?{year}",
         rf"(?<![\w./-])(?P<year>{_YEAR})[,.]? {_MONTH}(?: {_DAYS}(?![\w:]))?(?!\p{{L}})",
-        rf"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/-])",
+        r"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/-])",
         rf"\bQ[1-4] ?{year}",
         of_era,
     ]

@@ -11,6 +11,7 @@ _STATED = re.compile(
     rf"|\b(?:rated|rating|bewertung):? {_SCORE}(?![\d,.]?\d)",
     re.IGNORECASE,
 )
+_BARE = re.compile(r"(?:[★☆⭐] ?)*(\d\d?(?:[.,]\d\d?)?)(?: ?\(.*\))?")
 _LONGEST = 100
 
 
@@ -20,7 +21,7 @@ def states_a_rating(text: str) -> bool:
 
 def rating_in(text: str) -> float | None:
     """Also of a bare figure or word, so the caller must know that the text is a rating."""
-    if match := _STATED.search(text[:_LONGEST]) or re.fullmatch(rf"{_SCORE}(?: ?\(.*\))?", text):
+    if match := _STATED.search(text[:_LONGEST]) or _BARE.fullmatch(text):
         score = float(next(filter(None, match.groups())).replace(",", "."))
         return score if score <= 10 else None
     if re.fullmatch(r"[★⭐]*½?☆*", stars := re.sub(r"[\s\ufe0f]", "", text)) and stars:

@@ -1,0 +1,116 @@
+"""DEPTA's four steps in turn, and the tables that come of them."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import pandas as pd
+
+from webkb_lab.mining.notes import Note, gathered
+from webkb_lab.mining.records.alignment import Aligner
+from webkb_lab.mining.records.columns import as_table, notes_on_totals
+from webkb_lab.mining.records.joining import Joiner
+from webkb_lab.mining.records.matching import Matcher
+from webkb_lab.mining.records.node import ListPage, Node
+from webkb_lab.mining.records.ranking import is_content, ranked, without_overlaps
+from webkb_lab.mining.records.regions import Region, RegionFinder, spread
+from webkb_lab.mining.records.settings import RecordSettings
+from webkb_lab.mining.records.splitting import at_one_level, is_list, non_contiguous
+from webkb_lab.mining.records.tables.grid import lay_out
+from webkb_lab.mining.records.tag_tree import tag_tree
+from webkb_lab.mining.records.tidy.plan import plan_of
+from webkb_lab.mining.records.tidy.recipe import Recipe
+from webkb_lab.mining.records.tidy.sources import Sources
+from webkb_lab.mining.records.tidy.table import tidy_table
+from webkb_lab.text.main.weights import Weights
+
+NOT_CONTENT = (
+    "the best table is probably a menu or a margin, and not content; a list that scripts build "
+    "or uncover is not in the saved page"
+)
+
+
+class Depta:
+    """The steps on some pages, with each one's result.
+
+    Attributes
+    ----------
+    roots : the tag tree of each page.
+    candidates : all data regions, which overlap.
+    regions : those whose generalized nodes are records, the main list first.
+    """
+
+    def __init__(
+        self,
+        pages: Sequence[ListPage],
+        settings: RecordSettings | None = None,
+        weights: Weights | None = None,
+    ) -> None:
+        settings = settings or RecordSettings()
+        self.matcher = Matcher(settings.content_similarity)
+        self.roots: list[Node] = []
+        for page in pages:
+            first_leaf = self.roots[-1].last if self.roots else 0
+            self.roots.append(tag_tree(page, settings, first_leaf, weights))
+            for node in reversed(list(self.roots[-1].walk())):
+                if node.tag == "table":
+                    lay_out(node)
+                self.matcher.give_shape(node)
+        found = RegionFinder(self.matcher, settings).regions(self.roots)
+        self.candidates = list(filter(is_list, found))
+        joined = non_contiguous(self.roots, self.candidates, self.matcher, settings)
+        self.parents = {k: node for root in self.roots for node in root.walk() for k in node.kids}
+        self._ranked = ranked(at_one_level(joined, self.parents, self.matcher), self.matcher)
+        self.regions = self._with_whole(without_overlaps(self._ranked))
+
+    def _with_whole(self, regions: list[Region]) -> list[Region]:
+        if not regions:
+            return []
+        whole = Joiner(self.roots, self.parents, self.matcher).whole(regions[0], regions[1:])
+        return regions if whole is regions[0] else without_overlaps([whole, *regions[1:]])
+
+    def region_for(self, recipe: Recipe) -> Region | None:
+        """The recipe's list. One record alone is no region, so it is looked for by its tags."""
+        fits = {
+            r: fmean(recipe.fit(record[0], self.parents) for record in spread(r.records))
+            for r in self._ranked
+        }
+        best = max(
+            fits,
+            key=lambda region: round(fits[region], 1) if recipe.headers else fits[region] > 0.3,
+            default=None,
+        )
+        if best and fits[best] > (0.5 if recipe.headers else 0.3):
+            return self._with_whole(
+                without_overlaps([best, *(r for r in self._ranked if r is not best)])
+            )[0]
+        found, stack = [], self.roots[::-1]
+        while stack:
+            if (node := stack.pop()).length and recipe.fit(node, self.parents) > 0.5:
+                found.append([node])
+            else:
+                stack += node.kids[::-1]
+        return Region([list(found)], False) if found else None
+
+    def table(
+        self, region: Region, tidy: bool = False, recipe: Recipe | None = None
+    ) -> pd.DataFrame:
+        """`attrs` has its `types`, `notes` and `pages`, and if it is tidy its `recipe`."""
+        records, is_merged = region.records, len(self.roots) > 1
+        columns, notes = Aligner(self.matcher).columns(records), notes_on_totals(records)
+        if tidy or recipe:
+            sources = Sources(records, columns, self.parents)
+            plan, left_out = (recipe.columns, []) if recipe else plan_of(sources)
+            table = tidy_table(sources, plan, is_merged)
+            table.attrs["recipe"] = recipe or Recipe.of(records, plan, self.parents)
+            notes += table.attrs["notes"] + left_out
+        else:
+            table = as_table(columns, records, is_merged)
+        if region.copies:
+            notes.append(
+                Note("copies of its records elsewhere on the page, left out", tuple(region.copies))
+            )
+        if not recipe and region is self.regions[0] and not is_content(region):
+            notes.append(Note(NOT_CONTENT, is_warning=True))
+        pages = dict.fromkeys(record[0].page for record in records)
+        table.attrs |= {"notes": gathered(notes), "pages": {page.name: page.url for page in pages}}
+        return table
