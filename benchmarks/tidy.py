@@ -19,7 +19,9 @@ def is_right(role: str, value: object, label: str) -> bool:
     """A date must have the label's year and day, and a price its digits."""
     numbers = re.findall(r"\d+", label)
     if role == "price":
-        return isinstance(value, float | int) and f"{value:.2f}".replace(".", "") == "".join(numbers)
+        return isinstance(value, float | int) and f"{value:.2f}".replace(".", "") == "".join(
+            numbers
+        )
     if role == "date":
         year, *rest = str(value).split("-")
         days = {int(number) for number in numbers if len(number) < 3}

@@ -12,7 +12,7 @@ import typer
 from typer import Option
 
 import webkb_lab as lab
-from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, mining, studies
+from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records, search, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
 from webkb_lab.startup import start_quickly
@@ -30,7 +30,7 @@ for _command in (
     classify.evaluate, classify.compare, classify.train, classify.predict, classify.models,
     labelling.group, labelling.suggest,
     data.dataset, data.extract,
-    mining.search, mining.ranker, mining.records,
+    search.search, search.ranker, records.records,
     crawl_and_timeline.crawl, crawl_and_timeline.timeline,
 ):  # fmt: skip
     # Without it, the list of commands cuts each summary short.

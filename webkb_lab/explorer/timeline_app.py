@@ -29,6 +29,7 @@ class TimelineExplorer(ui.VBox):
             30, min=1, max=10_000, description="Pages to crawl", layout={"width": "12rem"},
             **LABELLED,
         )  # fmt: skip
+        self.prose = ui.Checkbox(description="Articles and sentences too", indent=False)
         self.file = ui.Text("timeline.html", description="File", **LABELLED)
         self.draw_button = button("Draw the timeline", self.draw, main=True)
         self.save_button = button("Save", self.save)
@@ -36,7 +37,7 @@ class TimelineExplorer(ui.VBox):
         super().__init__(
             [
                 ui.HTML(style_sheet(), layout={"display": "none"}),
-                row(self.source, self.keyword),
+                row(self.source, self.keyword, self.prose),
                 row(self.periods, self.max_pages, self.draw_button, self.file, self.save_button),
                 hint("A URL is crawled at one page a second, as its robots.txt allows."),
                 self.status,
@@ -56,6 +57,7 @@ class TimelineExplorer(ui.VBox):
                 named_source(source),
                 self.keyword.value.strip() or None,
                 self.periods.value or None,
+                prose=self.prose.value,
                 **(crawling if is_web_url(source) else {}),
             )
             self.frame.value = view("framed", "The timeline", timeline_html(self.timeline))

@@ -6,6 +6,7 @@ All text is escaped here, so a label or a title from a page stays text.
 import json
 import os
 import platform
+import re
 import warnings
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -37,6 +38,12 @@ _LIBRARIES = (
 
 
 def _show(html: str, text: str, **marks: Any) -> None:
+    # Between two dollar signs of a page's text, Jupyter would typeset a formula.
+    html = (
+        f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
+        if re.search(r"[$\\]", html)
+        else html
+    )
     display({"text/html": html, "text/plain": text}, raw=True, metadata={MARK: marks})
 
 
@@ -49,6 +56,7 @@ def begin(pages: pd.DataFrame) -> None:
     from webkb_lab.plots.style import use_style
 
     use_style()
+    pd.set_option("display.html.use_mathjax", False)
     # The usual format names a file on the author's machine, which a shared notebook should not.
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     if pages.attrs.get("invented"):

@@ -5,9 +5,10 @@ from itertools import islice
 import pandas as pd
 
 from webkb_lab.errors import check_choice
-from webkb_lab.mining.records.find import Depta, ListPage, list_pages
-from webkb_lab.mining.records.node import TEXT_TAG, Node, text_of
-from webkb_lab.mining.records.ranking import score
+from webkb_lab.mining.records.depta import Depta
+from webkb_lab.mining.records.find import list_pages
+from webkb_lab.mining.records.node import TEXT_TAG, ListPage, Node, text_of
+from webkb_lab.mining.records.ranking import main_share, score
 
 _MOST_TRIED = 100
 
@@ -45,6 +46,7 @@ def region_table(depta: Depta) -> pd.DataFrame:
             "records": len(region.records),
             "boxes": len(region.groups),
             "menu or margin": region.is_aside,
+            "main text": f"{main_share(region.records):.0%}",
             "score": round(score(region, depta.matcher)),
             "first record": text_of(region.records[0])[:60],
         }
@@ -62,3 +64,9 @@ def similarities(depta: Depta, regions: int = 3, each: int = 4) -> pd.DataFrame:
 
 def _selector(node: Node) -> str:
     return "line" if node.is_line else ".".join([node.tag, *node.attribute("class").split()[:1]])
+
+
+def in_brief(table: pd.DataFrame, rows: int = 10, width: int = 60) -> pd.DataFrame:
+    """The first rows as short texts, with every digit of each number."""
+    texts = table[:rows].astype(object).where(table[:rows].notna(), "").map(str)
+    return texts.map(lambda text: text if len(text) <= width else f"{text[: width - 1]}…")

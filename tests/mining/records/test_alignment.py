@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import as_table
-from webkb_lab.mining.records.find import Depta, ListPage
+from webkb_lab.mining.records.depta import Depta
+from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
 
 TAGS = st.sampled_from(["div", "span", "b", "i", "h3", "ul", "section", "em"])

@@ -1,25 +1,14 @@
-# ruff: noqa: E501
 import pytest
 
 import webkb_lab as lab
 from benchmarks.records import gold_pages
 from benchmarks.timeline import year_scores
-
-
-def table(*rows, head="th"):
-    cells = [
-        [f"<{head if not n else 'td'}>{c}" for c in row.split("|")] for n, row in enumerate(rows)
-    ]
-    return "<table>" + "".join("<tr>" + "".join(row) for row in cells) + "</table>"
-
-
-def items(*texts):
-    return "<ul>" + "".join(f"<li>{text}" for text in texts) + "</ul>"
+from tests.mining.pages import items, quietly, table
 
 
 def years(html, keyword=None):
     """The year of each row, by its first word of letters."""
-    found = lab.timeline(html, keyword)
+    found = quietly(lab.timeline, html, keyword)
     rows = [*(event for period in found.periods for event in period.events), *found.undated]
     return {next(filter(str.isalpha, row.text.split())): row.year for row in rows}
 

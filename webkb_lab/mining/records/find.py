@@ -26,7 +26,6 @@ def find_records(
     *,
     url: str | None = None,
     top: int | None = None,
-    table: int | None = None,
     tidy: bool = False,
     recipe: PathLike | None = None,
     **options: Any,
@@ -41,40 +40,30 @@ def find_records(
         become one table, with the source in the column `page`.
     url : the address that links are relative to, for a page that does not know its own.
     top : give only this many tables.
-    table : give only the table of this number, from 1.
     tidy : name the columns by their role, and give numbers and dates as values, and not as text.
     recipe : a file of `save_recipe`. The result is its list alone, with its columns.
     options : `threshold`, `max_nodes`, `content_similarity`, `ignore_formatting` and `language`,
         as in `RecordSettings`.
     """
-    settings = RecordSettings(**options)
     if top is not None and top < 1:
         raise InputError(f"the number of tables must be 1 or more, not {top}")
-    if recipe and table:
-        raise InputError("a recipe says which list to take; leave out the number of the table")
-    saved = load_recipe(recipe) if recipe else None
+    settings, saved = RecordSettings(**options), load_recipe(recipe) if recipe else None
     depta = Depta(list(list_pages(html, url)), settings)
-    if saved:
-        tables = [_by_recipe(depta, saved)]
-    else:
-        tables = [depta.table(region, tidy) for region in numbered(depta.regions, table)[:top]]
+    tables = (
+        [by_recipe(depta, saved)] if saved else [depta.table(r, tidy) for r in depta.regions[:top]]
+    )
     warn_of(tables)
     return tables
 
 
-def numbered(tables: list[Any], number: int | None) -> list[Any]:
-    if number is not None and tables and number not in range(1, len(tables) + 1):
-        raise InputError(f"there is no table {number}; choose from 1 to {len(tables)}")
-    return tables if number is None else tables[number - 1 : number]
-
-
 def warn_of(tables: list[pd.DataFrame]) -> None:
+    """Of what is in doubt in the first. The others are seldom looked at."""
     for note in tables[0].attrs["notes"] if tables else ():
         if note.is_warning:
             warn(str(note))
 
 
-def _by_recipe(depta: Depta, recipe: Recipe) -> pd.DataFrame:
+def by_recipe(depta: Depta, recipe: Recipe) -> pd.DataFrame:
     """A page fits if it has the list, and most of the columns that the recipe requires."""
     advice = "if the site has changed, save a new recipe"
     if (region := depta.region_for(recipe)) is None:

@@ -68,11 +68,12 @@ def score(region: Region, matcher: Matcher) -> float:
 
 
 def is_content(region: Region) -> bool:
-    """Reviews and products are often no main text, but they fill much of their page."""
+    """Reviews and products are often no main text, but have prices or fill their page."""
     share, page = main_share(spread(region.records)), region.opener.page
     if _looks_like_a_menu(region):
         return share >= _AMPLE_SHARE
-    return share >= 0.05 or region.length > 0.2 * len(page.text)
+    is_priced = fmean(map(has_price, spread(region.records))) > 0.7
+    return is_priced or share >= 0.05 or region.length > 0.2 * len(page.text)
 
 
 def main_share(records: Sequence[Record]) -> float:

@@ -159,7 +159,8 @@ def read_amounts(
             return Amount(doubt=UNREADABLE if any(map(str.isalnum, cell)) else "")
         values = {mark: value for mark in ".," if (value := one.by(mark)) is not None}
         unit = "" if one.word in powers else one.word
-        if not values or unit.removesuffix("s") not in ("", "%", usual.removesuffix("s")):
+        is_usual = unit.removesuffix("s") == usual.removesuffix("s") and not one.currency
+        if not values or not (unit in ("", "%") or is_usual):
             return Amount(doubt=UNREADABLE)
         if len(set(values.values())) > 1 and point not in values:
             return Amount(doubt=AMBIGUOUS)

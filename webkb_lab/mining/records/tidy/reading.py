@@ -1,7 +1,7 @@
 """A column's values, read from its sources as its type says."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from webkb_lab.mining.notes import Note
@@ -11,22 +11,19 @@ from webkb_lab.mining.records.node import text_of
 from webkb_lab.mining.records.tidy.sources import HEADER, RECORD, Sources
 from webkb_lab.mining.values.amounts import (
     ONLY_DECIMAL,
+    UNREADABLE,
     Amount,
     notes_on_amounts,
     point_of,
-    prices_in,
     read_amounts,
-    written,
 )
 from webkb_lab.mining.values.bare_years import dates_in, standing
 from webkb_lab.mining.values.date_columns import notes_on_dates, read_dates
 from webkb_lab.mining.values.dates import Mention, is_date, order_of
-from webkb_lab.mining.values.kinds import is_blank
+from webkb_lab.mining.values.prices import Offer, offer_in
 from webkb_lab.mining.values.ratings import rating_in
 
 BYLINE = re.compile(r"(?i:(?:(?:posted|written|reviewed) )?(?:by|von|par|por|door)\b):? ?")
-_BEFORE_ANOTHER_AMOUNT = re.compile(r"(?i)(?:save|saving|over|shipping|delivery|[+(-])\W*$")
-_AFTER_ANOTHER_AMOUNT = re.compile(r"(?i) ?(?:off\b|shipping|delivery|/|per\b)")
 _QUOTED = re.compile(r"(?:“|``|\"|„)(.{10,300}?)[,.]?(?:”|''|\"|“)")
 
 
@@ -93,81 +90,69 @@ class Reader:
                     found[number] = address
         return found
 
-    def _amounts(self, cells: dict[int, str], wanted: Wanted) -> dict[int, Amount]:
-        is_ledger = wanted.sources[0].startswith(HEADER)
-        amounts = read_amounts([*cells.values()], self._language, self._point, is_ledger)
-        if wanted.type != "currency":
-            places = [f"row {number + 1}: {text}" for number, text in cells.items()]
-            self.notes += notes_on_amounts([*zip(amounts, places, strict=True)], wanted.name)
-        return dict(zip(cells, amounts, strict=True))
+    def _rows(self, wanted: Wanted) -> dict[int, str]:
+        """How a note names each cell that says something."""
+        texts = self._first(wanted, lambda text: text * any(map(str.isalnum, text)))
+        return {number: f"row {number + 1}: {texts[number][:200]}" for number in sorted(texts)}
+
+    def _note(self, about: str, rows: list[str], wanted: Wanted, is_warning: bool = True) -> None:
+        self.notes += [Note(about, tuple(rows), is_warning, wanted.name)] * bool(rows)
 
     def _number(self, wanted: Wanted) -> dict[int, float | None]:
-        amounts = self._amounts(self._first(wanted), wanted)
-        if units := sorted(
-            {amount.unit for amount in amounts.values()} - {""} if self.sources.is_table else ()
-        ):
+        cells, is_table = self._first(wanted), self.sources.is_table
+        read = read_amounts([*cells.values()], self._language, self._point, is_table)
+        amounts, rows = dict(zip(cells, read, strict=True)), self._rows(wanted)
+        self.notes += notes_on_amounts([(amounts[n], row) for n, row in rows.items()], wanted.name)
+        if is_table and (units := sorted({amount.unit for amount in read} - {""})):
             self.notes.append(Note(f"in {' or '.join(units)}", column=wanted.name))
         return {number: amount.value for number, amount in amounts.items()}
 
-    def _offers(self, wanted: Wanted) -> dict[int, list[Amount]]:
-        """The prices that stand in each record's first source that has any, the lowest first."""
-        found: dict[int, list[str]] = {}
+    def _offers(self, wanted: Wanted) -> dict[int, tuple[Offer, list[Amount]]]:
+        """From each record's first source that has a price. A table's cell must have no more."""
+        found: dict[int, Offer] = {}
         for source in wanted.sources:
-            column = self.sources.column(source)
+            cells = self.sources.column(source).cells
             for number, text in self.texts_of(source).items():
                 if source in self.sources.texts:
-                    # A machine's figure always has a decimal point.
                     sign = self.sources.texts.get("declared currency", {}).get(number, "")
                     text = f"{text.replace('.', ONLY_DECIMAL)} {sign}"
-                elif number in column.cells:
-                    text = parted(column.cells[number])[wanted.type == "old price"]
-                if number not in found and (prices := [*_prices(text)]):
-                    found[number] = prices
-        places = [number for number, prices in found.items() for _ in prices]
-        texts = [price for prices in found.values() for price in prices]
-        amounts = read_amounts(texts, self._language, self._point, self.sources.is_table)
-        offers: dict[int, list[Amount]] = {number: [] for number in found}
-        for number, amount in zip(places, amounts, strict=True):
-            offers[number] += [amount] * (amount.value is not None)
-        if wanted.type == "price":
-            named = [
-                f"row {number + 1}: {text}" for number, text in zip(places, texts, strict=True)
-            ]
-            self.notes += notes_on_amounts([*zip(amounts, named, strict=True)], wanted.name)
-        return {n: sorted(own, key=lambda a: a.value or 0) for n, own in offers.items() if own}
+                else:
+                    text = parted(cells[number])[wanted.type == "old price"]
+                offer = offer_in(text, self._language)
+                is_whole = not offer.rest and (offer.is_range or not offer.prices[1:])
+                if number not in found and offer.prices and (is_whole or not self.sources.is_table):
+                    found[number] = offer
+        texts = [price for offer in found.values() for price in offer.prices]
+        amounts = iter(read_amounts(texts, self._language, self._point, self.sources.is_table))
+        return {n: (offer, [next(amounts) for _ in offer.prices]) for n, offer in found.items()}
 
     def _price(self, wanted: Wanted) -> dict[int, float | None]:
         offers = self._offers(wanted)
-        texts = self._first(wanted)
-        if several := [n for n, own in offers.items() if own[0].value != own[-1].value]:
-            rows = tuple(f"row {number + 1}: {texts[number]}" for number in several)
-            self.notes.append(
-                Note(
-                    "cells of several prices, of which it has the lowest", rows, False, wanted.name
-                )
+        values = {
+            n: {a.value for a in own if a.value is not None} for n, (_, own) in offers.items()
+        }
+        if wanted.type == "price":
+            rows = self._rows(wanted)
+            unread = (n for n in rows if not values.get(n))
+            doubts = [
+                (offers[n][1][0] if n in offers else Amount(doubt=UNREADABLE), rows[n])
+                for n in unread
+            ]
+            self.notes += notes_on_amounts(doubts, wanted.name)
+            several = [rows[n] for n, own in values.items() if len(own) > 1]
+            self._note(
+                "cells of several prices, of which it has the lowest", several, wanted, False
             )
-        if unread := [
-            f"row {n + 1}: {text}"
-            for n, text in texts.items()
-            if n not in offers and not any(_prices(text)) and not is_blank(text)
-        ]:
-            self.notes += [
-                Note(
-                    "cells left empty, as they have no price that stands",
-                    tuple(unread),
-                    True,
-                    wanted.name,
-                )
-            ] * (wanted.type == "price")
-        return {number: own[0].value for number, own in offers.items()}
+        return {number: min(own, default=None) for number, own in values.items()}
 
     def _highest_price(self, wanted: Wanted) -> dict[int, float | None]:
         offers = self._offers(wanted).items()
-        return {number: own[-1].value for number, own in offers if own[0].value != own[-1].value}
+        ranges = {n: [a.value or 0 for a in own] for n, (offer, own) in offers if offer.is_range}
+        return {number: max(ends) for number, ends in ranges.items() if max(ends)}
 
     def _currency(self, wanted: Wanted) -> dict[int, str]:
         """A ledger gives its currency only to the first line and the last."""
-        signs = {n: max(a.currency for a in own) for n, own in self._offers(wanted).items()}
+        signs = {n: max(a.currency for a in own) for n, (_, own) in self._offers(wanted).items()}
         only = set(signs.values()) - {""}
         declared = self.sources.texts.get("declared currency", {})
         usual = only.pop() if len(only) == 1 else ""
@@ -175,12 +160,10 @@ class Reader:
 
     def _rating(self, wanted: Wanted) -> dict[int, float | None]:
         rated = self._first(wanted, lambda text: text if rating_in(text) is not None else "")
-        if unread := [
-            f"row {n + 1}: {t}" for n, t in self._first(wanted).items() if n not in rated
-        ]:
-            self.notes.append(
-                Note("cells left empty, as they are no rating", tuple(unread), True, wanted.name)
-            )
+        # "0 reviews" stands where there is no rating.
+        rows = self._rows(wanted).items()
+        unread = [row for n, row in rows if n not in rated and not re.search(r": \(?0\b", row)]
+        self._note("cells left empty, as they are no rating", unread, wanted)
         return {number: rating_in(text) for number, text in rated.items()}
 
     def dates_of(self, source: str, name: str = "") -> dict[int, Mention]:
@@ -207,43 +190,11 @@ class Reader:
                     source in self.sources.texts and date.iso.startswith(found[number].iso)
                 ):
                     found[number] = date
-        rows = {
-            number: f"row {number + 1}: {text[:80]}" for number, text in self._first(wanted).items()
-        }
+        rows = self._rows(wanted)
         self.notes += notes_on_dates([(date, rows[n]) for n, date in found.items()], wanted.name)
-        if unread := tuple(
-            row
-            for n, row in rows.items()
-            if n not in found and not is_blank(row.partition(": ")[2])
-        ):
-            self.notes.append(
-                Note(
-                    "cells left empty, as they have no date with a year", unread, True, wanted.name
-                )
-            )
+        unread = [row for number, row in rows.items() if number not in found]
+        self._note("cells left empty, as they have no date with a year", unread, wanted)
         return {number: date.iso for number, date in found.items()}
-
-
-def _prices(text: str) -> Iterator[str]:
-    """Without savings, postage and prices by weight, unless the cell has nothing else."""
-    found = prices_in(text)
-    if (
-        len(found) < 2
-        and (one := written(text))
-        and (one.currency or not one.word[1:] or not found)
-    ):
-        yield re.sub(r" ?(?:/|per\b|each\b).*", "", text)
-        return
-    own = [
-        match[0]
-        for match in found
-        if not _BEFORE_ANOTHER_AMOUNT.search(text[: match.start()][-12:].replace(" - ", " to "))
-        and not _AFTER_ANOTHER_AMOUNT.match(text, match.end())
-    ]
-    yield from own or [match[0] for match in found[:1]]
-    # In $10-20 the second figure has no sign of its own.
-    if len(found) == 1 and (end := re.fullmatch(r" ?[-–] ?([\d.,]+)", text[found[0].end() :])):
-        yield end[1]
 
 
 Read = Callable[[Reader, Wanted], "dict[int, str] | dict[int, float | None]"]

@@ -1,79 +1,23 @@
 """Which place in a list's records has the title, the price, the date and the other roles."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from statistics import fmean, median
+from collections.abc import Callable, Iterator
+from statistics import fmean
 
 from webkb_lab.mining.records.alignment import Column, parted
-from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG
+from webkb_lab.mining.records.node import HEADINGS
+from webkb_lab.mining.records.tidy.places import MOST_PLACES, Place, is_copy, overlaps
 from webkb_lab.mining.records.tidy.reading import BYLINE, Reader, Wanted
 from webkb_lab.mining.records.tidy.sources import RECORD
 from webkb_lab.mining.values.amounts import prices_in, written
 from webkb_lab.mining.values.bare_years import is_second_date
 from webkb_lab.mining.values.date_columns import looks_like_years, names_a_date
-from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT, column_type
+from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT
 from webkb_lab.mining.values.ratings import rating_in, states_a_rating
 
-_SAMPLE, _NEAR, _MOST_PLACES = 40, 3, 400
-_NAMING = ("class", "itemprop", "rel", "data-testid", "data-test", "data-ui")
 _AUTHOR = {"author", "authors", "byline", "poster", "vcard", "username", "user", "reviewer"}
+_NO_NAME = re.compile(r"\d+ \w|\W*$|\w+(?: [a-z]+){3}")
 _PROFILE = re.compile(r"/(?:authors?|users?|members?|profiles?|u|by)[/?_]|memberlist")
-
-
-class Place:
-    """The evidence about one source, from a sample of its cells."""
-
-    def __init__(self, source: str, column: Column, reader: Reader, before: str) -> None:
-        sources = reader.sources
-        self.source, self.column, self.before, self.reader = source, column, before, reader
-        self.is_field, self.rows = source in sources.fields, set(column.texts)
-        self.share = len(self.rows) / len(sources.records)
-        numbers = sorted(self.rows)[:: len(self.rows) // _SAMPLE + 1]
-        self.texts = [column.values[number] for number in numbers]
-        self.length = median(map(len, self.texts))
-        self.distinct = len(set(self.texts)) / len(self.texts)
-        self._paths = [sources.around(column.cells[number][0], number) for number in numbers]
-        self.links = [
-            next(filter(None, (sources.targets.get(n) for n in path[0].walk() if n.length > len(text) / 2)), "")
-            for path, text in zip(self._paths, self.texts, strict=True)
-        ]  # fmt: skip
-        self.start = median(
-            p[0].first - sources.records[n][0].first
-            for p, n in zip(self._paths, numbers, strict=True)
-        )
-
-    @cached_property
-    def words(self) -> set[str]:
-        """Those of its label and of its nearest boxes' names. The record's own name no field."""
-        path = [node for node in self._paths[0] if node.tag != TEXT_TAG]
-        is_part = len(self.reader.sources.records[0]) > 1
-        near = (path if is_part else path[:-1])[:_NEAR]
-        names = " ".join(node.attribute(name) for node in near for name in _NAMING)
-        label = self.before if self.before.endswith(":") else ""
-        return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", f"{names} {label}")}
-
-    @cached_property
-    def tags(self) -> set[str]:
-        return {node.tag for node in self._paths[0]}
-
-    @cached_property
-    def kind(self) -> str:
-        return column_type(self.texts, self.reader.sources.language)
-
-    def part(self, test: Callable[[str], object]) -> float:
-        return fmean(bool(test(text)) for text in self.texts)
-
-
-def places_of(reader: Reader) -> list[Place]:
-    """The fields in their order, and then the boxes around them."""
-    places, before = [], ""
-    for source, column in [*reader.sources.columns.items()][:_MOST_PLACES]:
-        if column.texts and source != RECORD:
-            places.append(place := Place(source, column, reader, before))
-            is_label = place.is_field and len(set(place.texts)) == 1
-            before = place.texts[0] if is_label else ""
-    return places
 
 
 def _chosen(scores: dict[Place, float], least: float = 0.3) -> tuple[str, ...]:
@@ -94,27 +38,18 @@ def _chosen(scores: dict[Place, float], least: float = 0.3) -> tuple[str, ...]:
 
 
 def _author(place: Place) -> float:
-    if (
-        place.kind != TEXT
-        or not place.is_field
-        or place.length > 60
-        or place.part(BYLINE.fullmatch)
-    ):
+    is_no_name = place.part(lambda text: _NO_NAME.match(text) or BYLINE.fullmatch(text)) > 0.5
+    if place.kind != TEXT or not place.is_field or place.length > 60 or is_no_name:
         return 0
-    is_announced = (
-        BYLINE.fullmatch(place.before) or place.before == "de" or place.part(BYLINE.match) > 0.7
-    )
+    is_announced = bool(BYLINE.fullmatch(place.before)) or place.part(BYLINE.match) > 0.7
+    if place.words & {"date", "time", "location", "count", "bio", "avatar"} and not is_announced:
+        return 0
     is_profile = fmean(bool(_PROFILE.search(link)) for link in place.links) > 0.7
     is_named = bool(place.words & _AUTHOR) or any(word.endswith("user") for word in place.words)
-    is_other = place.words & {"date", "time", "location", "count", "bio", "avatar"}
-    if place.part(lambda text: re.match(r"\d+ \w+|\W*$", text)) > 0.5 or (
-        is_other and not is_announced
-    ):
-        return 0
-    is_alone = place.distinct > 0.3 or is_profile or is_announced or "author" in place.words
-    return (2 * bool(is_announced) + 2 * is_profile + 2 * is_named + place.distinct / 2) * bool(
-        is_alone and (is_announced or is_profile or is_named)
-    )
+    # The same word in each post is a button.
+    is_named = is_named and (place.distinct > 0.3 or "author" in place.words)
+    evidence = is_announced + is_profile + is_named
+    return evidence and evidence + place.distinct / 4
 
 
 def _title(place: Place, names: dict[int, str], authors: list[object], least: float) -> float:
@@ -156,7 +91,7 @@ def _price(place: Place) -> float:
     is_priced = place.part(prices_in) >= 0.6 or (is_named and place.kind == NUMBER)
     if not is_priced or place.length > (100 if is_named else 30):
         return 0
-    cells = [place.column.cells[number] for number in sorted(place.rows)[:_SAMPLE]]
+    cells = [place.column.cells[number] for number in sorted(place.rows)[:40]]
     stands = fmean(any(map(str.isdecimal, parted(cell)[0])) for cell in cells)
     other = r"(?i)\b(?:save|saving|off|shipping|delivery|was|rrp|msrp|compared?|over|unit)\b|^[-+]"
     is_other = (
@@ -171,19 +106,13 @@ def _price(place: Place) -> float:
 
 
 def _rating(place: Place) -> float:
-    is_named = place.words & {"rating", "ratings", "stars", "star"} and not place.words & {"count"}
-    is_starred = place.part(lambda text: re.match("[★☆⭐]", text)) > 0.5
-    is_stated = place.part(states_a_rating) > 0.5
-    if (
-        not (is_named or is_stated or is_starred)
-        or place.part(lambda t: rating_in(t) is not None) < 0.7
-    ):
+    """A figure in brackets is the number of reviews, and the same stars in each are a frame."""
+    is_named = place.words & {"rating", "ratings", "stars", "star"} and "count" not in place.words
+    is_bare = is_named and not place.part(lambda text: text.startswith("("))
+    is_stated = place.part(lambda text: states_a_rating(text) or text[0] in "★☆⭐") > 0.4
+    if not is_stated and not (is_bare and place.part(lambda t: rating_in(t) is not None) > 0.7):
         return 0
-    return (
-        (1 + is_stated + 0.5 * place.is_field)
-        * (0.3 + min(place.distinct * len(place.texts) - 1, 1))
-        * (is_stated or is_starred or not place.part(lambda t: t.startswith("(")))
-    )
+    return (1 + is_stated + 0.5 * place.is_field) * (1 if len(set(place.texts)) > 1 else 0.25)
 
 
 def _date(place: Place) -> float:
@@ -220,26 +149,17 @@ def _summary(place: Place) -> float:
         "dek",
         "teaser",
     }
-    is_long = fmean(map(len, place.texts)) >= (15 if is_named else 45) and place.kind == TEXT and place.is_field
+    is_long = (
+        fmean(map(len, place.texts)) >= (15 if is_named else 45)
+        and place.kind == TEXT
+        and place.is_field
+    )
     return (
         is_long
         * place.distinct
         * (min(place.length, 200) / 100 + 2 * bool(is_named))
         * (place.distinct > 0.5)
     )
-
-
-def overlaps(place: Place, others: Iterable[Column]) -> bool:
-    """Whether most of its cells lie in those of the other columns."""
-    others = list(others)
-    inside = (
-        any(
-            (around := other.cells.get(number)) and around[0].start <= cell[0].start and cell[-1].end <= around[-1].end
-            for other in others
-        )
-        for number, cell in place.column.cells.items() if number in place.rows
-    )  # fmt: skip
-    return sum(inside) >= 0.9 * len(place.rows)
 
 
 def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
@@ -293,14 +213,17 @@ def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
     yield Wanted("date", "date", (*date, "declared date"))
     yield Wanted("author", "name", (*author, "declared author"))
     yield Wanted("rating", "rating", (*rating, "declared rating"))
-    yield Wanted("summary", "text", best(_summary))
+    titles = [reader.values(Wanted("", "text", title))]
+    yield Wanted(
+        "summary", "text", best(lambda p: _summary(p) and _summary(p) * (not is_copy(p, titles)))
+    )
 
 
 def _addresses(reader: Reader, kind: str, tag: str) -> tuple[str, ...]:
     """The links or pictures that differ from record to record, as icons and buttons do not."""
     found = {
         source: reader.values(Wanted("", kind, (source,)))
-        for source, column in [*reader.sources.columns.items()][:_MOST_PLACES]
+        for source, column in [*reader.sources.columns.items()][:MOST_PLACES]
         if column.cells and source != RECORD and next(iter(column.cells.values()))[0].tag == tag
     }
     distinct = {source: len(set(values) - {None}) for source, values in found.items()}

@@ -1,0 +1,123 @@
+"""Events' days, headings and order, years as headers, repeats, and running text."""
+
+import json
+
+import openpyxl
+import pytest
+
+import webkb_lab as lab
+from tests.mining.pages import events, items, quietly, table
+
+STORY = "The river rose through the night, and the town watched it from the old stone bridge. "
+ARTICLE = f"""<html lang=en><title>The flood</title>
+<meta property="article:published_time" content="2021-07-16T08:00:00Z">
+<nav><a href=/a>Best of 2019 in pictures and words</a></nav>
+<article><h1>The flood</h1><p>{STORY * 3}It peaked on July 15, 2021, at dawn. About 2000 homes were lost.
+<h2>Earlier floods</h2><p>{STORY * 2}In 1910 Dr. A. Meyer saw the same. The U.S. sent aid on Jan. 3, 1911.
+<p>{STORY * 2}The pumps still run Windows 2000 on old machines. Work resumes on August 3.</article>
+<footer>© 2024 The Paper, which was founded in 1888 by a printer.</footer>"""
+
+
+def test_events_keep_their_day_and_heading_and_are_ordered_by_them():
+    html = (
+        f"<h2>Launches</h2>{items('c, 9 May 2003', 'b, March 2003', 'a, 2003', 'd, 1 June 2003')}"
+    )
+    assert [(e.date, e.heading) for e in events(html)] == [
+        (date, "Launches") for date in ("2003", "2003-03", "2003-05-09", "2003-06-01")
+    ]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<h2>2003</h2>{items('May 9: a', 'June 1: b')}",
+        f"<h2>2003</h2><h3>9 May</h3>{items('a')}<h3>1 June</h3>{items('b')}",
+        table("Year|Day|Name", "2003|May 9|a", "2003|1 June|b"),
+        items("a, 9–11 May 2003", "b, 1 June – 2 July 2003"),
+    ],
+)
+def test_a_date_in_parts(html):
+    assert [event.date for event in events(html)] == ["2003-05-09", "2003-06-01"]
+
+
+def test_a_season_gives_no_year_to_a_day():
+    assert [e.date for e in events(f"<h2>2003-04</h2>{items('Jan 9: a', 'Nov 1: b')}")] == [
+        "2003"
+    ] * 2
+
+
+@pytest.mark.parametrize("head", ["th", "td"])
+def test_years_as_headers(head):
+    found = events(table("Town|2019|2020", "Aby|1950|2044", "Bex|7|—", head=head))
+    assert [(e.year, e.values) for e in found] == [
+        (2019, {"Aby": 1950}),
+        (2019, {"Bex": 7}),
+        (2020, {"Aby": 2044}),
+    ]
+
+
+def test_only_a_repeat_on_another_page_is_merged():
+    results = table("Year|Winner", "2003|Kenya", "2003|Kenya")
+    page = f"<h2>Men</h2>{results}<h2>Women</h2>{results}"
+    assert [event.heading for event in events(page)] == ["Men", "Men", "Women", "Women"]
+    found = lab.timeline([page, results])
+    assert (len(found.events), found.duplicates) == (4, 2)
+    assert found.notes[0].items == ("2003 Kenya (on 2)",) * 2
+
+
+def test_years_before_christ_name_their_periods():
+    found = lab.timeline(items("1754 BC: a", "44 BC: b", "AD 79: c"), periods=2)
+    assert [period.name for period in found.periods] == ["1754 BC", "44 BC–AD 79"]
+
+
+def test_prose_has_the_article_and_the_dated_sentences_of_its_main_text():
+    assert not events(ARTICLE)
+    found = lab.timeline(ARTICLE, prose=True)
+    assert found.events[["date", "kind", "heading", "text"]].to_numpy().tolist() == [
+        ["1910", "sentence", "Earlier floods", "In 1910 Dr. A. Meyer saw the same."],
+        ["1911-01-03", "sentence", "Earlier floods", "The U.S. sent aid on Jan. 3, 1911."],
+        ["2021-07-15", "sentence", "The flood", "It peaked on July 15, 2021, at dawn."],
+        ["2021-07-16", "article", "", "The flood"],
+    ]
+    assert found.notes[0].items == ("Work resumes on August 3.",)
+    assert [e.date for e in events(ARTICLE, "Meyer", prose=True)] == ["1910", "2021-07-16"]
+
+
+def test_an_item_is_not_told_twice():
+    html = ARTICLE.replace(
+        "</article>",
+        items("The dam was built in 1950.", "It broke in 1962 for good.") + "</article>",
+    )
+    assert [e.year for e in events(html, prose=True) if 1940 < e.year < 2000] == [1950, 1962]
+
+
+def test_the_command_takes_several_pages_and_writes_each_format(cli, write, tmp_path):
+    folder = write({"a.html": ARTICLE, "b.html": items("a, 3 May 2003", "b, 2004", "no date")})
+    pages = [folder / "a.html", folder / "b.html"]
+    assert cli("timeline", *pages).out.splitlines()[0] == "period,year,text,page,url"
+    for flag in ("--prose", "--details"):
+        assert cli("timeline", *pages, flag).out.startswith(
+            "period,year,text,page,url,date,heading,kind"
+        )
+    cli("timeline", *pages, "-o", tmp_path / "t.json")
+    found = json.loads((tmp_path / "t.json").read_bytes())
+    assert (found["periods"][0]["events"][0]["date"], found["notes"][0]["items"]) == (
+        "2003-05-03",
+        ["no date"],
+    )
+    cli("timeline", *pages, "-o", tmp_path / "t.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "t.xlsx")["events"]["F2"].value == "2003-05-03"
+    assert cli("timeline", *pages, "-o", pages[1]).status == 2
+
+
+@pytest.mark.browser
+def test_the_chart_names_what_it_cannot_show(browser, tmp_path):
+    html = table("Year|Cost|Size", "44 BC|1|4", "AD 79|about 7|5", "476|3|6")
+    lab.save_timeline(quietly(lab.timeline, html), tmp_path / "t.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "t.html").as_uri())
+    page.select_option("#column", "Cost")
+    assert page.locator("#chart .bar title").all_text_contents() == ["44 BC: 1", "476: 3"]
+    assert "about 7" in page.inner_text(".doubt")
+    page.select_option("#column", "Size")
+    assert not page.locator(".doubt").is_visible()
