@@ -40,6 +40,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.main_text
 	$(BIN)/python -m benchmarks.labelling
 	$(BIN)/python -m benchmarks.records
+	$(BIN)/python -m benchmarks.tidy
+	$(BIN)/python -m benchmarks.listings
 	$(BIN)/python -m benchmarks.timeline
 	$(BIN)/python -m benchmarks.cluster
 

@@ -70,6 +70,7 @@ CASES = {
                        {"a": None, "b": None, "x": None}),
     "a course's term": (f"<h1>CS 536, Fall 1996</h1>{items('a is the room', 'b is due Sep 21')}",
                         {"a": None, "b": 1996}),
+    "a headline": (f"<h1>The best laptops for students in 2026</h1>{items('a', 'b')}", {"a": None, "b": None}),
     "time tags": (items("a <time datetime=2003-05-01>long ago</time>", "b <time datetime=2007>then</time>"),
                   {"a": 2003, "b": 2007}),
     "a footer": (f"{items('a, x 2003', 'b')}<footer>{items('c 2020', 'd 2021')}</footer>", {"x": 2003, "b": None}),

@@ -10,7 +10,7 @@ from tests.mining.pages import columns, events, table, tidy
 from webkb_lab.mining.values.amounts import AMBIGUOUS, read_amounts
 
 LOCALES = {
-    "en_US": "USD", "en_GB": "GBP", "en_IN": "INR", "de_DE": "EUR", "de_CH": "CHF", "fr_FR": "EUR",
+    "en_US": "USD", "en_GB": "GBP", "en_IN": "INR", "de_DE": "EUR", "nl_NL": "EUR", "fr_FR": "EUR",
     "es_ES": "EUR", "pt_BR": "BRL", "ru_RU": "RUB", "pl_PL": "PLN", "ja_JP": "JPY", "tr_TR": "TRY",
 }  # fmt: skip
 STYLES = {
@@ -75,6 +75,7 @@ CELLS = {
     "scales": (["$1.2 million", "$1.2B", "$900M", "$3bn", "$5k"], [1.2e6, 1.2e9, 9e8, 3e9, 5000]),
     "German scales": (["1,2 Mio. €", "3 Mrd. €"], [1.2e6, 3e9]),
     "other scripts": (["１２，５００", "١٢", "3万"], [12500, 12, 30000]),
+    "Swiss groups": (["CHF 1’200.50", "Fr. 3'000.–"], [1200.5, 3000]),
     "Indian groups": (["₹1,23,456", "₹2 crore"], [123456, 2e7]),
     "controls": (['<input value="4">', "<select><option>1<option selected>2</select>"], [4, 2]),
     "unreadable": (["1,200", "about 7", "900", "1.2.3", "5", "—"], [1200, None, 900, None, 5, None]),

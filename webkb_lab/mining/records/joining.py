@@ -30,7 +30,7 @@ class Joiner:
         taken = np.zeros(self._roots[-1].last, bool)
         for (node,) in main.records:
             taken[node.first : node.last] = True
-        added, copies = [], []
+        added, copies = list[Node](), list[Node]()
         known = {_identity(record[0]) for record in main.records}
         for node in [*self._alike(main, taken), *self._adjoining(main, others)]:
             if not taken[node.first : node.last].any():
@@ -114,7 +114,7 @@ class Joiner:
         part = spread(list(part))
         tests = (has_price, lambda record: record[0].link_length > 0)
         agrees = all(fmean(map(has, part)) > 0.5 or fmean(map(has, main)) < _USUAL for has in tests)
-        return agrees and main_share(part) >= 0.4 * main_share(main)
+        return agrees and main_share(part) >= min(0.4 * main_share(main), 0.05)
 
     def _adjoining(self, main: Region, others: Sequence[Region]) -> Iterator[Node]:
         """The records of like lists that go on, before or after, where the list stops."""
@@ -162,7 +162,7 @@ def _look(node: Node) -> Look:
 
 def _has(node: Node, look: Look) -> bool:
     """Some of a box's class names tell its size, its place or its subject."""
-    return node.tag == look[0] and len(node.classes & look[1]) >= 0.7 * len(look[1])
+    return node.tag == look[0] and len(node.classes & look[1]) >= 0.6 * len(look[1])
 
 
 def _identity(node: Node) -> tuple[object, ...]:

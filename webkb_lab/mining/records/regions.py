@@ -89,6 +89,9 @@ class RegionFinder:
                     yield from (Region(part, is_aside) for part in _by_content(groups))
 
     def _readings(self, rows: Rows) -> Iterator[list[list[Record]]]:
+        if all(_fills_its_table(node) for row in rows for node in row):
+            yield [[[node] for node in row] for row in rows]
+            return
         kinds = self._kinds(rows)
         members: dict[int, dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
         for number, row in enumerate(rows):
@@ -124,6 +127,8 @@ class RegionFinder:
     def _fit(self, node: Node, examples: list[Node]) -> float:
         """Similarity as a multiple of what is needed, which is less if the markup says alike."""
         best, threshold = 0.0, self.settings.threshold
+        if _fills_its_table(node) and _fills_its_table(examples[0]):
+            return 1
         for other in examples:
             similarity = self.matcher.similarity(node.shape, other.shape)
             if similarity and _declared_alike(node, other):
@@ -245,6 +250,11 @@ def _names_surroundings(names: str) -> bool:
 
 def _is_headed(node: Node) -> bool:
     return bool(node.row and node.row.names)
+
+
+def _fills_its_table(node: Node) -> bool:
+    """A row with a cell under most headers is a record, however unlike the next it looks."""
+    return bool(node.row and 2 * len(node.row.cells) > len(node.row.names) > 1)
 
 
 def _is_prose(node: Node) -> bool:

@@ -13,7 +13,7 @@ from webkb_lab.mining.values.vocabulary import SUPERSCRIPTS
 _RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")
 _WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{1,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")
 _STRUCK = re.compile(
-    r"(?<!:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
+    r"(?<!hover:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
     r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price",
     re.IGNORECASE,
 )

@@ -53,8 +53,11 @@ def at_one_level(
             count = sum(map(len, inside))
             if count <= sum(map(bool, inside)):
                 continue
-            is_free = _stand_alone(inner, outer, inside, matcher)
-            if is_free and _fill(outer, inside, inner.fields):
+            is_table = bool(inner.opener.row and inner.opener.row.names and not outer.opener.row)
+            is_free = is_table or _stand_alone(inner, outer, inside, matcher)
+            if (is_table and inner.length > 0.4 * outer.length) or (
+                is_free and _fill(outer, inside, inner.fields)
+            ):
                 boxes.add(outer)
             elif not is_free and count > 0.7 * len(inner.records):
                 fields[inner].append(outer)
@@ -165,7 +168,7 @@ def non_contiguous(
 def _strips(parent: Node) -> Iterator[list[list[Node]]]:
     """Its children's children, and its own runs of one tag and class, as rows of cells."""
     kids = [kid for kid in parent.kids if kid.leaves]
-    if any(kid.row and kid.row.names and len(kids) > 3 for kid in kids[:1]):
+    if any(kid.row and kid.row.names and len(kids) > 2 for kid in kids[:1]):
         return
     rows = [[cell for cell in kid.kids if cell.leaves] for kid in kids]
     for is_strip, same in groupby(rows, key=_is_strip):

@@ -12,7 +12,7 @@ from webkb_lab.mining.values.date_columns import is_year_column, names_a_date, r
 from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, month_of, order_of
 from webkb_lab.mining.values.kinds import DATE, LINK, MONEY, NUMBER
 
-_LONGEST_DATE_CELL = 100
+_LONGEST_DATE_CELL, _MOST_WORDS = 100, 5
 Dates = list[Mention | None]
 
 
@@ -35,7 +35,7 @@ class Dater:
         self._dated = sum(map(bool, self._dates))
 
     def date(self, number: int, record: Record, headings: Sequence[Heading] = ()) -> Mention | None:
-        above = _dating_heading(headings, text_of(record), self._language)
+        above = _dating_heading(headings, record)
         firm = above.date if above and above.is_one_year else None
         stamp = _stamp(record)
         for field, dates in self.columns:
@@ -87,14 +87,17 @@ class Dater:
         return max(likely, key=lambda mention: standing(mention, text), default=None)
 
 
-def _dating_heading(headings: Sequence[Heading], text: str, language: str) -> Heading | None:
+def _dating_heading(headings: Sequence[Heading], record: Record) -> Heading | None:
     """A title such as "CS 536, Fall 1996" dates the page's "due Sep 21", but not all its lists."""
     for nearer, heading in enumerate(reversed(headings)):
         if heading.date:
             is_direct = not any(h.is_title for h in headings[len(headings) - nearer :])
             is_term = heading.level <= 2 and heading.date.is_certain
-            is_of_list = heading.is_date or (is_direct and not is_term)
-            return heading if is_of_list or day_and_month(text, language) else None
+            # "The best laptops for students in 2026" is a headline, and dates no item below it.
+            is_headline = len(heading.text.split()) > _MOST_WORDS and not record[0].row
+            is_of_list = heading.is_date or (is_direct and not is_term and not is_headline)
+            has_day = day_and_month(text_of(record), record[0].page.language)
+            return heading if is_of_list or has_day else None
     return None
 
 

@@ -36,8 +36,8 @@ def prose_events(
     main, found = read_main(page.html, page.url), Found([], [])
     if is_wanted([main.headline, main.main_text]):
         if main.published:
-            date = mentions(main.published)[0]
-            found.events.append(event_at(date, main.headline or page.name, page, "", ARTICLE))
+            day = mentions(main.published)[0]
+            found.events.append(event_at(day, main.headline or page.name, page, "", ARTICLE))
         else:
             found.notes.append(Note("pages without a date of publication", (page.name,)))
     sentences = [

@@ -1,6 +1,6 @@
 """The rows of one list as events, each with its date and its numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.columns import Field, notes_on_totals
@@ -27,7 +27,7 @@ class ListEvents:
         self,
         records: Sequence[Record],
         fields: Sequence[Field],
-        above: dict[int, Sequence[Heading]],
+        above: Mapping[int, Sequence[Heading]],
         page: ListPage,
         date_column: str | None,
     ) -> None:

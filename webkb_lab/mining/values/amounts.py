@@ -209,7 +209,7 @@ def _point_by_form(found: list[Written], expected: str) -> str:
         return parting_thousands if is_closer or not expected else ""
     if all(one.currency and one.digits.endswith("0") for one in marked):
         return "" if expected else parting_thousands
-    if is_closer and all(len(one.digits) < 4 for one in wholes):
+    if is_closer and wholes and all(len(one.digits) < 4 for one in wholes):
         return "" if expected else parting_thousands
     return expected
 

@@ -42,7 +42,7 @@ _WITHOUT_YEAR = [
     regex.compile(pattern)
     for pattern in (
         rf"{_DAY_MONTH}(?!\p{{L}})",
-        rf"{_MONTH_DAY}(?![\w:])",
+        rf"{_MONTH_DAY}(?!\w|:\d)",
         r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
     )
 ]
@@ -158,7 +158,7 @@ def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
     if not year or ("month" in parts and not month) or not _exists(year, month, day):
         return None
     year = -year if "bc" in parts else year
-    return Mention(year, *match.span(), month=month, day=day, is_short=is_short)
+    return Mention(year, match.start(), match.end(), month=month, day=day, is_short=is_short)
 
 
 def _month(name: str, language: str, beside_a_day: bool) -> int:
@@ -201,7 +201,7 @@ def _in_figures(match: regex.Match[str], order: str) -> Mention | None:
     if not dates:
         return None
     year, month, day = min(dates)
-    date = Mention(year, *match.span(), is_short=is_short, is_ambiguous=len(dates) > 1)
+    date = Mention(year, match.start(), match.end(), is_short=is_short, is_ambiguous=len(dates) > 1)
     # As in "the 10-10-10 rule".
     if is_short and match["mark"] != "/" and match.string[match.end() + 1 :][:1].islower():
         date = date._replace(is_certain=False)
@@ -242,7 +242,7 @@ def day_and_month(text: str, language: str = "") -> Mention | None:
         # Without a year, "3 may" and "2 out" are more likely words.
         month = _month(name, language, not name.islower()) if name else int(match["month"])
         if month and day and name != "may" and _exists(0, month, day):
-            return Mention(0, *match.span(), month=month, day=day)
+            return Mention(0, match.start(), match.end(), month=month, day=day)
     return None
 
 

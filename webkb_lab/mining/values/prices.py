@@ -6,19 +6,25 @@ from typing import NamedTuple
 from webkb_lab.mining.values.amounts import prices_in, written
 from webkb_lab.mining.values.vocabulary import in_plain_figures, scales
 
-_BEFORE_ANOTHER_AMOUNT = re.compile(
-    r"(?i)(?:save|saving|over|shipping|delivery|[+(]|(?<![\d ])-|^-)\W*$"
+_FORMER = re.compile(
+    r"(?i)\b(?:was|rrp|msrp|uvp|statt|originally|compared? (?:to|at)|"
+    r"(?:list|old|original) price)\W*$"
 )
+_BEFORE_ANOTHER_AMOUNT = re.compile(r"(?i)(?:save|saving|over|shipping|delivery|\+|^-)\W*$")
 _AFTER_ANOTHER_AMOUNT = re.compile(r"(?i) ?(?:off\b|shipping|delivery|/|per\b)")
 _TO = r" ?(?:[-–—~]|to|bis|à) ?"
 
 
 class Offer(NamedTuple):
-    """`prices` are texts of one amount each, and `rest` is all else that the text says."""
+    """`prices` are texts of one amount each, and `rest` is all else that the text says.
+
+    `former` are those that a word such as `was` comes before.
+    """
 
     prices: list[str]
     is_range: bool
     rest: str
+    former: tuple[str, ...] = ()
 
 
 def offer_in(text: str, language: str = "") -> Offer:
@@ -27,6 +33,10 @@ def offer_in(text: str, language: str = "") -> Offer:
         return Offer([text], False, "")
     text = in_plain_figures(text)
     found = prices_in(text)
+    labels = {match: text[max(match.start() - 20, 0) : match.start()] for match in found}
+    is_range = len(found) == 2 and re.fullmatch(_TO, text[found[0].end() : found[1].start()])
+    if (is_range or len(found) == 1) and _FORMER.search(labels[found[0]]):
+        return Offer([], False, "", (found[0][0],))
     if len(found) == 1:
         # In $10-20 and 10-20 €, one figure has no sign of its own, and in $1-2M no scale.
         before, price, after = text[: found[0].start()], found[0][0], text[found[0].end() :]
@@ -36,15 +46,12 @@ def offer_in(text: str, language: str = "") -> Offer:
             return (
                 Offer([price, other[1]], True, "") if other and is_plain else Offer([], False, text)
             )
-    if len(found) == 2 and re.fullmatch(_TO, text[found[0].end() : found[1].start()]):
+    if is_range:
         rest = text[: found[0].start()] + text[found[1].end() :]
         return Offer([match[0] for match in found], True, rest.strip())
-    own = [
-        match[0]
-        for match in found
-        if not _BEFORE_ANOTHER_AMOUNT.search(text[max(match.start() - 12, 0) : match.start()])
-        and not _AFTER_ANOTHER_AMOUNT.match(text, match.end())
-    ] or [match[0] for match in found[:1]]
-    for price in own:
-        text = text.replace(price, "", 1)
-    return Offer(own, False, text.strip())
+    former = [match for match in found if _FORMER.search(labels[match])]
+    asked = [m for m in found if m not in former and not _BEFORE_ANOTHER_AMOUNT.search(labels[m])]
+    own = [m for m in asked if not _AFTER_ANOTHER_AMOUNT.match(text, m.end())] or asked[:1]
+    for match in [*own, *former]:
+        text = text.replace(match[0], "", 1)
+    return Offer([m[0] for m in own], False, text.strip(), tuple(m[0] for m in former))

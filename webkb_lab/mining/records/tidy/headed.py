@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from webkb_lab.mining.records.columns import text_fields
 from webkb_lab.mining.records.tidy.reading import Reader, Wanted, share_of
 from webkb_lab.mining.records.tidy.sources import HEADER
-from webkb_lab.mining.values.amounts import prices_in, read_amounts
+from webkb_lab.mining.values.amounts import prices_in, read_amounts, written
 from webkb_lab.mining.values.dates import mentions
 from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT
 from webkb_lab.mining.values.ratings import rating_in, states_a_rating
@@ -16,7 +16,7 @@ def under_headers(reader: Reader) -> Iterator[Wanted]:
     sources = reader.sources
     columns = {s: c for s, c in sources.fields.items() if c.header or c.texts}
     fields = text_fields([*columns.values()], len(sources.records), sources.language)
-    priced = [f for f in fields if f.kind in (MONEY, NUMBER) and any(map(prices_in, f.values))]
+    priced = [f for f in fields if f.kind in (MONEY, NUMBER) and any(map(_has_currency, f.values))]
     for source, field in zip(columns, fields, strict=True):
         name, texts = source.removeprefix(HEADER), [text for text in field.values if text]
         kind = type_for(field.kind, texts, sources.language)
@@ -60,6 +60,10 @@ def under_headers(reader: Reader) -> Iterator[Wanted]:
             Wanted(f"{s.removeprefix(HEADER)} {name}" if at else name, kind, (s,))
             for at, s in enumerate(own)
         )
+
+
+def _has_currency(text: str) -> bool:
+    return bool(one.currency if (one := written(text)) else prices_in(text))
 
 
 def type_for(kind: str, texts: list[str], language: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean, median
 
 from webkb_lab.mining.records.alignment import Column
-from webkb_lab.mining.records.node import TEXT_TAG
+from webkb_lab.mining.records.node import TEXT_TAG, Node
 from webkb_lab.mining.records.tidy.reading import Reader
 from webkb_lab.mining.records.tidy.sources import RECORD
 from webkb_lab.mining.values.kinds import column_type
@@ -29,13 +29,18 @@ class Place:
         self.distinct = len(set(self.texts)) / len(self.texts)
         self._paths = [sources.around(column.cells[number][0], number) for number in numbers]
         self.links = [
-            next(filter(None, (sources.targets.get(n) for n in path[0].walk() if n.length > len(text) / 2)), "")
+            self._link(path[0], len(text))
             for path, text in zip(self._paths, self.texts, strict=True)
-        ]  # fmt: skip
+        ]
         self.start = median(
             p[0].first - sources.records[n][0].first
             for p, n in zip(self._paths, numbers, strict=True)
         )
+
+    def _link(self, node: Node, length: int) -> str:
+        """Where most of the cell leads."""
+        large = (below for below in node.walk() if 2 * below.length > length)
+        return next(filter(None, map(self.reader.sources.targets.get, large)), "")
 
     @cached_property
     def words(self) -> set[str]:
@@ -73,14 +78,12 @@ def places_of(reader: Reader) -> list[Place]:
 def overlaps(place: Place, others: Iterable[Column]) -> bool:
     """Whether most of its cells lie in those of the other columns."""
     others = list(others)
-    inside = (
-        any(
-            (around := other.cells.get(number)) and around[0].start <= cell[0].start and cell[-1].end <= around[-1].end
-            for other in others
-        )
-        for number, cell in place.column.cells.items() if number in place.rows
-    )  # fmt: skip
-    return sum(inside) >= 0.9 * len(place.rows)
+
+    def is_inside(number: int) -> bool:
+        cell, boxes = place.column.cells[number], (other.cells.get(number) for other in others)
+        return any(b and b[0].start <= cell[0].start and cell[-1].end <= b[-1].end for b in boxes)
+
+    return sum(map(is_inside, place.rows)) >= 0.9 * len(place.rows)
 
 
 def is_copy(place: Place, columns: Iterable[list[object]]) -> bool:

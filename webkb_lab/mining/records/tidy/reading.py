@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from webkb_lab.mining.notes import Note
@@ -113,12 +114,19 @@ class Reader:
         for source in wanted.sources:
             cells = self.sources.column(source).cells
             for number, text in self.texts_of(source).items():
+                struck = ""
                 if source in self.sources.texts:
                     sign = self.sources.texts.get("declared currency", {}).get(number, "")
                     text = f"{text.replace('.', ONLY_DECIMAL)} {sign}"
                 else:
-                    text = parted(cells[number])[wanted.type == "old price"]
+                    text, struck = parted(cells[number])
                 offer = offer_in(text, self._language)
+                if wanted.type == "old price":
+                    offer = (
+                        Offer([*offer.former], False, "")
+                        if offer.former
+                        else offer_in(struck, self._language)
+                    )
                 is_whole = not offer.rest and (offer.is_range or not offer.prices[1:])
                 if number not in found and offer.prices and (is_whole or not self.sources.is_table):
                     found[number] = offer
@@ -139,7 +147,7 @@ class Reader:
                 for n in unread
             ]
             self.notes += notes_on_amounts(doubts, wanted.name)
-            several = [rows[n] for n, own in values.items() if len(own) > 1]
+            several = [rows[n] for n, own in values.items() if len(own) > 1 and n in rows]
             self._note(
                 "cells of several prices, of which it has the lowest", several, wanted, False
             )
@@ -173,10 +181,13 @@ class Reader:
         are_dates = source.startswith(HEADER) or all(
             len(t) < 12 or is_date(t, language) for t in texts[:50]
         )
-        found = read_dates(texts, name, language) if are_dates else [
-            max(dates, key=lambda date: standing(date, text), default=None)
-            for dates, text in zip(dates_in(texts, language, order_of(texts, language)), texts, strict=True)
-        ]  # fmt: skip
+        if are_dates:
+            found = read_dates(texts, name, language)
+        else:
+            each = zip(dates_in(texts, language, order_of(texts, language)), texts, strict=True)
+            found = [
+                max(dates, key=partial(standing, text=text), default=None) for dates, text in each
+            ]
         return {number: date for number, date in zip(cells, found, strict=True) if date}
 
     def _date(self, wanted: Wanted) -> dict[int, str]:

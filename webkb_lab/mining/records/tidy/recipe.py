@@ -122,6 +122,6 @@ def _selectors(given: Any, where: str) -> Iterator[str]:
         is_named = text in (RECORD, HEADING, *DECLARED) or text.startswith(HEADER)
         if not is_named and not SELECTOR.fullmatch(text.partition(" (")[0]):
             raise InputError(
-                f"{where} has {one!r}; a selector has only tags, class names and >, as in div.meta > a"
+                f"{where} has {one!r}; a selector has only tags, class names and >, as in p.by > a"
             )
         yield text

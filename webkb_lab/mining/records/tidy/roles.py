@@ -13,10 +13,14 @@ from webkb_lab.mining.values.amounts import prices_in, written
 from webkb_lab.mining.values.bare_years import is_second_date
 from webkb_lab.mining.values.date_columns import looks_like_years, names_a_date
 from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT
+from webkb_lab.mining.values.prices import offer_in
 from webkb_lab.mining.values.ratings import rating_in, states_a_rating
 
 _AUTHOR = {"author", "authors", "byline", "poster", "vcard", "username", "user", "reviewer"}
 _NO_NAME = re.compile(r"\d+ \w|\W*$|\w+(?: [a-z]+){3}")
+_ANOTHER_AMOUNT = re.compile(
+    r"(?i)\b(?:save|saving|off|shipping|delivery|was|rrp|msrp|compared?|unit)\b"
+)
 _PROFILE = re.compile(r"/(?:authors?|users?|members?|profiles?|u|by)[/?_]|memberlist")
 
 
@@ -73,11 +77,11 @@ def _title(place: Place, names: dict[int, str], authors: list[object], least: fl
     ):
         return 0
     is_other = place.words & {"brand", "vendor", "category", "company", "location", "description"}
+    is_stressed = not place.tags.isdisjoint(("b", "strong", "dt", "cite", "i", "em"))
     evidence = (
         3 * is_heading + 3 * is_declared + 1.5 * is_named + 2 * fmean(map(bool, place.links))
-        + 0.5 * bool(place.tags & {"b", "strong", "dt", "cite", "i", "em"}) + 1.5 / (1 + place.start / 4)
-        + min(place.length, 40) / 25 - 1.5 * bool(is_other) - 2 * (place.length > 150)
-        - 2 * place.part(prices_in)
+        + 0.5 * is_stressed + 1.5 / (1 + place.start / 4) + min(place.length, 40) / 25
+        - 1.5 * bool(is_other) - 2 * (place.length > 150) - 2 * place.part(prices_in)
     )  # fmt: skip
     texts = place.column.texts.items()
     names_its_author = sum(str(authors[n]) in text for n, text in texts if authors[n])
@@ -93,16 +97,22 @@ def _price(place: Place) -> float:
         return 0
     cells = [place.column.cells[number] for number in sorted(place.rows)[:40]]
     stands = fmean(any(map(str.isdecimal, parted(cell)[0])) for cell in cells)
-    other = r"(?i)\b(?:save|saving|off|shipping|delivery|was|rrp|msrp|compared?|over|unit)\b|^[-+]"
-    is_other = (
-        re.search(other, " ".join([place.before, *place.words]))
-        or place.part(lambda t: re.search(other, t) and len(prices_in(t)) < 2) > 0.5
-    )
+    label = "" if prices_in(place.before) else place.before
+    is_other = _ANOTHER_AMOUNT.search(" ".join([label, *place.words]))
+    stands *= place.part(lambda text: offer_in(text).prices)
     is_now = bool(place.words & {"sale", "special", "final", "current", "now", "reduced"})
     evidence = (
         2 + is_named + 0.5 * is_now + (place.part(prices_in) > 0.5) + 0.3 * place.part(written)
     )
     return stands * (evidence + 0.3 / (1 + place.start / 10)) * (not is_other)
+
+
+def _has_old_price(place: Place) -> bool:
+    cells = map(place.column.cells.__getitem__, place.rows)
+    is_short = place.length < 60
+    return is_short and (
+        any(parted(c)[1] for c in cells) or place.part(lambda t: offer_in(t).former) > 0
+    )
 
 
 def _rating(place: Place) -> float:
@@ -133,7 +143,9 @@ def _date(place: Place) -> float:
     if sum(date.is_certain or are_years for date in dates.values()) < 0.7 * len(place.rows):
         return 0
     first = min(dates)
-    label = f"{place.before} {place.column.values[first][: dates[first].start]} {' '.join(place.words - {'updated'})}"
+    lead = place.column.values[first][: dates[first].start]
+    # Blogs give the class `updated` to their only date.
+    label = " ".join([place.before, lead, *place.words - {"updated"}])
     return (2 + (place.kind == DATE) + 0.5 * is_named + 1 / (1 + place.start / 10)) * (
         0.3 if is_second_date(label) else 1
     )
@@ -204,12 +216,8 @@ def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
     yield Wanted("image", "image", _addresses(reader, "image", "img"))
     price += ("declared price",)
     yield from (Wanted(kind, kind, price) for kind in ("price", "currency", "highest price"))
-    struck = tuple(
-        p.source
-        for p in places
-        if p.length < 60 and any(parted(p.column.cells[n])[1] for n in p.rows)
-    )
-    yield Wanted("old price", "old price", struck if price[1:] else ())
+    struck = tuple(place.source for place in places if price[1:] and _has_old_price(place))
+    yield Wanted("old price", "old price", struck)
     yield Wanted("date", "date", (*date, "declared date"))
     yield Wanted("author", "name", (*author, "declared author"))
     yield Wanted("rating", "rating", (*rating, "declared rating"))

@@ -7,7 +7,7 @@ from functools import cached_property
 from webkb_lab.mining.records.addresses import link_targets
 from webkb_lab.mining.records.alignment import Column
 from webkb_lab.mining.records.columns import row_groups, says_something
-from webkb_lab.mining.records.headings import headings_above
+from webkb_lab.mining.records.headings import Heading, headings_above
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.node import TEXT_TAG, Node, Record
 from webkb_lab.mining.records.tidy.declared import declared_of
@@ -101,7 +101,7 @@ class Sources:
     def _headings(self) -> dict[int, str]:
         if any(groups := row_groups(self.records)):
             return dict(enumerate(groups))
-        above = {}
+        above: dict[Node, tuple[Heading, ...]] = {}
         for page in dict.fromkeys(record[0].page for record in self.records):
             own = [record for record in self.records if record[0].page is page]
             root = own[0][0]
