@@ -92,3 +92,8 @@ LISTS = {
 def test_which_items_of_a_list_are_dated(case):
     texts, years = LISTS[case]
     assert [event.year for event in events(items(*texts))] == years
+
+
+def test_another_languages_month_is_no_month_in_a_name():
+    html = f"<html lang=en>{items('Watch 2 Pro 2024', 'The rover Mars 2020', 'Shown 3 mai 2021')}"
+    assert [event.date for event in events(html)] == ["2020", "2021-05-03", "2024"]

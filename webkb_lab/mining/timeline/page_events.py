@@ -7,14 +7,16 @@ from webkb_lab.mining.keyword import Keyword
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import text_fields
 from webkb_lab.mining.records.depta import Depta
-from webkb_lab.mining.records.headings import headings_above
+from webkb_lab.mining.records.headings import Heading, headings_above
 from webkb_lab.mining.records.node import ListPage, Record, length_of
+from webkb_lab.mining.records.ranking import main_share
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.timeline.event import Event, Found
 from webkb_lab.mining.timeline.prose import prose_events, unspaced
 from webkb_lab.mining.timeline.row_events import ListEvents, row_text
 from webkb_lab.mining.timeline.rows import Rows
 from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.main.reading import Main, read_main
 
 # A longer item of the main text tells of several things, and is read by the sentence.
 _LONGEST_ROW_OF_PROSE = 300
@@ -42,6 +44,8 @@ def page_events(page: ListPage, request: Request) -> Found:
     depta, keyword = Depta([page], request.settings), request.keyword
     rows, language = Rows(depta), depta.roots[0].page.language
     above = headings_above(rows.root, [record for group in rows.groups for record in group])
+    main = read_main(page.html, page.url) if request.prose else Main()
+    is_article = bool(main.published)
     takes_all = keyword is None or any(map(keyword.is_in, _names_of(page, rows)))
 
     def is_wanted(texts: Iterable[str]) -> bool:
@@ -53,10 +57,22 @@ def page_events(page: ListPage, request: Request) -> Found:
         is_prose = request.prose and _is_prose(record)
         return not is_prose and is_wanted([row_text(record), group, *titles])
 
+    def headings_of(record: Record) -> list[Heading]:
+        """An article's headline and dateline date the article, and not each list near it."""
+        is_inside = record[0].row or main_share([record]) > 0.5
+        return [
+            one
+            if not is_article or (is_inside and (one.is_date or (record[0].row and one.level > 1)))
+            else one._replace(date=None)
+            for one in above[record[0]]
+        ]
+
     events: dict[int, list[Event]] = {}
     notes, told = [], set()
     for group in rows.groups:
-        if wanted := {at: above[record[0]] for at, record in enumerate(group) if is_taken(record)}:
+        if wanted := {
+            at: headings_of(record) for at, record in enumerate(group) if is_taken(record)
+        }:
             fields = text_fields(Aligner(depta.matcher).columns(group), len(group), language)
             found = ListEvents(group, fields, wanted, page, request.date_column)
             notes += found.notes
@@ -65,14 +81,13 @@ def page_events(page: ListPage, request: Request) -> Found:
                 if request.prose and any(event.year for event in own):
                     told |= {unspaced(node.text) for part in group[at] for node in part.walk()}
     ordered = [event for place in sorted(events) for event in events[place]]
-    prose = prose_events(page, language, is_wanted, told) if request.prose else Found([], [])
+    prose = prose_events(page, main, language, is_wanted, told) if request.prose else Found([], [])
     return Found(ordered + prose.events, notes + prose.notes)
 
 
 def _is_prose(record: Record) -> bool:
-    length = length_of(record)
-    is_long = length > _LONGEST_ROW_OF_PROSE or record[0].tag == "p"
-    return is_long and not record[0].row and 2 * sum(n.main_length for n in record) > length
+    is_long = length_of(record) > _LONGEST_ROW_OF_PROSE or record[0].tag == "p"
+    return is_long and not record[0].row and main_share([record]) > 0.5
 
 
 def _names_of(page: ListPage, rows: Rows) -> Iterator[str]:

@@ -9,7 +9,7 @@ from webkb_lab.mining.timeline.event import ARTICLE, SENTENCE, Found, event_at
 from webkb_lab.mining.values.bare_years import dates_in, is_announced
 from webkb_lab.mining.values.date_columns import notes_on_dates
 from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, order_of
-from webkb_lab.text.main.reading import page_blocks, read_main
+from webkb_lab.text.main.reading import Main, page_blocks
 
 # A dot after a capital and at most three letters ends an initial, a title or a month.
 _SENTENCE_END = re.compile(
@@ -30,10 +30,14 @@ def unspaced(text: str) -> str:
 
 
 def prose_events(
-    page: ListPage, language: str, is_wanted: Callable[[Iterable[str]], bool], told: Collection[str]
+    page: ListPage,
+    main: Main,
+    language: str,
+    is_wanted: Callable[[Iterable[str]], bool],
+    told: Collection[str],
 ) -> Found:
     """`told` has the blocks that are events already, as rows."""
-    main, found = read_main(page.html, page.url), Found([], [])
+    found = Found([], [])
     if is_wanted([main.headline, main.main_text]):
         if main.published:
             day = mentions(main.published)[0]

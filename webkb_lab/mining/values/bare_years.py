@@ -105,7 +105,7 @@ def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[
     lead_as_years = do_lead and _lead_as_years(leads, language)
 
     def checked(mention: Mention, text: str) -> Mention | None:
-        is_set_off = re.match(r"\s*[-–—:.,)\]]", text[mention.end : mention.end + 9])
+        is_set_off = re.match(r"\s*(?:[–—:.,)\]]|-(?!\w))", text[mention.end : mention.end + 9])
         if (
             mention.start <= 1
             and do_lead

@@ -150,7 +150,7 @@ def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
     year = year + _ERAS.get(parts.get("era", ""), 0) if is_dated else _in_full(year)
     month, day = int(parts.get("month", 0)), int(parts.get("day", 0))
     if name := parts.get("name"):
-        month = _month(name, language, day > 0)
+        month = _month(name, language, day > 0 and _is_set_apart(match))
         # "In 2004 may have" names no month.
         is_verb = name in ("may", "march") and not day
         if is_verb or not (month or (not day and _SEASONS.fullmatch(name.lower()))):
@@ -161,8 +161,16 @@ def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
     return Mention(year, match.start(), match.end(), month=month, day=day, is_short=is_short)
 
 
-def _month(name: str, language: str, beside_a_day: bool) -> int:
-    return months(language, beside_a_day).get(name.lower(), 0)
+def _month(name: str, language: str, is_sure: bool) -> int:
+    return months(language, is_sure).get(name.lower(), 0)
+
+
+def _is_set_apart(match: regex.Match[str]) -> bool:
+    """Whether a month of any language will do. `Watch 2 Pro 2024` has no Czech December."""
+    before = _WORDS.findall(match.string[max(match.start() - 20, 0) : match.start()].lower())
+    is_marked = not match["name"].isascii() or match.string[match.end("name") :][:1] == "."
+    is_long = len(match["name"]) > 4 or match["name"].islower()
+    return is_marked or is_long or not before or before[-1] in weekdays()
 
 
 def _in_full(year: int) -> int:
@@ -240,7 +248,7 @@ def day_and_month(text: str, language: str = "") -> Mention | None:
     for match in (m for p in _WITHOUT_YEAR for at in stretches for m in p.finditer(text, *at)):
         name, day = match.groupdict().get("name"), int(match["day"])
         # Without a year, "3 may" and "2 out" are more likely words.
-        month = _month(name, language, not name.islower()) if name else int(match["month"])
+        month = _month(name, language, not name.isascii()) if name else int(match["month"])
         if month and day and name != "may" and _exists(0, month, day):
             return Mention(0, match.start(), match.end(), month=month, day=day)
     return None
@@ -248,7 +256,7 @@ def day_and_month(text: str, language: str = "") -> Mention | None:
 
 def month_of(text: str, language: str = "") -> int:
     """The month that is the whole text, or 0."""
-    return _month(text.strip(" .:"), language, beside_a_day=False)
+    return _month(text.strip(" .:"), language, is_sure=False)
 
 
 def _bare_years(text: str) -> Iterator[Mention]:

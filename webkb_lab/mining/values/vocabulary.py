@@ -53,10 +53,13 @@ def _locales(*first: str) -> list[Locale]:
 
 
 @lru_cache(maxsize=200)
-def months(language: str, beside_a_day: bool) -> dict[str, int]:
-    """Another language's short names need a day: `set 2003` and `ago 2003` are no months."""
-    widths = ("wide", "abbreviated") if beside_a_day else ("wide",)
-    tables = [*(month_numbers(other, widths) for other in reversed(LANGUAGES))]
+def months(language: str, is_sure: bool) -> dict[str, int]:
+    """Other languages' names are words too: `set 2003`, and in English `Mars 2020`.
+
+    So their short ones count only in what `is_sure` to be a date, and in English all of them.
+    """
+    widths = ("wide", "abbreviated") if is_sure else () if language.startswith("en") else ("wide",)
+    tables = [month_numbers(other, widths) for other in reversed(LANGUAGES)]
     tables += [month_numbers("en"), month_numbers(language)]
     return {name: number for table in tables for name, number in table.items()}
 
