@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from webkb_lab.export.templating import FOLDER, TEMPLATES
 from webkb_lab.files import PathLike, check_extension, write_text
-from webkb_lab.mining.notes import Note, notes_json, notes_table
+from webkb_lab.mining.notes import notes_json, notes_table
 from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.result import Timeline, year_name
 from webkb_lab.plots.style import PERIOD_COLOURS
@@ -28,7 +28,7 @@ def timeline_html(timeline: Timeline) -> str:
         title=f"Timeline: {timeline.keyword}" if timeline.keyword else "Timeline",
         timeline=timeline,
         columns=[name for name, count in filled.most_common() if count > 1 or len(events) == 1],
-        notes=_all_notes(timeline),
+        notes=timeline.notes,
         year_name=year_name,
         colours=PERIOD_COLOURS,
         most_open=MOST_OPEN,
@@ -49,12 +49,7 @@ def timeline_json(timeline: Timeline) -> str:
     ]
     counts = {"pages": timeline.pages, "undated": len(timeline.undated)}
     whole = {"keyword": timeline.keyword, **counts, "duplicates": timeline.duplicates}
-    return json_of(whole | {"periods": periods, "notes": notes_json(_all_notes(timeline))})
-
-
-def _all_notes(timeline: Timeline) -> list[Note]:
-    undated = tuple(event.text for event in timeline.undated)
-    return [*timeline.notes, *[Note("rows without a date", undated)] * bool(undated)]
+    return json_of(whole | {"periods": periods, "notes": notes_json(timeline.notes)})
 
 
 _TEXTS = {
@@ -68,7 +63,7 @@ TIMELINE_FORMATS = (".xlsx", *_TEXTS)
 def save_timeline(timeline: Timeline, path: PathLike) -> None:
     """Write HTML, JSON, CSV or a workbook, as the extension says."""
     if (extension := check_extension(path, TIMELINE_FORMATS)) == ".xlsx":
-        events, notes = replace(timeline, details=True).events, _all_notes(timeline)
+        events, notes = replace(timeline, details=True).events, timeline.notes
         return save_workbook(
             {"events": events} | ({"notes": notes_table(notes)} if notes else {}), path
         )

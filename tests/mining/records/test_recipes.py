@@ -123,3 +123,27 @@ def test_two_real_pages_of_one_shop(maintext, tmp_path):
     assert list(second) == list(first) and len(second) == 30
     own = tidy(bags, top=1)
     assert all(second[name].equals(own[name]) for name in ("title", "url", "price", "rating"))
+
+
+def test_the_sites_style_is_remembered(tmp_path):
+    first = table("Town|People|Day", "a|850|25/04/2020", "b|12.500|03/04/2020")
+    lab.save_recipe(tidy(first), tmp_path / "r.json")
+    other = "<html lang=en>" + table("Town|People|Day", "c|1.300|01/02/2021", "d|2.450|05/06/2021")
+    found = columns(lab.find_records(other, recipe=tmp_path / "r.json")[0])
+    assert (found["People"], found["Day"]) == ([1300, 2450], ["2021-02-01", "2021-06-05"])
+
+
+def test_fields_that_change_places_and_a_new_lower_price_are_not_passed_over(recipe, tmp_path):
+    def homes(first, second):
+        return items(
+            *(
+                f"<h3>Home {n}</h3><span>{n} {first}</span><span>{n + 3} {second}</span>"
+                for n in (2, 3, 4)
+            )
+        )
+
+    lab.save_recipe(tidy(homes("beds", "baths")), tmp_path / "r.json")
+    with pytest.raises(lab.InputError, match="lacks the columns beds, baths"):
+        lab.find_records(homes("baths", "beds"), recipe=tmp_path / "r.json")
+    with pytest.warns(lab.LabWarning, match="also show a lower price"):
+        lab.find_records(shop("A", "B").replace("<u>", "<b>$1.40</b><u>"), recipe=recipe)

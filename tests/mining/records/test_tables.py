@@ -24,7 +24,7 @@ def test_a_sign_in_its_own_cell_joins_its_number(header):
 
 def test_so_does_a_closing_bracket_but_not_a_column_of_currencies():
     html = table("Item|<th colspan=3>Net", "a|$|(350|)", "b||900|")
-    assert columns(tidy(html)) == {"Item": ["a", "b"], "Net": [-350, 900], "currency": ["$", "$"]}
+    assert columns(tidy(html)) == {"Item": ["a", "b"], "Net": [-350, 900], "currency": ["$", ""]}
     assert list(plain(table("Item|Unit|Net", "a|$|350", "b|€|900"))) == ["Item", "Unit", "Net"]
 
 
@@ -103,3 +103,17 @@ def test_spans_that_repeat_too_much_are_refused(html):
         lab.find_records(html)
     with pytest.warns(lab.LabWarning, match="skipped, as a table's rowspans"):
         lab.timeline(html)
+
+
+def test_one_row_under_its_headers():
+    assert columns(plain(table("Name|Goals|Apps", "Kane|30|38"))) == {
+        "Name": ["Kane"],
+        "Goals": ["30"],
+        "Apps": ["38"],
+    }
+
+
+def test_rows_that_are_hidden_or_do_not_fit_are_named():
+    html = table("Home|Away|Score", "a|b|1", "c|d|2", "e|f|3", "g|h|4", "<td colspan=3>postponed")
+    found = tidy(html.replace("<tr><td>c", "<tr hidden><td>c"))
+    assert [note.items for note in found.attrs["notes"]] == [("postponed",), ("c d 2",)]

@@ -64,6 +64,9 @@ def test_columns_are_named_by_their_role_and_the_idle_ones_go():
     ("box", "prices"),
     [
         (["<b class=price>$5</b>"] * 2 + ["<b class=was-price>$9</b><b class=sale>$7</b>"] * 2, [5, 5, 7, 7]),
+        (each("<div class=price>{},29 € zzgl. 0,25 € Pfand</div>", 1, 2, 3, 4), [1.29, 2.29, 3.29, 4.29]),
+        (each("<div class=price>{}万5000円</div>", 1, 2, 3, 4), [15_000, 25_000, 35_000, 45_000]),
+        (each("<div class=price>{}</div>", "Free", "$3", "Sold out", "$4"), [None, 3, None, 4]),
         (each("<div class=price>Was $50 Now ${}</div>", 1, 2, 3, 4), [1, 2, 3, 4]),
         (each("<p>Save $2</p><div class=price>${}0 ($1/kg)</div>", 1, 2, 3, 4), [10, 20, 30, 40]),
         (each("<div class=price><i>$</i><b>{}</b><i>49</i></div>", 1, 2, 3, 4), [1.49, 2.49, 3.49, 4.49]),
@@ -132,7 +135,7 @@ def test_html_shows_the_tidy_view_first_and_names_its_source(cli, shop, tmp_path
     assert tab.locator("td.money:visible").all_inner_texts() == ["1.50", "2.00", "", "4.00"]
     assert "From https://shop.example/tools" in tab.inner_text("main")
     tab.get_by_text("as the page writes it").click()
-    assert tab.locator("td:visible", has_text="Sold out").count() == 1
+    assert tab.locator("table:visible").count() == 2
 
 
 @pytest.mark.data
@@ -145,3 +148,15 @@ def test_the_roles_on_real_pages_stay_above_their_floor():
 
 def test_the_plain_table_is_unchanged_by_the_tidy_one(shop):
     assert lab.find_records(shop)[0]["price"].tolist() == ["$1.50", "$2", "Sold out", "$4"]
+
+
+def test_what_a_value_leaves_unsaid_stays_beside_it():
+    pay = ["$25 an hour", "$60,000 a year", "$30 an hour", "$9 an hour"]
+    found = tidy(cards(each("<b class=price>{}</b>", *pay)))
+    assert (found["price"].tolist(), found["price text"].tolist()) == ([25, 60_000, 30, 9], pay)
+
+
+def test_stars_that_only_a_style_fills_are_no_rating():
+    assert "rating" not in tidy(
+        cards(each('<p class=rating><b style="width:{}%">★★★★★</b></p>', 20, 40, 60, 80))
+    )

@@ -65,3 +65,11 @@ def test_records_with_unlike_extras():
         )
         == 1
     )
+
+
+def test_a_featured_item_of_another_shape():
+    rest = "".join(
+        f"<li class=product><a href=/{n}>Kettle {n}</a><span>${n}</span>" for n in range(4)
+    )
+    lead = '<li class="product featured"><div><h2><a href=/f>Best kettle</a></h2><p>Our best</p><b>$99</b></div>'
+    assert len(lab.find_records(f"<ul>{lead}{rest}</ul>")[0]) == 5

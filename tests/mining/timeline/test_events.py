@@ -40,10 +40,65 @@ def test_a_date_in_parts(html):
     assert [event.date for event in events(html)] == ["2003-05-09", "2003-06-01"]
 
 
-def test_a_season_gives_no_year_to_a_day():
-    assert [e.date for e in events(f"<h2>2003-04</h2>{items('Jan 9: a', 'Nov 1: b')}")] == [
-        "2003"
-    ] * 2
+@pytest.mark.parametrize(
+    ("heading", "rows", "dates"),
+    [
+        ("2019–20 season", ["10 August: won", "1 January: lost"], ["2019-08-10", "2020-01-01"]),
+        ("2019–20", ["10 August: won", "1 January: lost"], ["2019-08-10", "2020-01-01"]),
+        ("December 2019", ["31 December: ill", "1 January: shut"], ["2019-12-31", "2020-01-01"]),
+        (
+            "2020",
+            ["3 March – the ruling of 5 May 2018 falls", "5 May – moved to July 2021"],
+            ["2020-03-03", "2020-05-05"],
+        ),
+        ("Turnout", ["2019: 45%", "2020: 48%", "2021: 51% (record)"], ["2019", "2020", "2021"]),
+        ("Films", ["Alien (1979)", "1917 (2019)", "Jaws (1975)"], ["1975", "1979", "2019"]),
+        ("Europe", ["476 – Rome falls", "1066 – Hastings"], ["0476", "1066"]),
+        ("Fairs", ["Du 3 au 5 mai 2019 : foire", "Show, Nov–Feb 2021"], ["2019-05-03", "2020-11"]),
+        (
+            "Others",
+            [
+                "1900 Market Street",
+                "Feast, 12 Ramadan 1440 AH",
+                "約1300年前",
+                "Due 31 February 2020",
+            ],
+            [],
+        ),
+    ],
+)
+def test_lists_as_people_write_them(heading, rows, dates):
+    assert [event.date for event in events(f"<h2>{heading}</h2>{items(*rows)}")] == dates
+
+
+def test_year_month_and_day_in_three_columns():
+    assert events(table("Year|Month|Day|Name", "2003|5|9|a", "2004|6|1|b"))[0].date == "2003-05-09"
+
+
+def test_a_few_words_under_another_heading_are_no_repeat():
+    pages = [
+        f"<h1>{team}</h1>{items('2001 Champions', '2003 Third')}"
+        for team in ("Leeds", "Hull", "Leeds")
+    ]
+    assert [event.heading for event in events(pages)] == ["Leeds", "Hull"] * 2
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "years"),
+    [
+        ("de", "Er wurde 1954 in Hamburg geboren.", [1954]),
+        ("de", "Das Werk schloss 1998 seine Tore.", [1998]),
+        ("de", "2013 folgte die nächste Flut.", [2013]),
+        ("de", "In 1800 Haushalten fiel der Strom aus.", []),
+        ("de", "Es entstehen 2000 neue Stellen im Werk.", []),
+        ("fr", "La crue de 1910 fut pire que celle-ci.", [1910]),
+        ("en", "The 2013 floods were worse than these.", [2013]),
+        ("en", "The 2000 seats were sold in an hour.", []),
+    ],
+)
+def test_sentences_in_several_languages(language, sentence, years):
+    html = f"<html lang={language}><article><p>{STORY * 2}{sentence}</article>"
+    assert [event.year for event in events(html, prose=True)] == years
 
 
 @pytest.mark.parametrize("head", ["th", "td"])
@@ -78,7 +133,7 @@ def test_prose_has_the_article_and_the_dated_sentences_of_its_main_text():
         ["2021-07-15", "sentence", "The flood", "It peaked on July 15, 2021, at dawn."],
         ["2021-07-16", "article", "", "The flood"],
     ]
-    assert found.notes[0].items == ("Work resumes on August 3.",)
+    assert [len(note.items) for note in found.notes if "left out" in note.about] == [2, 1]
     assert [e.date for e in events(ARTICLE, "Meyer", prose=True)] == ["1910", "2021-07-16"]
 
 

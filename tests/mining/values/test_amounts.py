@@ -75,6 +75,10 @@ CELLS = {
     "scales": (["$1.2 million", "$1.2B", "$900M", "$3bn", "$5k"], [1.2e6, 1.2e9, 9e8, 3e9, 5000]),
     "German scales": (["1,2 Mio. €", "3 Mrd. €"], [1.2e6, 3e9]),
     "other scripts": (["１２，５００", "١٢", "3万"], [12500, 12, 30000]),
+    "stacked": (["120<br>130", "200", "300", "4", "<div>5</div><div>250</div>", "7", "45 <small>120</small>", "8", "9", "1"], [None, 200, 300, 4, None, 7, None, 8, 9, 1]),
+    "marks without sup": (["1,200<a href=#n>2</a>", "1,500", '9<span style="vertical-align:super">2</span>'], [1200, 1500, 9]),
+    "scales in a sign": (["1,2 M€", "850 000 €", "3 k€", "900 Tsd. €"], [1.2e6, 850_000, 3000, 900_000]),
+    "compounds": (["1億2,800万円", "3,980万円", "4万5000円"], [128e6, 39.8e6, 45_000]),
     "Swiss groups": (["CHF 1’200.50", "Fr. 3'000.–"], [1200.5, 3000]),
     "Indian groups": (["₹1,23,456", "₹2 crore"], [123456, 2e7]),
     "controls": (['<input value="4">', "<select><option>1<option selected>2</select>"], [4, 2]),
@@ -132,3 +136,14 @@ def test_metres_are_no_millions():
 def test_unlike_currencies_are_not_added_in_silence():
     with pytest.warns(lab.LabWarning, match="currencies"):
         lab.timeline(dated(["$5", "€6"]))
+
+
+def test_each_page_and_each_box_has_its_own_language():
+    html = dated(["1.250", "3.450"])
+    assert columns(tidy([f"<html lang=de>{html}", f"<html lang=en>{html}"]))["Amount"] == [
+        1250,
+        3450,
+        1.25,
+        3.45,
+    ]
+    assert events(f"<html lang=en><div lang=de>{html}")[0].values == {"Amount": 1250}

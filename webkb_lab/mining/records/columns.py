@@ -55,7 +55,7 @@ def _is_counted(after: Sequence[Column]) -> bool:
 
 def as_table(columns: Sequence[Column], records: Sequence[Record], sources: bool) -> pd.DataFrame:
     """Every cell is text. `attrs["types"]` has each column's type."""
-    fields = text_fields(columns, len(records), records[0][0].page.language)
+    fields = text_fields(columns, len(records), records[0][0].language)
     pairs = list(zip(columns, fields, strict=True))
     filled = {column.header for column in columns if column.texts}
     # A header keeps one column, even if nothing stands under it.
@@ -80,10 +80,10 @@ def row_groups(records: Sequence[Record]) -> list[str]:
     return [record[0].row.group if record[0].row else "" for record in records]
 
 
-def notes_on_totals(records: Sequence[Record]) -> list[Note]:
-    tables = {id(row.totals): row.totals for record in records if (row := record[0].row)}
-    texts = tuple(text for totals in tables.values() for text in totals)
-    return [Note("total rows, left out", texts)] if texts else []
+def notes_on_rows(records: Sequence[Record]) -> list[Note]:
+    """Those of each table that the records are rows of."""
+    tables = {id(row.notes): row.notes for record in records if (row := record[0].row)}
+    return [note for notes in tables.values() for note in notes]
 
 
 def says_something(column: Column) -> bool:

@@ -1,13 +1,13 @@
 """DEPTA's four steps in turn, and the tables that come of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 import pandas as pd
 
 from webkb_lab.mining.notes import Note, gathered
 from webkb_lab.mining.records.alignment import Aligner
-from webkb_lab.mining.records.columns import as_table, notes_on_totals
+from webkb_lab.mining.records.columns import as_table, notes_on_rows
 from webkb_lab.mining.records.joining import Joiner
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import ListPage, Node
@@ -96,15 +96,18 @@ class Depta:
     ) -> pd.DataFrame:
         """`attrs` has its `types`, `notes` and `pages`, and if it is tidy its `recipe`."""
         records, is_merged = region.records, len(self.roots) > 1
-        columns, notes = Aligner(self.matcher).columns(records), notes_on_totals(records)
+        columns, notes = Aligner(self.matcher).columns(records), notes_on_rows(records)
         if tidy or recipe:
             sources = Sources(records, columns, self.parents)
             plan, left_out = (recipe.columns, []) if recipe else plan_of(sources)
-            table = tidy_table(sources, plan, is_merged)
-            table.attrs["recipe"] = recipe or Recipe.of(records, plan, self.parents)
+            table = tidy_table(sources, plan, is_merged, recipe.style if recipe else None)
+            table.attrs["recipe"] = recipe or Recipe.of(
+                records, plan, self.parents, table.attrs.pop("style")
+            )
             notes += table.attrs["notes"] + left_out
         else:
             table = as_table(columns, records, is_merged)
+        notes += self._left_out(region, is_main=not recipe and region is self.regions[0])
         if region.copies:
             notes.append(
                 Note("copies of its records elsewhere on the page, left out", tuple(region.copies))
@@ -114,3 +117,19 @@ class Depta:
         pages = dict.fromkeys(record[0].page for record in records)
         table.attrs |= {"notes": gathered(notes), "pages": {page.name: page.url for page in pages}}
         return table
+
+    def _left_out(self, region: Region, is_main: bool) -> Iterator[Note]:
+        taken = {node for record in region.records for node in record}
+        headed = (record[0] for record in region.records if record[0].row and record[0].row.names)
+        rows = (
+            row
+            for part in dict.fromkeys(map(self.parents.__getitem__, headed))
+            for row in part.kids
+        )
+        if odd := tuple(
+            r.text for r in rows if r.row and r.row.is_data and r.length and r not in taken
+        ):
+            yield Note("rows left out, as they do not fit the table's columns", odd, True)
+        pages = {node.page for node in taken}
+        if is_main and (idle := tuple(r.page.name for r in self.roots if r.page not in pages)):
+            yield Note("pages that have no row in this table", idle, True)

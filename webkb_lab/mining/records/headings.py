@@ -38,7 +38,7 @@ class Heading(NamedTuple):
         """A season such as 2003-04 is, and a decade or a reign is not."""
         span = _SPAN.search(self.text)
         is_long = span and not (span[2] and str(int(span[1]) + 1).endswith(span[2]))
-        return self.is_date and not is_long and len(mentions(self.text)) == 1
+        return not is_long and len(mentions(self.text)) == 1
 
     @property
     def is_title(self) -> bool:
@@ -94,7 +94,7 @@ def is_date_line(text: str, language: str) -> bool:
 
 
 def _date_of(node: Node, is_title: bool) -> tuple[Mention | None, bool]:
-    text, language = node.text, node.page.language
+    text, language = node.text, node.language
     found = mentions(text, language, date_order(language))
     if not 0 < len(found) <= 2 or _NOT_ITS_YEAR.search(text):
         return None, False

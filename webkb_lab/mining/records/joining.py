@@ -71,13 +71,12 @@ class Joiner:
                     outside[look].append(node)
                 stack += node.kids[::-1]
         model = next(filter(None, titles), None)
-        siblings = {(_look(r[0]), self._parents[r[0]]) for r in main.records}
+        boxes = {self._parents[record[0]] for record in main.records}
         longest = max(map(length_of, main.records))
         for look in reversed(looks):
+            beside = (node for node in outside[look] if self._parents.get(node) in boxes)
             yield from (
-                n
-                for n in outside[look]
-                if (_look(n), self._parents.get(n)) in siblings and _is_like(title_of(n), model)
+                n for n in beside if title_of(n) and self._belongs([[n]], some, is_sibling=True)
             )
             cards = [self._card(node, model, longest) for node in outside[look]]
             found: list[Record] = [[card] for card in cards if card]
@@ -109,12 +108,14 @@ class Joiner:
             card = above
         return card if _is_like(title_of(card), model) else None
 
-    def _belongs(self, part: Sequence[Record], main: Sequence[Record]) -> bool:
+    def _belongs(
+        self, part: Sequence[Record], main: Sequence[Record], is_sibling: bool = False
+    ) -> bool:
         """It is about as likely to be content, and it has links and prices if the list has."""
         part = spread(list(part))
         tests = (has_price, lambda record: record[0].link_length > 0)
         agrees = all(fmean(map(has, part)) > 0.5 or fmean(map(has, main)) < _USUAL for has in tests)
-        return agrees and main_share(part) >= min(0.4 * main_share(main), 0.05)
+        return agrees and (is_sibling or main_share(part) >= min(0.4 * main_share(main), 0.05))
 
     def _adjoining(self, main: Region, others: Sequence[Region]) -> Iterator[Node]:
         """The records of like lists that go on, before or after, where the list stops."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from webkb_lab.mining.notes import Note
 from webkb_lab.text.main.declared import Declared
 
 TEXT_TAG = "#text"
@@ -23,15 +24,16 @@ class ListPage(NamedTuple):
 class Page:
     """`base` is what its links are relative to, and `text` is all that is visible.
 
-    `struck` has the start and end of each text that is struck through.
+    `struck` has the start and end of each text that is struck through, and `hidden_rows` the texts
+    of the rows that each part of a table hides.
     """
 
     name: str
     url: str
     base: str
-    language: str = ""
     declared: Declared | None = None
     text: str = ""
+    hidden_rows: dict["Node", list[str]] = field(default_factory=dict)
     struck: list[tuple[int, int]] = field(default_factory=list)
 
 
@@ -54,7 +56,7 @@ NO_SHAPE = Shape("", frozenset(), (), 1, 1, 1, False)
 class Row(NamedTuple):
     """A table row as a browser lays it out. `cells` has those that span into it from above.
 
-    `names` are its table's column names, if it has any, and `totals` the texts of its total rows.
+    `names` are its table's column names, if it has any, and `notes` name the rows it leaves out.
     `group` is the text of the nearest row above that is a heading.
     """
 
@@ -62,7 +64,7 @@ class Row(NamedTuple):
     names: tuple[str, ...]
     is_data: bool
     group: str
-    totals: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -84,6 +86,7 @@ class Node:
     kids: list["Node"] = field(default_factory=list)
     attributes: dict[str, str | None] = field(default_factory=dict)
     classes: frozenset[str] = frozenset()
+    language: str = ""
     facts: tuple[tuple[str, str], ...] = ()
     link_length: int = 0
     main_length: float = 0
@@ -136,5 +139,5 @@ def line_of(run: list[Node]) -> Node:
     line.link_length = sum(node.link_length for node in run)
     line.main_length = sum(node.main_length for node in run)
     line.pictures = sum(node.pictures for node in run)
-    line.gap = head.gap
+    line.gap, line.language = head.gap, head.language
     return line

@@ -11,7 +11,9 @@ from webkb_lab.mining.values.ratings import RATING_WORDS, states_a_rating
 from webkb_lab.mining.values.vocabulary import SUPERSCRIPTS
 
 _RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")
-_WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{1,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")
+_WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{0,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")
+_RAISING = re.compile(r"(?i)vertical-align: ?super|\b(?:sup|superscript|footnote)\b")
+_CENTS = re.compile(r"(?i)cents?\b|fraction|decimal")
 _STRUCK = re.compile(
     r"(?<!hover:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
     r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price",
@@ -49,21 +51,32 @@ def set_off(piece: str, before: str, opened: Sequence[Node], closed: Sequence[No
     if not follows_digit and not opened:
         return piece
     tags = {node.tag for node in opened}
-    is_apart = piece == text and any(map(is_struck, [*opened, *closed]))
-    is_beside = piece == text or "sup" in tags
-    if follows_digit and is_beside and not is_apart and re.fullmatch(r"\d\d", text):
+    looks = " ".join(f"{node.attribute('class')} {node.attribute('style')}" for node in opened)
+    touches, is_raised = piece == text, "sup" in tags or _RAISING.search(looks) is not None
+    is_apart = touches and any(map(is_struck, [*opened, *closed]))
+    is_mark = "a" in tags and (is_raised or (follows_digit and touches and len(text) < 3))
+    if follows_digit and (touches or is_raised) and re.fullmatch(r"\d\d", text):
         price = _WHOLE_PRICE.search(before)
-        if price and "a" not in tags and any(is_currency(price["sign"][at:]) for at in range(4)):
+        has_sign = price and any(is_currency(price["sign"][at:]) for at in range(4))
+        if price and (has_sign or _CENTS.search(looks)) and not (is_apart or is_mark):
             return f"{',' if '.' in price['digits'] else '.'}{text}"
-    if "sup" in tags and not re.search(r"\d[.,]$", before):
-        return _raised(piece, follows_digit, is_linked="a" in tags)
-    if follows_digit and piece == text and (text[0].isdecimal() or is_currency(text[0])):
-        # A counter has a box for each digit, and a search marks a part of a number.
-        are_two = opened and closed and len(text) > 1 and not tags & {"mark", "em"}
-        return f" {text}" if is_apart or are_two else text
+    if (is_raised or is_mark) and not re.search(r"\d[.,]$", before):
+        return _raised(piece, follows_digit, is_linked=is_mark)
+    is_styled = any(node.classes for node in opened)
+    if follows_digit and touches and (text[0].isdecimal() or is_currency(text[0])):
+        # A counter has a like box for each digit, and a search marks a part of a number.
+        is_counter = closed and len(text) == 1 and opened and opened[0].classes == closed[0].classes
+        is_found = tags & {"mark", "em"} or re.search("(?i)highlight|match", looks)
+        are_two = opened and (closed or is_styled) and not (is_counter or is_found)
+        return kept_apart(f" {text}") if is_apart or are_two else text
     # Styles set a brand apart from the name after it.
-    is_new_word = opened and closed and before[-1].islower() and piece[0].isupper()
-    return f" {piece}" if is_new_word and any(node.classes for node in opened) else piece
+    is_new_word = closed and is_styled and before[-1].islower() and piece[0].isupper()
+    return f" {piece}" if is_new_word else piece
+
+
+def kept_apart(piece: str) -> str:
+    """After a figure and one space, three digits would read as its thousands. They get two."""
+    return f" {piece}" if re.match(r" \d{3}(?!\d)", piece) else piece
 
 
 def _raised(piece: str, follows_digit: bool, is_linked: bool) -> str:

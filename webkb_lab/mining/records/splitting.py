@@ -168,7 +168,7 @@ def non_contiguous(
 def _strips(parent: Node) -> Iterator[list[list[Node]]]:
     """Its children's children, and its own runs of one tag and class, as rows of cells."""
     kids = [kid for kid in parent.kids if kid.leaves]
-    if any(kid.row and kid.row.names and len(kids) > 2 for kid in kids[:1]):
+    if any(kid.row and kid.row.names for kid in kids[:1]):
         return
     rows = [[cell for cell in kid.kids if cell.leaves] for kid in kids]
     for is_strip, same in groupby(rows, key=_is_strip):

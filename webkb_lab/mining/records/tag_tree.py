@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, ListPage, Node, Page, line_of
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.records.shown import facts_of, is_struck, set_off, value_shown
+from webkb_lab.mining.records.shown import facts_of, is_struck, kept_apart, set_off, value_shown
 from webkb_lab.text.main.description import Description
 from webkb_lab.text.main.reading import chances_of
 from webkb_lab.text.main.weights import Weights, shipped_weights
@@ -43,11 +43,9 @@ def tag_tree(
         given.url,
         absolute(given.url, base.attrs.get("href") or "") if base else given.url,
     )
-    if described:
-        page.declared = described.declared
-        page.language = page.declared.language or page.declared.first("og:locale")
-    page.language = (settings.language or page.language).replace("_", "-").lower()
-    builder = _Builder(page, first_leaf, settings.ignore_formatting, _chances(described, weights))
+    page.declared = declared = described.declared if described else None
+    builder = _Builder(page, first_leaf, settings, _chances(described, weights))
+    builder.set_language(declared.language or declared.first("og:locale") if declared else "")
     # A stack in place of recursion, which deep nesting would exhaust.
     open_tags: list[LexborNode] = []
     source = parsed.body.first_child if parsed.body else None
@@ -80,25 +78,32 @@ def _chances(page: Description | None, weights: Weights | None) -> dict[str, lis
 
 class _Builder:
     def __init__(
-        self, page: Page, first_leaf: int, ignore_formatting: bool, chances: dict[str, list[float]]
+        self, page: Page, first_leaf: int, settings: RecordSettings, chances: dict[str, list[float]]
     ) -> None:
         self.page, self.leaf, self.chances, self.chance = page, first_leaf, chances, 0.0
-        self.ignored = FORMATTING_TAGS if ignore_formatting else frozenset()
+        self.ignored = FORMATTING_TAGS if settings.ignore_formatting else frozenset()
         self.pieces: list[str] = []
         self.length, self.owes_space = 0, False
         self.stack = [Node("body", page, 0, first_leaf)]
         self.closed: list[Node] = []
-        self.cells = 0
+        self.cells, self.is_broken, self.language = 0, False, settings.language
+
+    def set_language(self, declared: str) -> None:
+        self.stack[-1].language = (self.language or declared).strip().replace("_", "-").lower()
 
     def open(self, source: LexborNode) -> bool:
         tag, attributes = source.tag or "", source.attributes
         if tag in _UNSEEN or (attributes and is_hidden(attributes)):
+            if tag == "tr" and (text := " ".join(source.text().split())):
+                self.page.hidden_rows.setdefault(self.stack[-1], []).append(text)
             return False
         node = Node(tag, self.page, self.length, self.leaf, attributes=attributes)
         node.classes = _classes(attributes.get("class") or "")
         node.is_sealed = tag in _SEALED
         node.facts = facts_of(attributes) if attributes else ()
         self.stack.append(node)
+        self.set_language(attributes.get("lang") or self.stack[-2].language)
+        self.is_broken |= tag not in _INLINE or tag == "small"
         self.cells += tag in _CELLS
         if tag == "img":
             self.leaf += 1
@@ -116,7 +121,10 @@ class _Builder:
         if self.pieces and (self.closed or self.stack[-1].start == self.length):
             opened = [*takewhile(lambda node: node.start == self.length, self.stack[:-5:-1])]
             piece = set_off(piece, "".join(p[-20:] for p in self.pieces[-4:]), opened, self.closed)
+        if self.is_broken and self.pieces and self.pieces[-1][-1].isdecimal():
+            piece = kept_apart(piece)
         node = Node(TEXT_TAG, self.page, self.length, self.leaf, is_inline=True)
+        node.language, self.is_broken = self.stack[-1].language, False
         node.main_length = self.chance * len(piece)
         self.pieces.append(piece)
         self.owes_space, self.closed = raw[-1].isspace(), []
@@ -130,6 +138,7 @@ class _Builder:
             self.add_text(f" {value} ")
         self.stack.pop()
         self.cells -= node.tag in _CELLS
+        self.is_broken |= node.tag not in _INLINE
         if node.start < self.length:
             self.closed.append(node)
             if is_struck(node):

@@ -25,7 +25,7 @@ from webkb_lab.mining.timeline.result import Period, Timeline
 from webkb_lab.urls import is_web_url
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
-_MOST_WARNINGS = 5
+_MOST_WARNINGS, _FEW_WORDS = 5, 5
 
 
 def timeline(
@@ -106,6 +106,7 @@ def _from_pages(pages: list[ListPage], request: Request, count: int | None) -> T
         for start, end in find_periods((event.year or 0 for event in dated), count)
     ]
     undated = [event for event in events if not event.year]
+    notes += [Note("rows without a date", tuple(event.text for event in undated))] * bool(undated)
     text = request.keyword.text if request.keyword else None
     return Timeline(text, periods, undated, len(by_page), len(repeats), gathered(notes))
 
@@ -118,11 +119,18 @@ def _merged(by_page: list[list[Event]]) -> tuple[list[Event], list[Event]]:
     kept: list[Event] = []
     repeats: list[Event] = []
     most, names = Counter[tuple[str, ...]](), dict[str, str]()
+    known: dict[tuple[str, ...], set[str]] = {}
     for events in by_page:
-        own = Counter[tuple[str, ...]]()
+        own, headings = Counter[tuple[str, ...]](), dict[tuple[str, ...], set[str]]()
         for event in events:
             values = {names.setdefault(folded(name), name): v for name, v in event.values.items()}
-            own[key := (event.date, *_TOKEN.findall(folded(event.text)))] += 1
+            key = (event.date, *_TOKEN.findall(folded(event.text)))
+            # "2001 Champions" under a heading that no earlier page has is another team's.
+            is_new = event.heading and known.get(key) and event.heading not in known[key]
+            headings[key] = headings.get(key, set()) | ({event.heading} - {""})
+            key = (*key, event.heading) if is_new and len(key) < _FEW_WORDS else key
+            own[key] += 1
             (kept if own[key] > most[key] else repeats).append(event._replace(values=values))
             most[key] = max(most[key], own[key])
+        known |= {key: found for key, found in headings.items() if key not in known}
     return kept, repeats

@@ -1,5 +1,7 @@
 """The date of each row: from its date column, the heading above it, or its own words."""
 
+import re
+from calendar import month_name
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -9,10 +11,18 @@ from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.node import Record, text_of
 from webkb_lab.mining.values.bare_years import dates_in, is_second_date, standing
 from webkb_lab.mining.values.date_columns import is_year_column, names_a_date, read_dates
-from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, month_of, order_of
+from webkb_lab.mining.values.dates import (
+    Mention,
+    day_and_month,
+    is_date,
+    mentions,
+    month_of,
+    order_of,
+)
 from webkb_lab.mining.values.kinds import DATE, LINK, MONEY, NUMBER
 
 _LONGEST_DATE_CELL, _MOST_WORDS = 100, 5
+_AGO = re.compile(r"(?i)\b\d\d? ?\w+ ago\b|^(?:vor|il y a|hace) \d")
 Dates = list[Mention | None]
 
 
@@ -35,38 +45,64 @@ class Dater:
         self._dated = sum(map(bool, self._dates))
 
     def date(self, number: int, record: Record, headings: Sequence[Heading] = ()) -> Mention | None:
-        above = _dating_heading(headings, record)
-        firm = above.date if above and above.is_one_year else None
-        stamp = _stamp(record)
+        above, stamp = _dating_heading(headings, record), _stamp(record)
+        cells = [
+            field.values[number] for field in self._fields if 0 < len(field.values[number]) < 25
+        ]
+        firm = above.date if above and above.is_date and above.is_one_year else None
+        if found := self._in_columns(number, is_under_a_year=firm is not None):
+            if stamp and stamp.iso.startswith(found.iso):
+                return stamp
+            return self._completed(found, [*self._day_in_figures(number), *cells])
+        # A chronicle's "3 March: the ruling of 2018 falls" is of the year above it.
+        days = [cell for cell in cells if is_date(cell, self._language)] + [text_of(record)[:20]]
+        day = next(filter(None, map(self._opening_day, days)), None)
+        if day and above and above.date and above.is_one_year:
+            return _on_day(above.date, day)
+        own = None if self._has_named_column() else self._own(number)
+        own = None if any(map(_AGO.search, cells)) else own
+        own = own if own and own.day and own.is_certain else stamp or own
+        is_near = own and firm and (own.start <= 1 or abs(own.year - firm.year) <= 1)
+        if own and (not firm or (own.is_certain and is_near)):
+            return own
+        if not above or not above.date or (self._has_named_column() and not firm):
+            return None
+        nearer = [heading.text for heading in headings[headings.index(above) + 1 :]]
+        return self._completed(above.date, [text_of(record), *nearer[::-1]])
+
+    def _in_columns(self, number: int, is_under_a_year: bool) -> Mention | None:
+        """A heading wins over bare digits in a column that is not the first, and names no date."""
         for field, dates in self.columns:
             if found := dates[number]:
                 is_sure = self._is_sure or found.is_certain or names_a_date(field.name)
-                if firm and not is_sure and field is not self._fields[0]:
-                    break
-                if stamp and stamp.iso.startswith(found.iso):
-                    return stamp
-                cells = (f.values[number] for f in self._fields if len(f.values[number]) < 20)
-                return self._completed(found, [*cells])
-        else:
-            if not any(
-                f.is_named and (self._is_sure or names_a_date(f.name)) for f, _ in self.columns
-            ):
-                own = stamp or self._own(number)
-                if own and (
-                    not firm
-                    or (own.is_certain and (own.start <= 1 or abs(own.year - firm.year) <= 1))
+                is_whole = field.kind == DATE or names_a_date(field.name) or found.start <= 1
+                if (
+                    (is_sure and is_whole)
+                    or not is_under_a_year
+                    or (is_whole and field is self._fields[0])
                 ):
-                    return own
-                firm = above.date if above else None
-        if firm is None or above is None:
-            return None
-        nearer = [heading.text for heading in headings[headings.index(above) + 1 :]]
-        text = text_of(record)
-        return self._completed(firm, [*([] if mentions(text) else [text]), *nearer[::-1]])
+                    return found
+        return None
+
+    def _has_named_column(self) -> bool:
+        return any(f.is_named and (self._is_sure or names_a_date(f.name)) for f, _ in self.columns)
+
+    def _opening_day(self, text: str) -> Mention | None:
+        day = day_and_month(text, self._language)
+        has_year = day and any(m.start < day.end for m in mentions(text, self._language))
+        is_first = day and not any(map(str.isdecimal, text[: day.start])) and day.start < 12
+        return day if is_first and not has_year else None
+
+    def _day_in_figures(self, number: int) -> list[str]:
+        """Columns headed Month and Day, as one text that `day_and_month` reads."""
+        cells = {folded(field.name): field.values[number] for field in self._fields}
+        month, day = cells.get("month", ""), cells.get("day", "")
+        name = month_name[int(month)] if month.isdecimal() and 0 < int(month) < 13 else month
+        return [f"{day} {name}".strip()] if name else []
 
     def _completed(self, date: Mention, texts: list[str]) -> Mention:
         """With the day or month that another cell, or a heading, gives. A span has no one year."""
-        is_one_year = date.end - date.start <= len(str(date.year)) or date.month
+        is_one_year = date.end - date.start <= len(str(date.year)) + 1 or date.month
         for text in texts if is_one_year and not date.day and not date.is_ambiguous else ():
             day = None if mentions(text) else day_and_month(text, self._language)
             if day and date.month in (0, day.month):
@@ -87,6 +123,13 @@ class Dater:
         return max(likely, key=lambda mention: standing(mention, text), default=None)
 
 
+def _on_day(above: Mention, day: Mention) -> Mention:
+    """1 January under December 2019, or under 2019-20, is in 2020."""
+    is_season = not above.month and not above.is_certain and above.end - above.start > 6
+    turn = round((above.month - day.month) / 12) if above.month else is_season and day.month < 7
+    return Mention(above.year + turn, month=day.month, day=day.day, is_of_season=is_season)
+
+
 def _dating_heading(headings: Sequence[Heading], record: Record) -> Heading | None:
     """A title such as "CS 536, Fall 1996" dates the page's "due Sep 21", but not all its lists."""
     for nearer, heading in enumerate(reversed(headings)):
@@ -96,7 +139,7 @@ def _dating_heading(headings: Sequence[Heading], record: Record) -> Heading | No
             # "The best laptops for students in 2026" is a headline, and dates no item below it.
             is_headline = len(heading.text.split()) > _MOST_WORDS and not record[0].row
             is_of_list = heading.is_date or (is_direct and not is_term and not is_headline)
-            has_day = day_and_month(text_of(record), record[0].page.language)
+            has_day = day_and_month(text_of(record), record[0].language)
             return heading if is_of_list or has_day else None
     return None
 

@@ -42,7 +42,7 @@ def matches(page: ListPage, keyword: Keyword | None) -> bool:
 def page_events(page: ListPage, request: Request) -> Found:
     """In the page's order. A keyword in the title, or in a heading, takes all that is below."""
     depta, keyword = Depta([page], request.settings), request.keyword
-    rows, language = Rows(depta), depta.roots[0].page.language
+    rows, language = Rows(depta), depta.roots[0].language
     above = headings_above(rows.root, [record for group in rows.groups for record in group])
     main = read_main(page.html, page.url) if request.prose else Main()
     is_article = bool(main.published)
@@ -73,7 +73,8 @@ def page_events(page: ListPage, request: Request) -> Found:
         if wanted := {
             at: headings_of(record) for at, record in enumerate(group) if is_taken(record)
         }:
-            fields = text_fields(Aligner(depta.matcher).columns(group), len(group), language)
+            columns = Aligner(depta.matcher).columns(group)
+            fields = text_fields(columns, len(group), group[0][0].language)
             found = ListEvents(group, fields, wanted, page, request.date_column)
             notes += found.notes
             for at, own in found.events.items():

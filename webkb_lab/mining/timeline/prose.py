@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.node import HEADINGS, ListPage
 from webkb_lab.mining.timeline.event import ARTICLE, SENTENCE, Found, event_at
-from webkb_lab.mining.values.bare_years import dates_in, is_announced
+from webkb_lab.mining.values.bare_years import LIKELY_YEARS, dates_in, is_announced
 from webkb_lab.mining.values.date_columns import notes_on_dates
 from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, order_of
 from webkb_lab.text.main.reading import Main, page_blocks
@@ -18,10 +18,8 @@ _SENTENCE_END = re.compile(
     r" (?=[\"“„(]?[^\W\da-zß-ÿ]|\d{4}\b(?<!t\. \d{4}))|(?<=[。！？])|\n"
 )
 _LEAST_WORDS = 4
-# With these, a year is the time of what is told, and no part of a name such as Windows 2000.
-_OF_A_TIME = re.compile(
-    r"(?i:\b(?:the|an?|its|his|her|their|by|from|of|before|after|between|around|through) |[(,] ?)$"
-)
+# Except in German, a year after a word with a capital is part of a name, as in Windows 2000.
+_OF_A_NAME = re.compile(r"(?<![.!?:] )(?<=\s)[A-Z]\w+ $")
 
 
 def unspaced(text: str) -> str:
@@ -54,6 +52,9 @@ def prose_events(
         if date := _date_told(text, language, order):
             found.events.append(event_at(date, text, page, "".join(titles[-1:]), SENTENCE))
             found.notes.extend(notes_on_dates([(date, text)]))
+        elif any(not m.is_certain and m.year in LIKELY_YEARS for m in mentions(text, language)):
+            about = "sentences left out, as their four digits seem to be a count or part of a name"
+            found.notes.append(Note(about, (text,)))
         elif day_and_month(text, language) and not mentions(text, language):
             found.notes.append(Note("sentences left out, as their day has no year", (text,)))
     return found
@@ -74,8 +75,8 @@ def _date_told(text: str, language: str, order: str) -> Mention | None:
     dates = [
         date
         for date in dates_in([text], language, order)[0]
-        if date.is_certain or date.start == 0 or is_announced(date, text)
-        or _OF_A_TIME.search(text[max(date.start - 12, 0) : date.start])
+        if date.is_certain or is_announced(date, text) or language.startswith("de")
+        or not _OF_A_NAME.search(text[max(date.start - 25, 0) : date.start])
     ]  # fmt: skip
     if not (date := max(dates, key=lambda date: date.is_certain, default=None)):
         return None

@@ -1,9 +1,10 @@
 """The rows of one list as events, each with its date and its numbers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from webkb_lab.mining.notes import Note
-from webkb_lab.mining.records.columns import Field, notes_on_totals
+from webkb_lab.mining.records.columns import Field, notes_on_rows
 from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.node import ListPage, Node, Record, text_of
@@ -32,13 +33,13 @@ class ListEvents:
         date_column: str | None,
     ) -> None:
         self._records, self._fields, self._above, self._page = records, fields, above, page
-        self._language = records[0][0].page.language
+        self._language = records[0][0].language
         self._is_headed = all(record[0].row and record[0].row.names for record in records)
         self._point = point_of(
             cell for field in fields if field.kind != DATE for cell in field.values
         )
         self._texts = {at: row_text(records[at]) for at in above}
-        self.notes = notes_on_totals(records)
+        self.notes = notes_on_rows(records)
         self.events: dict[int, list[Event]] = {at: [] for at in above}
         if date_column or not self._under_years():
             self._by_row(Dater(fields, self._language, date_column))
@@ -86,7 +87,9 @@ class ListEvents:
                 if self._is_numeric(field) or field.kind == DATE
                 else {}
             )
-            measure = f"{field.name[: date.start]} {field.name[date.end :]}".strip(" ,:()")
+            measure = f"{field.name[: date.start]} {field.name[date.end :]}".strip(
+                " ,:()"
+            ).removeprefix("FY")
             for at in (at for at in self._above if any(map(str.isalnum, field.cells[at]))):
                 cells = tuple(
                     (f.name, f.cells[at]) for f in [*(wordy or others[:1]), field] if f.cells[at]
@@ -104,7 +107,8 @@ class ListEvents:
     def _is_numeric(self, field: Field) -> bool:
         """Under a header, half the cells are enough: the others are then reported."""
         kind = column_type(field.values, self._language, 0.5) if field.is_named else field.kind
-        return field.kind != DATE and kind in (NUMBER, MONEY)
+        are_codes = any(re.fullmatch(r"0\d\d+", cell) for cell in field.values)
+        return field.kind != DATE and not are_codes and kind in (NUMBER, MONEY)
 
     def _values(self, field: Field, name: str, rows: list[int]) -> dict[int, float]:
         amounts = read_amounts(field.values, self._language, self._point, field.is_named)

@@ -64,7 +64,7 @@ def _is_row(record: Record) -> bool:
         return False
     cells = record[0].row.cells.values() if record[0].row else ()
     return sum(bool(cell.length) for cell in cells) > 1 or not is_date_line(
-        text, record[0].page.language
+        text, record[0].language
     )
 
 
@@ -75,7 +75,7 @@ def _items(record: Record) -> Group:
 def _is_dated_section(record: Record, items: Group) -> bool:
     head = record[0]
     return bool(items) and is_date_line(
-        head.page.text[head.start : items[0][0].start], head.page.language
+        head.page.text[head.start : items[0][0].start], head.language
     )
 
 

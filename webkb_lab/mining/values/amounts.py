@@ -28,11 +28,16 @@ AMBIGUOUS = "cells left empty, as the mark may part thousands or decimals; give 
 
 _DIGITS = r"(?:\d+(?:[.,'\0]\d+| \d{3}(?!\d))*|(?<![^\W\d])[.,\0]\d+)"
 _NUMBER = re.compile(
-    rf"(?P<before>\D*?)(?P<digits>{_DIGITS})(?:[.,][-–]-?)?"
+    rf"(?P<before>\D*?)(?P<digits>{_DIGITS})(?:[.,:][-–]-?)?"
     rf"(?: ?[x×·] ?10(?P<tens>[{SUPERSCRIPTS}]{{1,3}})|[eE](?P<e>[-+]\d\d?)"
     rf"|(?P<raised>[{SUPERSCRIPTS}]+))?(?P<after>\D*)"
 )
 _FOOTNOTES = re.compile(rf"(?: ?(?:\[[^\[\]]{{1,20}}\]|[*†‡§ᵃ-ᶻ]|⁽[{SUPERSCRIPTS}]+⁾))+")
+# As in 1,2 M€, and in 1億2,800万.
+_SIGN_SCALES = {"K": "thousand", "T": "thousand", "M": "million", "G": "bn", "B": "bn"}
+_SCALED_SIGN = re.compile(r"(?<=\d) ?(K|M|G|B|T(?=€))(?=[$€£¥])")
+_UNIT = r"\d[\d,]{0,5}[兆億亿万千억만천]"
+_COMPOUND = re.compile(rf"(?:{_UNIT} ?){{1,4}}\d[\d,]{{0,5}}[万千만천]?")
 _LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789-")
 _SPELLED = {
     point: re.compile(
@@ -44,12 +49,16 @@ _SPELLED = {
 
 
 class Amount(NamedTuple):
-    """`doubt` says why a cell with something in it has no value."""
+    """`doubt` says why a cell with something in it has no value.
+
+    `point` is the decimal mark that was chosen, if the cell alone could have either.
+    """
 
     value: float | None = None
     currency: str = ""
     unit: str = ""
     doubt: str = ""
+    point: str = ""
 
 
 class Written(NamedTuple):
@@ -83,6 +92,7 @@ def _currency() -> regex.Pattern[str]:
 def written(cell: str) -> Written | None:
     """None unless it has one number, with only a sign or a currency before it."""
     text = _FOOTNOTES.sub("", in_plain_figures(cell)).strip() if len(cell) <= LONGEST_VALUE else ""
+    text = _COMPOUND.sub(_summed, _SCALED_SIGN.sub(lambda m: f" {_SIGN_SCALES[m[1]]} ", text))
     # French shops write 19€99.
     text = re.sub(
         rf"(?<=\d) ?€([\d{SUPERSCRIPTS}]{{2}})$", lambda m: f"\0{m[1].translate(_LOWERED)}€", text
@@ -108,8 +118,16 @@ def written(cell: str) -> Written | None:
     currency = max(signs, key=len, default="")
     is_attached = after[:1] != " " and word not in ("m", "mm")
     word = "" if word == "-" else word.lower().removesuffix(" de")
-    digits = match["digits"]
-    return Written(digits, sign, is_bracketed, currency, word, is_attached, raised, int(tens))
+    digits, power = match["digits"], int(tens)
+    # As in 1.2k views.
+    if is_attached and (counted := re.fullmatch(r"([kmb]) (\w{3,}s)", word)):
+        word, power = counted[2], power + scales("")[counted[1]]
+    return Written(digits, sign, is_bracketed, currency, word, is_attached, raised, power)
+
+
+def _summed(match: re.Match[str]) -> str:
+    parts = re.findall(r"([\d,]+)([^\d, ]?)", match[0])
+    return str(sum(int(n.replace(",", "")) * 10 ** scales("").get(w, 0) for n, w in parts))
 
 
 def is_currency(text: str) -> bool:
@@ -119,7 +137,7 @@ def is_currency(text: str) -> bool:
 @cache
 def _price() -> regex.Pattern[str]:
     scale = rf"(?: ?(?i:{any_of(scales(''))})\.?(?![A-Za-z]))?"
-    number, sign = rf"{_DIGITS}(?:[.,][-–]-?)?{scale}", currencies()
+    number, sign = rf"(?:{_COMPOUND.pattern}|{_DIGITS}(?:[.,:][-–]-?)?{scale})", currencies()
     return regex.compile(rf"{sign} ?{number}|(?<![\d.,]){number} ?{sign}(?!\d)")
 
 
@@ -171,9 +189,8 @@ def read_amounts(
         elif raised == "power" and one.raised:
             value **= int(one.raised)
         sign = -1 if one.is_bracketed and is_ledger else one.sign
-        return Amount(
-            float(sign * value.scaleb(one.tens + powers.get(one.word, 0))), one.currency, unit
-        )
+        value = sign * value.scaleb(one.tens + powers.get(one.word, 0))
+        return Amount(float(value), one.currency, unit, point=point * (len({*values.values()}) > 1))
 
     return list(map(amount, cells, parts))
 
@@ -206,7 +223,7 @@ def _point_by_form(found: list[Written], expected: str) -> str:
     wholes = [one for one in found if one.digits.isdecimal() and int(one.digits)]
     is_closer = spread(parting_thousands) < spread(mark)
     if has_zeros and wholes:
-        return parting_thousands if is_closer or not expected else ""
+        return parting_thousands if is_closer or not expected else expected
     if all(one.currency and one.digits.endswith("0") for one in marked):
         return "" if expected else parting_thousands
     if is_closer and wholes and all(len(one.digits) < 4 for one in wholes):

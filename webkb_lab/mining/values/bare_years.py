@@ -19,7 +19,7 @@ _BEFORE_A_YEAR = re.compile(
 _NOT_COUNTED = frozenset(
     "a after an and are as at because before but by for from had has have he her his i if in is it "
     "its on she so that the their there they this through to until was we were when where which "
-    "while will with году года г roku r".split()
+    "while will with die eine ihre seine году года г roku r".split()
 )
 _NUMBERED = re.compile(
     r"\b(?:pp?|pages?|nos?|nr|vol|room|suite|box|ext|tel|phone|fax|rfc|iso|isbn|issn|id)\b\.?:? ?$",
@@ -31,7 +31,8 @@ _SECOND_DATE = re.compile(
     r"expir\w+|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
     re.IGNORECASE,
 )
-_NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
+_BEFORE_A_NAMED_YEAR = re.compile(r"(?i)\b(?:the|its|his|her|their|our|an?|de|del|di|van) $")
+_NEXT_WORDS = re.compile(r"[ -]([^\W\d_]+)(?: ([^\W\d_]+))?")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
 _LABELLED_NUMBER = re.compile(r"([^\W\d_]+)[.:]? (\d{3,5})\b")
 _NEAR = 24
@@ -52,12 +53,15 @@ def _before(mention: Mention, text: str) -> str:
 
 
 def _counted_word(mention: Mention, text: str, language: str) -> str:
-    """The word after it, if that may be what it counts. German nouns have capitals."""
-    word = match[1] if (match := _NEXT_WORD.match(text, mention.end)) else ""
-    is_noun = word.islower() or (language.startswith("de") and word.istitle())
-    return (
-        word if (is_noun or word in ("MB", "GB", "USD", "EUR")) and word not in _NOT_COUNTED else ""
-    )
+    """The word after it, if that may be what it counts. In German, only nouns have capitals."""
+    if not (match := _NEXT_WORDS.match(text, mention.end)) or match[1] in _NOT_COUNTED:
+        return ""
+    word, following = match[1], match[2] or ""
+    if language.startswith("de"):
+        is_adjective = word.endswith(("e", "en")) and not word.endswith(("te", "ten"))
+        return word if word.istitle() else following * (is_adjective and following.istitle())
+    is_street = following in ("Street", "St", "Avenue", "Ave", "Road", "Rd", "Blvd", "Drive")
+    return word if word.islower() or word in ("MB", "GB", "USD", "EUR") or is_street else ""
 
 
 def _is_year(mention: Mention, text: str, language: str) -> bool:
@@ -67,12 +71,21 @@ def _is_year(mention: Mention, text: str, language: str) -> bool:
     if is_announced(mention, text):
         # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.
         opens = re.search(r"(?:^|[.:!?] )\W*\w+ $", before) is not None
-        return not mention.is_short and (opens or not word.endswith("s"))
+        is_count = (word.endswith("s") and not opens) or (
+            word.istitle() and before.lower().endswith("in ")
+        )
+        return not mention.is_short and not is_count
     if mention.year not in LIKELY_YEARS:
         return mention.year < LIKELY_YEARS.start and before.endswith(("(", "of ")) and not word
-    names_a_thing = re.search(r"(?i)\b(?:the|its|his|her|their|our|an?) $", before) is not None
-    is_count = word and (word.endswith("s") or mention.is_short or not names_a_thing)
-    return not is_count and not numbers_things(before)
+    # "The 2013 floods" are of a year, and "the 2000 seats" are not.
+    is_of_a_year = _BEFORE_A_NAMED_YEAR.search(before) and (
+        not word.endswith("s") or mention.year % 50
+    )
+    return (
+        (not word or bool(is_of_a_year))
+        and not (word and mention.is_short)
+        and not numbers_things(before)
+    )
 
 
 def is_series(years: Sequence[int]) -> bool:
@@ -92,13 +105,20 @@ def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[
     found = [mentions(text, language, order) for text in texts]
     # "Model 2010" is no year among "Model 315" and "Model 4120".
     labelled = defaultdict(set)
-    for label, number in (pair for text in texts for pair in _LABELLED_NUMBER.findall(text)):
+    for label, number in (pair for text in texts for pair in _LABELLED_NUMBER.findall(text[:1000])):
         labelled[label].add(int(number))
     serial = {
         label
         for label, numbers in labelled.items()
         if 2 * sum(number not in LIKELY_YEARS for number in numbers) >= len(numbers)
     }
+    # A year too: "476 - Rome falls" above "1066 - Hastings".
+    if any(one and one[0].start == 0 and one[0].year < LIKELY_YEARS.start for one in found):
+        early = [re.match(r"(\d{3})(?= ?[-–—:] )", text) for text in texts]
+        found = [
+            (Mention(int(m[1]), 0, 3), *one) if m and not (one and one[0].start == 0) else one
+            for m, one in zip(early, found, strict=True)
+        ]
     leads = [(one[0], text) for one, text in zip(found, texts, strict=True) if one]
     leads = [(mention, text) for mention, text in leads if mention.start <= 1]
     do_lead = len(leads) > 0.6 * sum(map(bool, found))
@@ -114,11 +134,8 @@ def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[
             return mention._replace(is_certain=True)
         label = _LAST_WORD.search(_before(mention, text))
         if not mention.is_certain and label and label[1] in serial:
-            return (
-                mention
-                if is_announced(mention, text) and _is_year(mention, text, language)
-                else None
-            )
+            is_told = is_announced(mention, text) and _is_year(mention, text, language)
+            return mention if is_told else None
         is_lead = mention.start <= 1 and lead_as_years
         return mention if is_lead or _is_year(mention, text, language) else None
 

@@ -24,7 +24,7 @@ _EVENT_WORDS = frozenset(
 )
 _RATE = re.compile(r"(?:\b(?:per|pro|par|por|a|this|last|each) |/ ?)\w+")
 _FIGURES = re.compile(
-    rf"(?:ca?\.? ?)?(-?\d{{1,4}})(?: ?[-–] ?\d{{1,4}})?(?:\[.*\]|[*†{SUPERSCRIPTS}]*)"
+    rf"(?:ca?\.? ?)?(-?\d{{1,4}})(?: ?[-–] ?\d{{1,4}})?[年년]?(?:\[.*\]|[*†{SUPERSCRIPTS}]*)"
 )
 _YEAR_AND_MONTH = re.compile(r"(\d{4})[-/.](\d\d)")
 
@@ -71,9 +71,11 @@ def is_year_column(name: str, cells: Sequence[str], language: str, is_likely: bo
     return is_likely or is_dense or is_series(years)
 
 
-def read_dates(cells: Sequence[str], name: str = "", language: str = "") -> list[Mention | None]:
+def read_dates(
+    cells: Sequence[str], name: str = "", language: str = "", usual: str = ""
+) -> list[Mention | None]:
     """The first date of each cell. The column decides the order of day and month, and `476`."""
-    order = order_of(cells, language)
+    order = order_of(cells, language, usual)
     found = [next(iter(mentions(cell, language, order)), None) for cell in cells]
     plain = [in_plain_figures(cell).strip() for cell in cells]
     monthly = list(map(_YEAR_AND_MONTH.fullmatch, plain))
@@ -114,3 +116,7 @@ def notes_on_dates(dated: Sequence[tuple[Mention, str]], column: str = "") -> It
             f"years of two digits, taken to lie from {LAST_SHORT_YEAR - 99} to {LAST_SHORT_YEAR}"
         )
         yield Note(about, short, False, column)
+    if split := tuple(text for date, text in dated if date.is_of_season):
+        yield Note(
+            "days put in the year of their season, which turns in July", split, False, column
+        )

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -25,11 +26,15 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治
 _ERAS |= {"民国": 1911, BUDDHIST_ERA: -543}
 _SEASONS = re.compile("spring|summer|fall|autumn|winter")
 _LONGEST_SPAN = 120
+_MOST_READ = 5_000
+# What follows a number of years, or a year of a calendar that is not converted.
+_NO_YEAR = re.compile(r"(?<=年)(?:前|間|以上|後|多)| ?(?:A\.?H\b|هـ)")
 
 _YEAR = r"(?:1\d{3}|20\d\d|2100)"
 _DASH = r" ?(?:--?|[–—]) ?"
+_TO = rf"(?:{_DASH}| (?:to|au|al|bis|tot) )"
 _ORDINAL = r"(?:st|nd|rd|th|er|[º°.])?"
-_DAYS = rf"(?P<day>[0-3]?\d){_ORDINAL}(?:{_DASH}[0-3]?\d{_ORDINAL})?"
+_DAYS = rf"(?P<day>[0-3]?\d){_ORDINAL}(?:{_TO}[0-3]?\d{_ORDINAL})?"
 _MONTH = r"(?P<name>\p{L}[\p{L}\p{M}]{2,13}|\p{Thai}+\.\p{Thai}+)\.?"
 _DAY_MONTH = rf"(?<![\d.,:/]){_DAYS}(?: de | of |[ /-])?{_MONTH}"
 _MONTH_DAY = rf"(?<![\p{{L}}\p{{M}}]){_MONTH}[ -]?{_DAYS}"
@@ -57,7 +62,9 @@ _CLOCK = re.compile(
     r"(?:z\b|utc|gmt|[ecmp][sde]t|[-+][\d:]{4,5})?|\[[^\[\]\d]*\d{0,3}\]",
     re.IGNORECASE,
 )
-_AROUND_A_DATE = frozenset("on at to c ca circa uhr um à de fy г года р r 月 日 월 일 ที่".split())
+_AROUND_A_DATE = frozenset(
+    "on at to c ca circa uhr um à de du del vom fy г года р r 月 日 월 일 ที่".split()
+)
 _WORDS = regex.compile(r"[\p{L}\p{M}]+(?:-feira)?|\d+")
 
 
@@ -65,7 +72,8 @@ class Mention(NamedTuple):
     """A date in a text. A month or day that it does not give is 0, and years BC are negative.
 
     `is_certain` is false for digits that could be any number. `is_ambiguous` says that day and
-    month could be swapped, so that only the year is given. `is_short` is for years of two digits.
+    month could be swapped, so that only the year is given. `is_short` is for years of two digits,
+    and `is_of_season` for one that was chosen of the two in a heading such as 2019-20.
     """
 
     year: int
@@ -76,6 +84,7 @@ class Mention(NamedTuple):
     day: int = 0
     is_ambiguous: bool = False
     is_short: bool = False
+    is_of_season: bool = False
 
     @property
     def iso(self) -> str:
@@ -121,7 +130,7 @@ def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, .
 
     `order` is what `order_of` gives for the column or the page.
     """
-    text = in_plain_figures(text)
+    text = in_plain_figures(text[:_MOST_READ])
     taken, found = bytearray(len(text)), []
     for low, high in _around_digits(text):
         for spelling in _spellings():
@@ -131,6 +140,13 @@ def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, .
                     found.append(_from_its_start(date, text, language))
                     taken[date.start : date.end] = b"\1" * (date.end - date.start)
     found += [year for year in _bare_years(text) if not taken[year.start]]
+    is_hijri = language[:2] in ("fa", "ar", "ur")
+    found = [
+        date
+        for date in found
+        if _exists(date.year, date.month, date.day) and not _NO_YEAR.match(text, date.end)
+        and not (is_hijri and 1200 < date.year < 1500)
+    ]  # fmt: skip
     return tuple(sorted(found, key=lambda date: date.start))
 
 
@@ -155,7 +171,7 @@ def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
         is_verb = name in ("may", "march") and not day
         if is_verb or not (month or (not day and _SEASONS.fullmatch(name.lower()))):
             return None
-    if not year or ("month" in parts and not month) or not _exists(year, month, day):
+    if not year or ("month" in parts and not month) or month > 12 or day > 31:
         return None
     year = -year if "bc" in parts else year
     return Mention(year, match.start(), match.end(), month=month, day=day, is_short=is_short)
@@ -216,26 +232,34 @@ def _in_figures(match: regex.Match[str], order: str) -> Mention | None:
     return date if date.is_ambiguous else date._replace(month=month, day=day)
 
 
-def order_of(texts: Iterable[str], language: str = "") -> str:
+def order_of(texts: Iterable[str], language: str = "", usual: str = "") -> str:
     """What comes first in their dates in figures: `d`, `M`, `y`, `?` if they differ, or nothing.
 
-    The language decides among the orders that all of them allow.
+    The `usual` order, or else the language, decides among those that all of them allow.
     """
-    found = (match for text in texts for match in _IN_FIGURES.finditer(in_plain_figures(text)))
-    allowed = [set(readings) for match in found if (readings := _readings(match))]
-    orders, usual = set("dMy").intersection(*allowed), date_order(language)
-    if usual in orders or not allowed:
+    matches = (match for text in texts for match in _IN_FIGURES.finditer(in_plain_figures(text)))
+    found = [(match["mark"], readings) for match in matches if (readings := _readings(match))]
+    orders = set("dMy").intersection(*(readings for _, readings in found))
+    has_dots = found and all(mark == "." for mark, _ in found)
+    usual = usual or date_order(language).replace("M", "d" if has_dots else "M")
+    if usual in orders or not found:
         return usual
     orders = orders - {"y"} or orders
     return orders.pop() if len(orders) == 1 else "" if orders else "?"
 
 
 def _from_its_start(date: Mention, text: str, language: str) -> Mention:
-    """`30 May - 2 June 2003` is dated by its first day, as other spans are."""
+    """`30 May - 2 June 2003` and `Nov-Feb 2021` are dated by their start, as other spans are."""
     low = max(date.start - 24, 0)
-    dash = re.search(rf"(?:{_DASH}| to )$", text[low : date.start]) if date.day else None
-    first = day_and_month(text[low : low + dash.start()], language) if dash else None
-    if not dash or not first or first.end < dash.start():
+    if not date.month or not (dash := re.search(rf"{_TO}$", text[low : date.start])):
+        return date
+    before = text[low : low + dash.start()]
+    if date.day:
+        first = day_and_month(before, language)
+    else:
+        name = before.rpartition(" ")[2]
+        first = Mention(0, len(before) - len(name), len(before), month=month_of(name, language))
+    if not first or not first.month or first.end < len(before):
         return date
     year = date.year - ((first.month, first.day) > (date.month, date.day))
     return date._replace(year=year, month=first.month, day=first.day, start=low + first.start)
@@ -243,7 +267,7 @@ def _from_its_start(date: Mention, text: str, language: str) -> Mention:
 
 def day_and_month(text: str, language: str = "") -> Mention | None:
     """The first that the text has, with the year 0."""
-    text = in_plain_figures(text)
+    text = in_plain_figures(text[:_MOST_READ])
     stretches = list(_around_digits(text))
     for match in (m for p in _WITHOUT_YEAR for at in stretches for m in p.finditer(text, *at)):
         name, day = match.groupdict().get("name"), int(match["day"])
@@ -274,10 +298,12 @@ def is_date(text: str, language: str = "") -> bool:
     if not found or text.strip(f".,*+#-{SUPERSCRIPTS}") == str(found[0].year) != text:
         return False
     text = in_plain_figures(text)
+    # 1917 (2019) is a film, and 2019: 45% a figure.
+    if any(re.fullmatch(r" ?[(:]? ?", text[a.end : b.start]) for a, b in pairwise(found)):
+        return False
     for mention in reversed(found):
         text = f"{text[: mention.start]} {text[mention.end :]}"
     return all(
         word in _AROUND_A_DATE or word in weekdays() or word in months(language, True)
-        or (word.isdecimal() and len(word) < 3) or word in ("st", "nd", "rd", "th")
         for word in _WORDS.findall(_CLOCK.sub(" ", text).lower())
     )  # fmt: skip

@@ -30,7 +30,7 @@ def _value_type(text: str, language: str) -> str:
         return LINK
     if not any(map(str.isdecimal, text)):
         return TEXT
-    if text.isdecimal():
+    if text.isdecimal() or re.fullmatch(r"\d{1,3}年", text):
         return NUMBER
     if is_date(text, language):
         return DATE

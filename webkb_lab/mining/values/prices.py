@@ -10,8 +10,12 @@ _FORMER = re.compile(
     r"(?i)\b(?:was|rrp|msrp|uvp|statt|originally|compared? (?:to|at)|"
     r"(?:list|old|original) price)\W*$"
 )
-_BEFORE_ANOTHER_AMOUNT = re.compile(r"(?i)(?:save|saving|over|shipping|delivery|\+|^-)\W*$")
-_AFTER_ANOTHER_AMOUNT = re.compile(r"(?i) ?(?:off\b|shipping|delivery|/|per\b)")
+_BEFORE_ANOTHER_AMOUNT = re.compile(
+    r"(?i)(?:save|saving|over|shipping|delivery|plus|zzgl|\+|^-)\W*$"
+)
+_AFTER_ANOTHER_AMOUNT = re.compile(
+    r" ?(?:(?i:off|shipping|delivery|deposit|pfand|per)\b|/ ?[a-z\d])"
+)
 _TO = r" ?(?:[-–—~]|to|bis|à) ?"
 
 

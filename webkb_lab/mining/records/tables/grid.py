@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.node import Node, Row
 from webkb_lab.mining.records.tables.headers import header_names, header_rows, is_bold
 from webkb_lab.mining.records.tables.spans import Cells, join_signs, placed, span_of
@@ -28,11 +29,17 @@ def lay_out(table: Node) -> None:
     has_body = any(section == "tbody" for section, _, _ in rows)
     totals = {row for section, row, _ in rows if section == "tfoot" and has_body and row in body}
     totals |= total_rows({row: body[row] for row in body if row not in totals}, headings)
-    left_out, shared, group = tuple(row.text for row in body if row in totals), tuple(names), ""
+    hidden = (text for section in table.kids for text in table.page.hidden_rows.get(section, ()))
+    left_out = {
+        "total rows, left out": tuple(row.text for row in body if row in totals),
+        "rows that the page hides, left out": tuple(hidden),
+    }
+    notes = tuple(Note(about, texts) for about, texts in left_out.items() if texts)
+    shared, group = tuple(names), ""
     for _, row, cells in rows:
         group = row.text if row in headings else group
         is_data = row in body and row not in totals and row not in headings
-        row.row = Row(cells, shared, is_data, group, left_out)
+        row.row = Row(cells, shared, is_data, group, notes)
 
 
 def _headings(body: dict[Node, Cells]) -> set[Node]:

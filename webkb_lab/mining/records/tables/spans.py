@@ -10,7 +10,7 @@ from webkb_lab.mining.values.amounts import is_currency
 
 MAX_CELLS = 5_000_000
 # A cell that spans rows is copied into each of them.
-MAX_COPIES, MAX_COPIED_LENGTH = 200_000, 5_000_000
+MAX_COPIES, MAX_COPIED_LENGTH = 100_000, 5_000_000
 _MAX_SPANS = {"colspan": 1000, "rowspan": 65534}
 
 Cells = dict[int, Node]

@@ -87,7 +87,7 @@ def _values(body: dict[Node, Cells]) -> dict[Node, dict[int, float]]:
     values: dict[Node, dict[int, float]] = {row: {} for row in body}
     for at, texts in columns.items():
         if not looks_like_years([*texts.values()]):
-            amounts = read_amounts([*texts.values()], next(iter(body)).page.language)
+            amounts = read_amounts([*texts.values()], next(iter(body)).language)
             for row, amount in zip(texts, amounts, strict=True):
                 values[row] |= {} if amount.value is None else {at: amount.value}
     return values

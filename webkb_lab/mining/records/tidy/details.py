@@ -11,7 +11,7 @@ from webkb_lab.mining.records.tidy.reading import Reader, Wanted
 from webkb_lab.mining.values.amounts import written
 from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER
 from webkb_lab.mining.values.prices import offer_in
-from webkb_lab.mining.values.vocabulary import scales
+from webkb_lab.mining.values.vocabulary import scales, weekdays
 
 NEARLY_EMPTY, NEARLY_FULL = 0.1, 0.9
 # Words of class names that say what a field is. Most others are a style's, or a program's.
@@ -20,6 +20,7 @@ _FIELD_WORDS = (
     "duration stock availability status discount badge tags tag rank score votes views replies "
     "comments reviews count site source domain subtitle posts time age"
 ).split()
+_LABELS = frozenset("price now sale regular only on posted published date".split())
 _ROLES = ("title", "url", "image", "price", "date", "author", "rating", "summary", "name")
 _BY_KIND = {DATE: "date text", MONEY: "amount", NUMBER: "number"}
 
@@ -43,6 +44,9 @@ def details_of(
         if overlaps(place, used):
             continue
         wanted = _detail(place)
+        # A value's own words stay beside it, where they say more: "from", "a year", "before".
+        told = (r.name for r in roles if r.type in ("price", "date") and place.source in r.sources)
+        wanted = wanted._replace(name=next((f"{name} text" for name in told), wanted.name))
         # One field lies in other boxes in some records.
         twins = [
             at
@@ -86,14 +90,15 @@ def _is_all_read(place: Place, role: Wanted) -> bool:
         return not any(parted(place.column.cells[number])[0] for number in values)
     else:
         return role.type in ("text", "name", "rating")
-    return all(len(rest) < 30 and not re.search(r"\d|/|\bper\b", rest) for rest in rests)
+    words = {word for rest in rests for word in re.findall(r"\w+", rest.lower())}
+    return words <= _LABELS | weekdays()
 
 
 def _detail(place: Place) -> Wanted:
     """Named by its label, by what it counts, or by its markup."""
     language, texts = place.reader.sources.language, [*place.column.values.values()]
     parts = [part for part in map(written, texts) if part and not part.currency]
-    units = Counter(part.word for part in parts if part.word.isalpha() and len(part.word) > 3)
+    units = Counter(part.word for part in parts if part.word.isalpha() and len(part.word) > 1)
     unit = max(units, key=units.__getitem__, default="")
     counted = sum(part.word.removesuffix("s") == unit.removesuffix("s") for part in parts)
     unit = unit if 2 * counted > len(texts) and unit not in scales(language) else ""
@@ -111,4 +116,5 @@ def _detail(place: Place) -> Wanted:
     marked = [node.attribute("itemprop") for node in boxes] + [w for w in _FIELD_WORDS if w in ends]
     name = next((n for n in (label, unit, *marked) if n and n not in _ROLES), "")
     name = name or _BY_KIND.get(place.kind, "detail")
-    return Wanted(name, type_for(NUMBER, texts, language) if is_number else "text", (place.source,))
+    kind = type_for(NUMBER, texts, language) if is_number else "text"
+    return Wanted(name, kind, (place.source,), unit=unit if kind == "number" else "")

@@ -7,7 +7,7 @@ from webkb_lab.mining.records.columns import text_fields
 from webkb_lab.mining.records.tidy.reading import Reader, Wanted, share_of
 from webkb_lab.mining.records.tidy.sources import HEADER
 from webkb_lab.mining.values.amounts import prices_in, read_amounts, written
-from webkb_lab.mining.values.dates import mentions
+from webkb_lab.mining.values.dates import is_date, mentions
 from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT
 from webkb_lab.mining.values.ratings import rating_in, states_a_rating
 
@@ -29,7 +29,11 @@ def under_headers(reader: Reader) -> Iterator[Wanted]:
         ):
             kind = "rating"
         is_priced = any(field is other for other in priced)
-        has_time = kind == "date" and any(re.search(r"\d:\d\d", text) for text in texts)
+        says_more = kind == "date" and any(
+            re.search(r"\d:\d\d|\bca?\.|circa", text)
+            or (mentions(text) and not is_date(text, sources.language) and not written(text))
+            for text in texts
+        )
         yield Wanted(
             name,
             "price" if is_priced else kind,
@@ -38,7 +42,7 @@ def under_headers(reader: Reader) -> Iterator[Wanted]:
                 *["declared date"] * (kind == "date" and sum(f.kind == DATE for f in fields) == 1),
             ),
         )
-        extras = [Wanted(f"{name} text", "text", (source,))] * has_time
+        extras = [Wanted(f"{name} text", "text", (source,))] * says_more
         if is_priced or kind == "number":
             extras += [
                 Wanted(f"old {name}", "old price", (source,)),

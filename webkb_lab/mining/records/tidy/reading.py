@@ -1,6 +1,7 @@
 """A column's values, read from its sources as its type says."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -29,21 +30,60 @@ _QUOTED = re.compile(r"(?:“|``|\"|„)(.{10,300}?)[,.]?(?:”|''|\"|“)")
 
 
 class Wanted(NamedTuple):
-    """One column of a recipe. The first of `sources` that has a value in a record gives it."""
+    """One column of a recipe. The first of `sources` that has a value in a record gives it.
+
+    `unit` is the word after each figure of a count, such as `reviews`.
+    """
 
     name: str
     type: str
     sources: tuple[str, ...]
     is_required: bool = False
+    unit: str = ""
+
+
+class Style(NamedTuple):
+    """A site's decimal mark, and the first of `d`, `M` and `y` in its dates, if they are known."""
+
+    point: str = ""
+    order: str = ""
 
 
 class Reader:
-    """`notes` gathers what could not be read, or was a guess."""
+    """`notes` gathers what could not be read, and `style` what the columns showed of the site."""
 
-    def __init__(self, sources: Sources) -> None:
-        self.sources, self.notes = sources, list[Note]()
-        self._count, self._language = len(sources.records), sources.language
-        self._point = point_of(t for c in sources.fields.values() for t in c.values.values())
+    def __init__(self, sources: Sources, style: Style | None = None) -> None:
+        self.sources, self.notes, self.style = sources, list[Note](), style or Style()
+        self._given, self._count, self._language = (
+            self.style,
+            len(sources.records),
+            sources.language,
+        )
+        self._languages = [record[0].language for record in sources.records]
+        cells = [pair for column in sources.fields.values() for pair in column.values.items()]
+        self._points = {
+            language: point_of(cells[at][1] for at in own)
+            for language, own in self._by_language([number for number, _ in cells]).items()
+        }
+
+    def _by_language(self, numbers: Sequence[int]) -> dict[str, list[int]]:
+        """The places in `numbers` of each language's records. Pages may differ."""
+        places = defaultdict(list)
+        for at, number in enumerate(numbers):
+            places[self._languages[number]].append(at)
+        return places
+
+    def _amounts(self, numbers: Sequence[int], texts: Sequence[str]) -> list[Amount]:
+        found: dict[int, Amount] = {}
+        for language, own in self._by_language(numbers).items():
+            point = self._points.get(language) or self._given.point
+            read = read_amounts([texts[at] for at in own], language, point, self.sources.is_table)
+            found |= zip(own, read, strict=True)
+            shown = {amount.point for amount in read} | {point}
+            self.style = self.style._replace(
+                point=self.style.point or max(shown & {".", ",", ""}, default="")
+            )
+        return [found[at] for at in range(len(texts))]
 
     def values(self, wanted: Wanted) -> list[object]:
         """None where a record has no value."""
@@ -93,7 +133,7 @@ class Reader:
 
     def _rows(self, wanted: Wanted) -> dict[int, str]:
         """How a note names each cell that says something."""
-        texts = self._first(wanted, lambda text: text * any(map(str.isalnum, text)))
+        texts = self._first(wanted, lambda text: text * any(c.isalnum() or c == "★" for c in text))
         return {number: f"row {number + 1}: {texts[number][:200]}" for number in sorted(texts)}
 
     def _note(self, about: str, rows: list[str], wanted: Wanted, is_warning: bool = True) -> None:
@@ -101,11 +141,16 @@ class Reader:
 
     def _number(self, wanted: Wanted) -> dict[int, float | None]:
         cells, is_table = self._first(wanted), self.sources.is_table
-        read = read_amounts([*cells.values()], self._language, self._point, is_table)
+        read = self._amounts([*cells], [*cells.values()])
+        units = ("", wanted.unit.removesuffix("s"))
+        read = [
+            a if not wanted.unit or a.unit.removesuffix("s") in units else Amount(doubt=UNREADABLE)
+            for a in read
+        ]
         amounts, rows = dict(zip(cells, read, strict=True)), self._rows(wanted)
         self.notes += notes_on_amounts([(amounts[n], row) for n, row in rows.items()], wanted.name)
-        if is_table and (units := sorted({amount.unit for amount in read} - {""})):
-            self.notes.append(Note(f"in {' or '.join(units)}", column=wanted.name))
+        if is_table and (signs := sorted({amount.unit for amount in read} - {""})):
+            self.notes.append(Note(f"in {' or '.join(signs)}", column=wanted.name))
         return {number: amount.value for number, amount in amounts.items()}
 
     def _offers(self, wanted: Wanted) -> dict[int, tuple[Offer, list[Amount]]]:
@@ -131,7 +176,9 @@ class Reader:
                 if number not in found and offer.prices and (is_whole or not self.sources.is_table):
                     found[number] = offer
         texts = [price for offer in found.values() for price in offer.prices]
-        amounts = iter(read_amounts(texts, self._language, self._point, self.sources.is_table))
+        amounts = iter(
+            self._amounts([n for n, offer in found.items() for _ in offer.prices], texts)
+        )
         return {n: (offer, [next(amounts) for _ in offer.prices]) for n, offer in found.items()}
 
     def _price(self, wanted: Wanted) -> dict[int, float | None]:
@@ -159,15 +206,15 @@ class Reader:
         return {number: max(ends) for number, ends in ranges.items() if max(ends)}
 
     def _currency(self, wanted: Wanted) -> dict[int, str]:
-        """A ledger gives its currency only to the first line and the last."""
         signs = {n: max(a.currency for a in own) for n, (_, own) in self._offers(wanted).items()}
-        only = set(signs.values()) - {""}
         declared = self.sources.texts.get("declared currency", {})
-        usual = only.pop() if len(only) == 1 else ""
-        return {n: own for n, sign in signs.items() if (own := sign or declared.get(n) or usual)}
+        return {n: own for n, sign in signs.items() if (own := sign or declared.get(n))}
 
     def _rating(self, wanted: Wanted) -> dict[int, float | None]:
         rated = self._first(wanted, lambda text: text if rating_in(text) is not None else "")
+        if len(rated) > 1 and {text.replace(" ", "") for text in rated.values()} == {"★" * 5}:
+            # Only a style says how many of them are filled.
+            rated = {}
         # "0 reviews" stands where there is no rating.
         rows = self._rows(wanted).items()
         unread = [row for n, row in rows if n not in rated and not re.search(r": \(?0\b", row)]
@@ -176,19 +223,23 @@ class Reader:
 
     def dates_of(self, source: str, name: str = "") -> dict[int, Mention]:
         """In a column of dates each cell's first, and in running text its likeliest."""
-        cells = self.texts_of(source)
-        texts, language = [*cells.values()], "" if source in self.sources.texts else self._language
-        are_dates = source.startswith(HEADER) or all(
-            len(t) < 12 or is_date(t, language) for t in texts[:50]
-        )
-        if are_dates:
-            found = read_dates(texts, name, language)
-        else:
-            each = zip(dates_in(texts, language, order_of(texts, language)), texts, strict=True)
-            found = [
-                max(dates, key=partial(standing, text=text), default=None) for dates, text in each
-            ]
-        return {number: date for number, date in zip(cells, found, strict=True) if date}
+        cells, found = self.texts_of(source), dict[int, Mention | None]()
+        numbers = [*cells]
+        for language, own in self._by_language(numbers).items():
+            rows = [numbers[at] for at in own]
+            texts = [cells[number] for number in rows]
+            order = order_of(texts, language, self._given.order)
+            if source.startswith(HEADER) or all(
+                len(t) < 12 or is_date(t, language) for t in texts[:50]
+            ):
+                dates = read_dates(texts, name, language, self._given.order)
+            else:
+                each = zip(dates_in(texts, language, order), texts, strict=True)
+                dates = [max(some, key=partial(standing, text=t), default=None) for some, t in each]
+            found |= zip(rows, dates, strict=True)
+            if not self.style.order and order_of(texts) == order != "?":
+                self.style = self.style._replace(order=order)
+        return {number: date for number, date in found.items() if date}
 
     def _date(self, wanted: Wanted) -> dict[int, str]:
         """A later source wins where it is more exact, as `<time datetime>` is than 3/4/2021."""

@@ -11,7 +11,7 @@ from webkb_lab.errors import InputError, check_choice
 from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.mining.records.node import Node, Record
 from webkb_lab.mining.records.tidy.declared import DECLARED
-from webkb_lab.mining.records.tidy.reading import TYPES, Wanted
+from webkb_lab.mining.records.tidy.reading import TYPES, Style, Wanted
 from webkb_lab.mining.records.tidy.selectors import SELECTOR, Parents, matches, selector_of
 from webkb_lab.mining.records.tidy.sources import HEADER, HEADING, RECORD
 from webkb_lab.tables import json_of
@@ -19,6 +19,7 @@ from webkb_lab.text.decoding import read_text
 
 FORMAT, FORMAT_VERSION = "webkb-lab recipe", 1
 _MOST_SELECTORS = 8
+_ORDERS = {"": "", "d": "day first", "M": "month first", "y": "year first"}
 
 
 class Recipe(NamedTuple):
@@ -26,11 +27,16 @@ class Recipe(NamedTuple):
 
     selectors: tuple[str, ...]
     columns: tuple[Wanted, ...]
+    style: Style
 
     @classmethod
-    def of(cls, records: Sequence[Record], plan: Sequence[Wanted], parents: Parents) -> "Recipe":
+    def of(
+        cls, records: Sequence[Record], plan: Sequence[Wanted], parents: Parents, style: Style
+    ) -> "Recipe":
         found = Counter(selector_of(record[0], parents) for record in records)
-        recipe = cls(tuple(name for name, _ in found.most_common(_MOST_SELECTORS)), tuple(plan))
+        recipe = cls(
+            tuple(name for name, _ in found.most_common(_MOST_SELECTORS)), tuple(plan), style
+        )
         return recipe._replace(selectors=()) if recipe.headers else recipe
 
     @property
@@ -58,10 +64,12 @@ def save_recipe(table: pd.DataFrame, path: PathLike) -> None:
         raise InputError(f"the column {unknown[0]!r} is not from the page; rename it in the recipe")
     columns = [
         {"name": one.name, "type": one.type, "from": one.sources, "required": one.is_required}
+        | ({"unit": one.unit} if one.unit else {})
         for one in (wanted[name] for name in table.columns if name in wanted)
     ]
+    style = {"decimal": recipe.style.point, "date order": _ORDERS[recipe.style.order]}
     stored = {"format": FORMAT, "version": FORMAT_VERSION, "list": recipe.selectors}
-    write_text(path, json_of(stored | {"columns": columns}))
+    write_text(path, json_of(stored | style | {"columns": columns}))
 
 
 def load_recipe(path: PathLike) -> Recipe:
@@ -85,13 +93,16 @@ def load_recipe(path: PathLike) -> Recipe:
 
 def _checked(stored: dict[str, Any]) -> Recipe:
     for key in stored:
-        check_choice("key", key, ["format", "version", "list", "columns"])
+        check_choice("key", key, ["format", "version", "list", "decimal", "date order", "columns"])
     entries = stored.get("columns")
     if not isinstance(entries, list) or not entries:
         raise InputError('"columns" must be a list of one or more')
-    recipe = Recipe(
-        tuple(_selectors(stored.get("list", []), '"list"')), tuple(map(_column, entries))
-    )
+    point, order = stored.get("decimal", ""), stored.get("date order", "")
+    check_choice("decimal mark", point, [".", ",", ""])
+    check_choice("date order", order, _ORDERS.values())
+    style = Style(point, next(key for key, name in _ORDERS.items() if name == order))
+    selectors = tuple(_selectors(stored.get("list", []), '"list"'))
+    recipe = Recipe(selectors, tuple(map(_column, entries)), style)
     if not recipe.selectors and not recipe.headers:
         raise InputError('"list" must have a selector, such as li.product')
     name, count = Counter(column.name for column in recipe.columns).most_common(1)[0]
@@ -108,12 +119,13 @@ def _column(entry: Any) -> Wanted:
     ):
         raise InputError(f'a column needs a "name" and a "from", and {entry!r} lacks one')
     for key in entry:
-        check_choice("key of a column", key, ["name", "type", "from", "required"])
+        check_choice("key of a column", key, ["name", "type", "from", "required", "unit"])
     check_choice("type", entry.get("type", "text"), TYPES)
     if not isinstance(entry.get("required", False), bool):
         raise InputError(f'"required" must be true or false, not {entry["required"]!r}')
     sources = tuple(_selectors(entry["from"], f'"from" of {entry["name"]}'))
-    return Wanted(entry["name"], entry.get("type", "text"), sources, entry.get("required", False))
+    kind, unit = entry.get("type", "text"), str(entry.get("unit", "")).lower()
+    return Wanted(entry["name"], kind, sources, entry.get("required", False), unit)
 
 
 def _selectors(given: Any, where: str) -> Iterator[str]:

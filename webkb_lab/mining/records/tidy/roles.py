@@ -92,7 +92,9 @@ def _title(place: Place, names: dict[int, str], authors: list[object], least: fl
 def _price(place: Place) -> float:
     """A box of prices is the better source, as it has the whole figure, and what is struck."""
     is_named = bool(place.words & {"price", "prices", "preis", "prix", "precio", "prijs", "cost"})
-    is_priced = place.part(prices_in) >= 0.6 or (is_named and place.kind == NUMBER)
+    is_priced = place.part(prices_in) >= (0.4 if is_named else 0.6) or (
+        is_named and place.kind == NUMBER
+    )
     if not is_priced or place.length > (100 if is_named else 30):
         return 0
     cells = [place.column.cells[number] for number in sorted(place.rows)[:40]]

@@ -27,7 +27,7 @@ class Sources:
         self, records: Sequence[Record], aligned: Sequence[Column], parents: Parents
     ) -> None:
         self.records, self._parents = records, parents
-        self.language = records[0][0].page.language
+        self.language = records[0][0].language
         self.targets = link_targets(records)
         self.is_table = all(len(r) == 1 and r[0].row and any(r[0].row.names) for r in records)
         self.fields = self._by_header() if self.is_table else self._aligned(aligned)
