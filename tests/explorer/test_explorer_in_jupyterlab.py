@@ -1,7 +1,9 @@
 import re
 
+import nbformat
 import pandas as pd
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from tests.explorer.jupyterlab import jupyterlab, run_notebook
@@ -135,3 +137,17 @@ def test_labelling_by_click_and_key_survives_a_dead_kernel(page, tmp_path):
     press(page, "Label the rest and save")
     expect(panel).to_contain_text("Saved sample-labelled.xlsx: 300 pages, 295 to review")
     assert pd.read_excel(tmp_path / "sample-labelled.xlsx")["trained_on"].sum() == 5
+
+
+def test_dollar_signs_in_a_table_are_not_typeset(browser, lab_server, tmp_path):
+    show = "story.table(pd.DataFrame({'offer': ['Save $2 on orders over $50']}))"
+    cells = [f"import pandas as pd; from webkb_lab import story; {show}", "display(HTML('$x^2$'))"]
+    cells[1] = f"from IPython.display import HTML; {cells[1]}"
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, tmp_path / "offers.ipynb")
+    page = browser.new_page()
+    run_notebook(page, lab_server(f"{tmp_path.name}/offers.ipynb") + "&reset")
+    expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(1)
+    expect(page.locator(".jp-OutputArea td")).to_have_text("Save $2 on orders over $50")
+    page.close()

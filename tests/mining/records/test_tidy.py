@@ -65,6 +65,8 @@ def test_columns_are_named_by_their_role_and_the_idle_ones_go():
     [
         (["<b class=price>$5</b>"] * 2 + ["<b class=was-price>$9</b><b class=sale>$7</b>"] * 2, [5, 5, 7, 7]),
         (each("<div class=price>{},29 € zzgl. 0,25 € Pfand</div>", 1, 2, 3, 4), [1.29, 2.29, 3.29, 4.29]),
+        (["<p><span>$5</span></p>"] * 3 + ["<b class=x>$3</b><p><span>compared to $5</span></p>"], [5, 5, 5, 3]),
+        (each("<p class=price><b>${} -</b> <i>$9</i></p>", 1, 2, 3, 4), [1, 2, 3, 4]),
         (each("<div class=price>{}万5000円</div>", 1, 2, 3, 4), [15_000, 25_000, 35_000, 45_000]),
         (each("<div class=price>{}</div>", "Free", "$3", "Sold out", "$4"), [None, 3, None, 4]),
         (each("<div class=price>Was $50 Now ${}</div>", 1, 2, 3, 4), [1, 2, 3, 4]),

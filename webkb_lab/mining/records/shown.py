@@ -87,8 +87,11 @@ def _raised(piece: str, follows_digit: bool, is_linked: bool) -> str:
     return f"[{text}]" if is_mark and (follows_digit or is_linked) else piece
 
 
-def value_shown(element: LexborNode, in_a_cell: bool) -> str:
-    """That of an element without text: a control's, a rating's, or the icon's that fills a cell."""
+def value_shown(element: LexborNode, in_a_cell: bool, under_a_header: bool) -> str:
+    """That of an element without text: a control's, a rating's, or the icon's that fills a cell.
+
+    A linked icon in a table without headers is a button.
+    """
     attributes = element.attributes
     if element.tag == "select":
         chosen = element.css("option[selected]") or element.css("option")[:1]
@@ -100,7 +103,9 @@ def value_shown(element: LexborNode, in_a_cell: bool) -> str:
         return "" if kind in _UNSHOWN_INPUTS else attributes.get("value") or ""
     if element.tag in ("progress", "meter"):
         return attributes.get("value") or ""
-    if element.tag in ("td", "th") and not element.css_first("table"):
+    if element.tag in ("td", "th") and not element.css_first(
+        "table" if under_a_header else "table, a, button"
+    ):
         icons = [*element.css("[aria-label], [alt], [title], svg")[:5], element]
         if label := next(filter(None, map(_label_of, icons)), ""):
             return label

@@ -86,6 +86,7 @@ class _Builder:
         self.length, self.owes_space = 0, False
         self.stack = [Node("body", page, 0, first_leaf)]
         self.closed: list[Node] = []
+        self.is_headed = False
         self.cells, self.is_broken, self.language = 0, False, settings.language
 
     def set_language(self, declared: str) -> None:
@@ -105,6 +106,7 @@ class _Builder:
         self.set_language(attributes.get("lang") or self.stack[-2].language)
         self.is_broken |= tag not in _INLINE or tag == "small"
         self.cells += tag in _CELLS
+        self.is_headed = tag == "th" or (self.is_headed and tag != "table")
         if tag == "img":
             self.leaf += 1
             node.pictures = 1
@@ -134,7 +136,9 @@ class _Builder:
 
     def close(self, source: LexborNode) -> None:
         node = self.stack[-1]
-        if node.start == self.length and (value := value_shown(source, in_a_cell=self.cells > 0)):
+        if node.start == self.length and (
+            value := value_shown(source, self.cells > 0, self.is_headed)
+        ):
             self.add_text(f" {value} ")
         self.stack.pop()
         self.cells -= node.tag in _CELLS

@@ -110,14 +110,14 @@ def written(cell: str) -> Written | None:
         lead, word = lead.replace("%", "", 1), "%"
     if lead not in ("", "+", "#", "-", "–"):
         return None
-    sign = -1 if lead in ("-", "–") or word == "-" else 1
+    sign = -1 if lead in ("-", "–") or after[:1] == word == "-" else 1
     tens = (match["tens"] or match["e"] or "0").translate(_LOWERED)
     if not re.fullmatch(r"[-+]?\d\d?", tens):
         return None
     raised = (match["raised"] or "").translate(_LOWERED)
     currency = max(signs, key=len, default="")
     is_attached = after[:1] != " " and word not in ("m", "mm")
-    word = "" if word == "-" else word.lower().removesuffix(" de")
+    word = "" if after[:1] == word == "-" else word.lower().removesuffix(" de")
     digits, power = match["digits"], int(tens)
     # As in 1.2k views.
     if is_attached and (counted := re.fullmatch(r"([kmb]) (\w{3,}s)", word)):

@@ -76,7 +76,7 @@ def read_dates(
 ) -> list[Mention | None]:
     """The first date of each cell. The column decides the order of day and month, and `476`."""
     order = order_of(cells, language, usual)
-    found = [next(iter(mentions(cell, language, order)), None) for cell in cells]
+    found = [_first(mentions(cell, language, order)) for cell in cells]
     plain = [in_plain_figures(cell).strip() for cell in cells]
     monthly = list(map(_YEAR_AND_MONTH.fullmatch, plain))
     pairs = [(int(match[1]), int(match[2])) for match in monthly if match]
@@ -104,6 +104,11 @@ def read_dates(
         return date
 
     return list(map(completed, found, figures, cells))
+
+
+def _first(found: Sequence[Mention]) -> Mention | None:
+    """Bare digits inside a text give way to a full date: "pp. 1029-1042, May 1995"."""
+    return max(found, key=lambda date: date.is_certain or date.start < 4, default=None)
 
 
 def notes_on_dates(dated: Sequence[tuple[Mention, str]], column: str = "") -> Iterator[Note]:

@@ -1,6 +1,7 @@
 """The prices in a text that may also have savings, postage and labels."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from webkb_lab.mining.values.amounts import prices_in, written
@@ -16,6 +17,7 @@ _BEFORE_ANOTHER_AMOUNT = re.compile(
 _AFTER_ANOTHER_AMOUNT = re.compile(
     r" ?(?:(?i:off|shipping|delivery|deposit|pfand|per)\b|/ ?[a-z\d])"
 )
+_NEAR = 20
 _TO = r" ?(?:[-–—~]|to|bis|à) ?"
 
 
@@ -59,3 +61,14 @@ def offer_in(text: str, language: str = "") -> Offer:
     for match in [*own, *former]:
         text = text.replace(match[0], "", 1)
     return Offer([m[0] for m in own], False, text.strip(), tuple(m[0] for m in former))
+
+
+def range_around(text: str, start: int, end: int) -> str:
+    """The range of prices that a short stretch of the text is one end of, if there is one."""
+    low = max(start - _NEAR, 0)
+    near = text[low : end + _NEAR] if end - start < _NEAR else ""
+    for first, second in pairwise(prices_in(near)):
+        is_inside = first.start() <= start - low + 1 and end - low <= second.end()
+        if is_inside and re.fullmatch(" [-–] |[-–]", near[first.end() : second.start()]):
+            return near[first.start() : second.end()]
+    return ""

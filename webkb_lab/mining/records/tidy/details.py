@@ -87,7 +87,8 @@ def _is_all_read(place: Place, role: Wanted) -> bool:
     elif role.type == "price":
         rests = [offer_in(text).rest for text in values.values()]
     elif role.type == "old price":
-        return not any(parted(place.column.cells[number])[0] for number in values)
+        standing = (parted(place.column.cells[number])[0] for number in values)
+        return not any(offer_in(text).prices or offer_in(text).rest for text in standing)
     else:
         return role.type in ("text", "name", "rating")
     words = {word for rest in rests for word in re.findall(r"\w+", rest.lower())}

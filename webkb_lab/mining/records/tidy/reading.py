@@ -22,7 +22,7 @@ from webkb_lab.mining.values.amounts import (
 from webkb_lab.mining.values.bare_years import dates_in, standing
 from webkb_lab.mining.values.date_columns import notes_on_dates, read_dates
 from webkb_lab.mining.values.dates import Mention, is_date, order_of
-from webkb_lab.mining.values.prices import Offer, offer_in
+from webkb_lab.mining.values.prices import Offer, offer_in, range_around
 from webkb_lab.mining.values.ratings import rating_in
 
 BYLINE = re.compile(r"(?i:(?:(?:posted|written|reviewed) )?(?:by|von|par|por|door)\b):? ?")
@@ -104,7 +104,8 @@ class Reader:
         return found
 
     def _text(self, wanted: Wanted) -> dict[int, str]:
-        return self._first(wanted)
+        """Without the stop or comma that ends the field before it."""
+        return self._first(wanted, lambda text: re.sub(r"^[.,;:|·] ", "", text))
 
     def _quoted(self, wanted: Wanted) -> dict[int, str]:
         return self._first(
@@ -165,6 +166,9 @@ class Reader:
                     text = f"{text.replace('.', ONLY_DECIMAL)} {sign}"
                 else:
                     text, struck = parted(cells[number])
+                    first, last = cells[number][0], cells[number][-1]
+                    if not (struck or self.sources.is_table or offer_in(text).rest):
+                        text = range_around(first.page.text, first.start, last.end) or text
                 offer = offer_in(text, self._language)
                 if wanted.type == "old price":
                     offer = (
@@ -172,6 +176,9 @@ class Reader:
                         if offer.former
                         else offer_in(struck, self._language)
                     )
+                # On a card, "$9 -" is half of a range and "-$2" a saving.
+                if not self.sources.is_table and re.search(r"^[-–−]|(?<![.,:-])[-–]$", text):
+                    continue
                 is_whole = not offer.rest and (offer.is_range or not offer.prices[1:])
                 if number not in found and offer.prices and (is_whole or not self.sources.is_table):
                     found[number] = offer

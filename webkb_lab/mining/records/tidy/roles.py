@@ -109,6 +109,19 @@ def _price(place: Place) -> float:
     return stands * (evidence + 0.3 / (1 + place.start / 10)) * (not is_other)
 
 
+def _with_other_prices(
+    chosen: tuple[str, ...], places: list[Place], reader: Reader
+) -> tuple[str, ...]:
+    """An item on sale may have its price elsewhere, and "was $9" in the usual place."""
+
+    def priced(sources: tuple[str, ...]) -> int:
+        return sum(value is not None for value in reader.values(Wanted("", "price", sources)))
+
+    for place in sorted(filter(_price, places), key=_price, reverse=True)[:10] if chosen else ():
+        chosen += (place.source,) * (priced((*chosen, place.source)) > priced(chosen))
+    return chosen
+
+
 def _has_old_price(place: Place) -> bool:
     cells = map(place.column.cells.__getitem__, place.rows)
     is_short = place.length < 60
@@ -189,7 +202,7 @@ def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
         return found
 
     rating, author = take(best(_rating, 0.1)), take(best(_author))
-    price = take(best(_price))
+    price = take(_with_other_prices(best(_price), places, reader))
     names = sources.texts.get("declared name", {})
     # Posts and reviews often have no title, but a button such as "Follow Ann".
     authors = reader.values(Wanted("", "name", author))
