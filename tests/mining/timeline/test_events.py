@@ -180,3 +180,10 @@ def test_the_chart_names_what_it_cannot_show(browser, tmp_path):
     assert "about 7" in page.inner_text(".doubt")
     page.select_option("#column", "Size")
     assert not page.locator(".doubt").is_visible()
+
+
+def test_an_articles_dateline_dates_no_list_in_it():
+    html = ARTICLE.replace(
+        "</h1>", f"</h1><p>July 16, 2021</p>{items('Sandbags', 'Boats', 'Pumps')}"
+    )
+    assert [e.kind for e in events(html, prose=True) if e.date == "2021-07-16"] == ["article"]

@@ -80,7 +80,7 @@ LISTS = {
     "a preposition": (["In 2004 people voted", "In 2008 voters chose", "Seen in 2000 cases"], [2004, 2008]),
     "counts": (["2000 seats", "1900 sheep", "the 20-20-20 rule"], []),
     "cricket": (["1998 wickets", "1998 runs", "He took 2003 catches"], []),
-    "rules": (["the 10-10-10 rule", "version 1.2.10", "Room 2010", "Vancouver, BC 99"], []),
+    "rules": (["the 10-10-10 rule", "version 1.2.10", "Room 2010", "A 1920×1080 screen", "Vancouver, BC 99"], []),
     "a chronicle": (["1998 founded", "2003 moved to Berlin", "2010 sold"], [1998, 2003, 2010]),
     "each year": (["2019 results", "2020 results", "2021 results"], [2019, 2020, 2021]),
     "model numbers": (["Model 2010", "Model 315", "Model 4120"], []),

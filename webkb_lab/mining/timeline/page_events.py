@@ -45,7 +45,6 @@ def page_events(page: ListPage, request: Request) -> Found:
     rows, language = Rows(depta), depta.roots[0].language
     above = headings_above(rows.root, [record for group in rows.groups for record in group])
     main = read_main(page.html, page.url) if request.prose else Main()
-    is_article = bool(main.published)
     takes_all = keyword is None or any(map(keyword.is_in, _names_of(page, rows)))
 
     def is_wanted(texts: Iterable[str]) -> bool:
@@ -60,12 +59,13 @@ def page_events(page: ListPage, request: Request) -> Found:
     def headings_of(record: Record) -> list[Heading]:
         """An article's headline and dateline date the article, and not each list near it."""
         is_inside = record[0].row or main_share([record]) > 0.5
-        return [
-            one
-            if not is_article or (is_inside and (one.is_date or (record[0].row and one.level > 1)))
-            else one._replace(date=None)
-            for one in above[record[0]]
-        ]
+
+        def dates_it(one: Heading) -> bool:
+            is_dateline = one.date and one.date.iso == main.published
+            return bool(is_inside and (one.is_date or "caption" in one.tags) and not is_dateline)
+
+        found = above[record[0]]
+        return [h if not main.published or dates_it(h) else h._replace(date=None) for h in found]
 
     events: dict[int, list[Event]] = {}
     notes, told = [], set()

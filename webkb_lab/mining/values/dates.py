@@ -52,9 +52,9 @@ _WITHOUT_YEAR = [
     )
 ]
 _BARE = re.compile(
-    rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–])(?P<year>{_YEAR})"
+    rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–×])(?<!\d [x×] )(?P<year>{_YEAR})"
     r"(?:'?s|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?P<end>\d{1,4}|present|now|date))|-(?!\w))?"
-    r"(?![A-Za-z\d_]| ?[%€$£]|[.,:/-]\d)",
+    r"(?![A-Za-z\d_]| ?[%€$£]| ?[x×] ?\d|[.,:/-]\d)",
     re.IGNORECASE,
 )
 _CLOCK = re.compile(
