@@ -5,9 +5,11 @@ import json
 import subprocess
 import sys
 import tarfile
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -26,6 +28,10 @@ CHANGES: list[dict[str, Any]] = [
     *({"max_nodes": value} for value in (1, 3, 20)),
     {"content_similarity": False},
     {"ignore_formatting": True},
+]
+VAST_SPANS = [
+    f"<table><tr><td rowspan=5000>{'word ' * 20_000}<td>a" + "<tr><td>2001 b" * 4000,
+    "<table><tr>" + "<td rowspan=5000>x" * 999 + "<tr><td>2001" * 4900,
 ]
 
 
@@ -59,9 +65,10 @@ def scores(pages: list[Path], extract: Extractor) -> dict[str, float]:
     return {name: float(value) for name, value in pairs} | {"seconds": seconds / len(pages)}
 
 
-def seconds_for(html: str) -> float:
+def seconds_for(html: str, tidy: bool = False) -> float:
     start = perf_counter()
-    lab.find_records(html)
+    with suppress(lab.InputError):
+        lab.find_records(html, tidy=tidy)
     return perf_counter() - start
 
 
@@ -75,15 +82,17 @@ def long_page(layout: str, count: int) -> str:
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", lab.LabWarning)
     seconds_for(long_page("ul", 10))  # warms up
     with gold_pages() as pages:
         rows = {"pandas.read_html": scores(pages, pandas_tables)}
         for change in CHANGES:
             rows[str(change or "the defaults")] = scores(pages, partial(lab.find_records, **change))
     print(pd.DataFrame(rows).T.round(3).to_string())
-    for layout in ("table", "ul"):
-        small, large = (seconds_for(long_page(layout, count)) for count in (1000, 10_000))
-        print(f"<{layout}>: 1,000 records {small:.2f} s, 10,000 records {large:.2f} s")
+    for layout, tidy in product(("table", "ul"), (False, True)):
+        small, large = (seconds_for(long_page(layout, count), tidy) for count in (1000, 10_000))
+        print(f"<{layout}>, {tidy=}: 1,000 records {small:.2f} s, 10,000 records {large:.2f} s")
+    print("vast spans:", *(f"{seconds_for(html):.2f} s" for html in VAST_SPANS))
     times = lab.load(corpus_file("modern.tar.xz"), links=False)["html"].map(seconds_for)
     print(f"modern: {len(times)} pages, mean {times.mean():.2f} s, slowest {times.max():.2f} s")
 

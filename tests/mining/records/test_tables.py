@@ -3,6 +3,7 @@
 import pytest
 
 import webkb_lab as lab
+from benchmarks.records import VAST_SPANS
 from tests.mining.pages import columns, events, table, tidy
 
 
@@ -90,14 +91,7 @@ def test_heading_rows_become_a_column(row):
         assert found["group"].tolist() == ["Starters", "Starters", "Mains"]
 
 
-@pytest.mark.parametrize(
-    "html",
-    [
-        f"<table><tr><td rowspan=5000>{'word ' * 20_000}<td>a" + "<tr><td>2001 b" * 4000,
-        "<table><tr>" + "<td rowspan=5000>x" * 999 + "<tr><td>2001" * 4900,
-    ],
-    ids=["one long cell", "many cells"],
-)
+@pytest.mark.parametrize("html", VAST_SPANS, ids=["one long cell", "many cells"])
 def test_spans_that_repeat_too_much_are_refused(html):
     with pytest.raises(lab.InputError, match="rowspans repeat"):
         lab.find_records(html)

@@ -1,6 +1,7 @@
 """The prices in a text that may also have savings, postage and labels."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class Offer(NamedTuple):
     former: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=50_000)
 def offer_in(text: str, language: str = "") -> Offer:
     # What `mil` means is not sure, so it stays with its figure and is reported.
     if (one := written(text)) and (one.word in ("", "%", "mil") or one.word in scales(language)):
@@ -67,7 +69,7 @@ def range_around(text: str, start: int, end: int) -> str:
     """The range of prices that a short stretch of the text is one end of, if there is one."""
     low = max(start - _NEAR, 0)
     near = text[low : end + _NEAR] if end - start < _NEAR else ""
-    for first, second in pairwise(prices_in(near)):
+    for first, second in pairwise(prices_in(near) if "-" in near or "–" in near else ()):
         is_inside = first.start() <= start - low + 1 and end - low <= second.end()
         if is_inside and re.fullmatch(" [-–] |[-–]", near[first.end() : second.start()]):
             return near[first.start() : second.end()]

@@ -28,6 +28,8 @@ from webkb_lab.mining.values.ratings import rating_in
 BYLINE = re.compile(r"(?i:(?:(?:posted|written|reviewed) )?(?:by|von|par|por|door)\b):? ?")
 _QUOTED = re.compile(r"(?:“|``|\"|„)(.{10,300}?)[,.]?(?:”|''|\"|“)")
 
+Offers = dict[int, tuple[Offer, list[Amount]]]
+
 
 class Wanted(NamedTuple):
     """One column of a recipe. The first of `sources` that has a value in a record gives it.
@@ -59,6 +61,7 @@ class Reader:
             len(sources.records),
             sources.language,
         )
+        self._offered: dict[tuple[tuple[str, ...], bool], Offers] = {}
         self._languages = [record[0].language for record in sources.records]
         cells = [pair for column in sources.fields.values() for pair in column.values.items()]
         self._points = {
@@ -154,7 +157,12 @@ class Reader:
             self.notes.append(Note(f"in {' or '.join(signs)}", column=wanted.name))
         return {number: amount.value for number, amount in amounts.items()}
 
-    def _offers(self, wanted: Wanted) -> dict[int, tuple[Offer, list[Amount]]]:
+    def _offers(self, wanted: Wanted) -> Offers:
+        if (key := (wanted.sources, wanted.type == "old price")) not in self._offered:
+            self._offered[key] = self._read_offers(wanted)
+        return self._offered[key]
+
+    def _read_offers(self, wanted: Wanted) -> Offers:
         """From each record's first source that has a price. A table's cell must have no more."""
         found: dict[int, Offer] = {}
         for source in wanted.sources:

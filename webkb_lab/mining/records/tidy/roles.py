@@ -117,8 +117,13 @@ def _with_other_prices(
     def priced(sources: tuple[str, ...]) -> int:
         return sum(value is not None for value in reader.values(Wanted("", "price", sources)))
 
-    for place in sorted(filter(_price, places), key=_price, reverse=True)[:10] if chosen else ():
-        chosen += (place.source,) * (priced((*chosen, place.source)) > priced(chosen))
+    count = priced(chosen)
+    for place in sorted(filter(_price, places), key=_price, reverse=True)[:10]:
+        if (
+            0 < count < len(reader.sources.records)
+            and (more := priced((*chosen, place.source))) > count
+        ):
+            chosen, count = (*chosen, place.source), more
     return chosen
 
 
