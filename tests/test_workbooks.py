@@ -55,6 +55,7 @@ def test_each_command_writes_a_workbook(cli, write, tmp_path, command):
     model = [Path(__file__).parent / "fixtures/models-1/svm.model"] * (command == "predict")
     page = write({"cups.html": CUPS}) / "cups.html"
     assert cli(command, *model, page, "-o", tmp_path / "out.xlsx").status == 0
-    printed = cli(command, *model, page, *["--details"] * bool(model), "-o", tmp_path / "out.csv")
+    details = ["--details"] * (command in ("predict", "timeline"))
+    printed = cli(command, *model, page, *details, "-o", tmp_path / "out.csv")
     expected, (headings, *rows) = pd.read_csv(tmp_path / "out.csv"), rows_of(tmp_path / "out.xlsx")
     assert (printed.status, headings, len(rows)) == (0, list(expected), len(expected))

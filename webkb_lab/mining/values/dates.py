@@ -159,7 +159,7 @@ def _around_digits(text: str) -> Iterator[tuple[int, int]]:
 def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
     parts = {name: text for name, text in match.groupdict().items() if text}
     if "a" in parts:
-        return _in_figures(match, order)
+        return _in_figures(match, language, order)
     year = int(parts["year"].replace("元", "1").replace(",", ""))
     is_dated = not {"era", "bc", "ad"}.isdisjoint(parts)
     is_short = len(parts["year"]) == 2 and not is_dated
@@ -212,12 +212,15 @@ def _readings(match: re.Match[str] | regex.Match[str]) -> dict[str, tuple[int, i
     }
 
 
-def _in_figures(match: regex.Match[str], order: str) -> Mention | None:
+def _in_figures(match: regex.Match[str], language: str, order: str) -> Mention | None:
     readings, is_short = _readings(match), len(match["c"]) <= 2
     if order != "y":
         readings.pop("y", None)
         # 1.2.10 is a version, and 5-3-20 a score.
         if is_short and match["mark"] != "/" and len(match[0]) < 8:
+            return None
+        # Korean writes 01. 1. 10 year first, and Czech day first.
+        if is_short and ". " in match[0] and "y" in _readings(match) and not language:
             return None
     if match["mark"] == "." and not order:
         order = "d"

@@ -120,7 +120,8 @@ def _with_other_prices(
     count = priced(chosen)
     for place in sorted(filter(_price, places), key=_price, reverse=True)[:10]:
         if (
-            0 < count < len(reader.sources.records)
+            chosen
+            and count < len(reader.sources.records)
             and (more := priced((*chosen, place.source))) > count
         ):
             chosen, count = (*chosen, place.source), more
