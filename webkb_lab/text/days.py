@@ -25,7 +25,8 @@ _SPELLINGS = [
     )
 ]
 _ANY_YEAR = re.compile(rf"{_YEAR}|['’]\d\d|\d[-/.] ?\d\d?[-/.]")
-_LAST_SHORT_YEAR = 39
+# POSIX reads 69 as 1969, and 68 as 2068; pages speak of the past more than of the future.
+LAST_SHORT_YEAR = 2039
 
 
 class Day(NamedTuple):
@@ -34,6 +35,10 @@ class Day(NamedTuple):
     iso: str
     start: int
     is_certain: bool
+
+
+def with_century(year: int) -> int:
+    return year if year > 99 else LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
 
 
 def order_in(text: str) -> str:
@@ -52,8 +57,7 @@ def days_in(text: str, language: str = "", order: str = "") -> list[Day]:
         if match.groupdict().get("mark") and len(match["year"]) == 2 and _order(language) == "y":
             found += [day._replace(start=match.start()) for day in days_in(f"20{match[0]}")]
             continue
-        year = int(match["year"].lstrip("'’"))
-        year += 0 if year > 99 else 2000 if year <= _LAST_SHORT_YEAR else 1900
+        year = with_century(int(match["year"].lstrip("'’")))
         readings = set()
         for month, day in _months_and_days(match, language, order):
             with suppress(ValueError):

@@ -96,23 +96,22 @@ class Depta:
     ) -> pd.DataFrame:
         """`attrs` has its `types`, `notes` and `pages`, and if it is tidy its `recipe`."""
         records, is_merged = region.records, len(self.roots) > 1
-        columns, notes = Aligner(self.matcher).columns(records), notes_on_rows(records)
+        aligner, notes = Aligner(self.matcher), notes_on_rows(records)
         if tidy or recipe:
-            sources = Sources(records, columns, self.parents)
+            sources = Sources(records, aligner, self.parents)
             plan, left_out = (recipe.columns, []) if recipe else plan_of(sources)
-            table = tidy_table(sources, plan, is_merged, recipe.style if recipe else None)
-            table.attrs["recipe"] = recipe or Recipe.of(
-                records, plan, self.parents, table.attrs.pop("style")
-            )
+            table, style = tidy_table(sources, plan, is_merged, recipe.style if recipe else None)
+            table.attrs["recipe"] = recipe or Recipe.of(records, plan, self.parents, style)
             notes += table.attrs["notes"] + left_out
         else:
-            table = as_table(columns, records, is_merged)
-        notes += self._left_out(region, is_main=not recipe and region is self.regions[0])
+            table = as_table(aligner.columns(records), records, is_merged)
+        is_main = not recipe and region is self.regions[0]
+        notes += self._left_out(region, is_main)
         if region.copies:
             notes.append(
                 Note("copies of its records elsewhere on the page, left out", tuple(region.copies))
             )
-        if not recipe and region is self.regions[0] and not is_content(region):
+        if is_main and not is_content(region):
             notes.append(Note(NOT_CONTENT, is_warning=True))
         pages = dict.fromkeys(record[0].page for record in records)
         table.attrs |= {"notes": gathered(notes), "pages": {page.name: page.url for page in pages}}

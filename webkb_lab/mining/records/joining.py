@@ -8,7 +8,7 @@ from statistics import fmean, median
 import numpy as np
 
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import HEADINGS, Node, Record, length_of
+from webkb_lab.mining.records.node import HEADINGS, Node, Record, length_of, path_in
 from webkb_lab.mining.records.ranking import has_price, likeness, main_share
 from webkb_lab.mining.records.regions import Region, spread, surrounds
 
@@ -35,8 +35,9 @@ class Joiner:
         for node in [*self._alike(main, taken), *self._adjoining(main, others)]:
             if not taken[node.first : node.last].any():
                 taken[node.first : node.last] = True
-                (copies if _identity(node) in known else added).append(node)
-                known.add(_identity(node))
+                identity = _identity(node)
+                (copies if identity in known else added).append(node)
+                known.add(identity)
         if not added:
             return main
         nodes = sorted([*added, *(record[0] for record in main.records)], key=lambda n: n.first)
@@ -50,7 +51,8 @@ class Joiner:
         some = spread(main.records)
         titles = [title_of(record[0]) for record in some]
         paths = [
-            [*self._path(title, record[0])] for title, record in zip(titles, some, strict=True)
+            path_in(record, title, self._parents) if title else []
+            for title, record in zip(titles, some, strict=True)
         ]
         counts = Counter(
             pair for path in paths for pair in {(n.tag, c) for n in path for c in n.classes}
@@ -84,11 +86,6 @@ class Joiner:
                 for _, run in groupby(found, lambda record: self._parents.get(record[0])):
                     part = list(run)
                     yield from (record[0] for record in part if self._belongs(part, some))
-
-    def _path(self, title: Node | None, top: Node) -> Iterator[Node]:
-        while title is not None:
-            yield title
-            title = None if title is top else self._parents[title]
 
     def _card(self, node: Node, model: Node | None, longest: int) -> Node | None:
         """The largest box around it that has no other title."""

@@ -1,6 +1,6 @@
 """The nodes of a tag tree. A node's text is a slice of its page's, so none can go missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -131,6 +131,14 @@ def text_of(record: Record) -> str:
 
 def length_of(record: Record) -> int:
     return sum(node.length for node in record)
+
+
+def path_in(record: Record, node: Node, parents: Mapping[Node, Node]) -> list[Node]:
+    """The node and the boxes around it in its record, the nearest first."""
+    path = [node]
+    while path[-1] not in record and path[-1] in parents:
+        path.append(parents[path[-1]])
+    return path
 
 
 def line_of(run: list[Node]) -> Node:

@@ -58,14 +58,15 @@ def page_events(page: ListPage, request: Request) -> Found:
 
     def headings_of(record: Record) -> list[Heading]:
         """An article's headline and dateline date the article, and not each list near it."""
+        if not main.published:
+            return list(above[record[0]])
         is_inside = record[0].row or main_share([record]) > 0.5
 
         def dates_it(one: Heading) -> bool:
             is_dateline = one.date and one.date.iso == main.published
             return bool(is_inside and (one.is_date or "caption" in one.tags) and not is_dateline)
 
-        found = above[record[0]]
-        return [h if not main.published or dates_it(h) else h._replace(date=None) for h in found]
+        return [one if dates_it(one) else one._replace(date=None) for one in above[record[0]]]
 
     events: dict[int, list[Event]] = {}
     notes, told = [], set()

@@ -8,13 +8,13 @@ from webkb_lab.mining.values.bare_years import are_likely, is_series, numbers_th
 from webkb_lab.mining.values.dates import (
     BUDDHIST_ERA,
     BUDDHIST_YEARS,
-    LAST_SHORT_YEAR,
     Mention,
     mentions,
     order_of,
 )
 from webkb_lab.mining.values.kinds import is_blank
 from webkb_lab.mining.values.vocabulary import SUPERSCRIPTS, eras, in_plain_figures, year_words
+from webkb_lab.text.days import LAST_SHORT_YEAR
 
 _CALENDAR_WORDS = frozenset("yr fy date dates datum fecha data дата année 年 日 연도 날짜".split())
 _EVENT_WORDS = frozenset(

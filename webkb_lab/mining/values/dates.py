@@ -17,9 +17,8 @@ from webkb_lab.mining.values.vocabulary import (
     months,
     weekdays,
 )
+from webkb_lab.text.days import with_century
 
-# POSIX reads 69 as 1969, and 68 as 2068; pages speak of the past more than of the future.
-LAST_SHORT_YEAR = 2039
 BUDDHIST_ERA, BUDDHIST_YEARS = "พ.ศ.", range(2300, 2700)
 # Babel has the Gregorian calendar only. For each era, the year before its first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911}
@@ -192,7 +191,7 @@ def _is_set_apart(match: regex.Match[str]) -> bool:
 def _in_full(year: int) -> int:
     if year in BUDDHIST_YEARS:
         return year + _ERAS[BUDDHIST_ERA]
-    return year if year > 99 else LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
+    return with_century(year)
 
 
 def _exists(year: int, month: int, day: int) -> bool:

@@ -18,6 +18,7 @@ _SOURCES = {
 }  # fmt: skip
 DECLARED = tuple(dict.fromkeys(_SOURCES.values()))
 _PARTS = ("offers", "aggregateRating", "reviewRating")
+_OF_PARTS = ("price", "lowPrice", "priceCurrency", "ratingValue")
 
 
 def declared_of(records: Sequence[Record], targets: dict[Node, str]) -> dict[str, dict[int, str]]:
@@ -37,9 +38,11 @@ def declared_of(records: Sequence[Record], targets: dict[Node, str]) -> dict[str
 
 def _index(page: Page) -> dict[str, list[tuple[str, str]]]:
     """A name that two objects share tells nothing, and nor does the page's own address."""
+    if page.declared is None:
+        return {}
     index: dict[str, list[tuple[str, str]]] = {}
-    for thing, _ in page.declared.things if page.declared else ():
-        facts = [*_facts(thing, page.declared)] if page.declared else []
+    for thing, _ in page.declared.things:
+        facts = [*_facts(thing, page.declared)]
         address = thing.get("url")
         keys = {text for name, text in facts if _SOURCES[name] == "declared name"}
         keys |= {absolute(page.base, address)} - {page.base} if isinstance(address, str) else set()
@@ -53,7 +56,7 @@ def _facts(thing: dict[str, Any], declared: Declared) -> Iterator[tuple[str, str
         part[0] if isinstance(part := thing.get(key), list) and part else part for key in _PARTS
     )
     for holder in (thing, *(part for part in parts if isinstance(part, dict))):
-        for name in filter(holder.__contains__, _SOURCES if holder is thing else [*_SOURCES][2:6]):
+        for name in filter(holder.__contains__, _SOURCES if holder is thing else _OF_PARTS):
             value = holder[name]
             if name == "author":
                 yield name, ", ".join(declared.names(value))

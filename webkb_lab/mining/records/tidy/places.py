@@ -6,12 +6,13 @@ from functools import cached_property
 from statistics import fmean, median
 
 from webkb_lab.mining.records.alignment import Column
-from webkb_lab.mining.records.node import TEXT_TAG, Node
+from webkb_lab.mining.records.node import TEXT_TAG, Node, path_in
+from webkb_lab.mining.records.regions import SAMPLE
 from webkb_lab.mining.records.tidy.reading import Reader
 from webkb_lab.mining.records.tidy.sources import RECORD
 from webkb_lab.mining.values.kinds import column_type
 
-_SAMPLE, _NEAR, MOST_PLACES = 40, 3, 400
+_NEAR, MOST_PLACES = 3, 400
 _NAMING = ("class", "itemprop", "rel", "data-testid", "data-test", "data-ui")
 
 
@@ -23,11 +24,13 @@ class Place:
         self.source, self.column, self.before, self.reader = source, column, before, reader
         self.is_field, self.rows = source in sources.fields, set(column.texts)
         self.share = len(self.rows) / len(sources.records)
-        numbers = sorted(self.rows)[:: len(self.rows) // _SAMPLE + 1]
+        numbers = sorted(self.rows)[:: len(self.rows) // SAMPLE + 1]
         self.texts = [column.values[number] for number in numbers]
         self.length = median(map(len, self.texts))
         self.distinct = len(set(self.texts)) / len(self.texts)
-        self._paths = [sources.around(column.cells[number][0], number) for number in numbers]
+        self._paths = [
+            path_in(sources.records[n], column.cells[n][0], sources.parents) for n in numbers
+        ]
         self.links = [
             self._link(path[0], len(text))
             for path, text in zip(self._paths, self.texts, strict=True)

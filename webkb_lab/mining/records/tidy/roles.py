@@ -6,6 +6,7 @@ from statistics import fmean
 
 from webkb_lab.mining.records.alignment import Column, parted
 from webkb_lab.mining.records.node import HEADINGS
+from webkb_lab.mining.records.regions import SAMPLE
 from webkb_lab.mining.records.tidy.places import MOST_PLACES, Place, is_copy, overlaps
 from webkb_lab.mining.records.tidy.reading import BYLINE, Reader, Wanted
 from webkb_lab.mining.records.tidy.sources import RECORD
@@ -17,6 +18,7 @@ from webkb_lab.mining.values.prices import offer_in
 from webkb_lab.mining.values.ratings import rating_in, states_a_rating
 
 _AUTHOR = {"author", "authors", "byline", "poster", "vcard", "username", "user", "reviewer"}
+_SUMMARY = {"description", "desc", "summary", "excerpt", "snippet", "dek", "teaser"}
 _NO_NAME = re.compile(r"\d+ \w|\W*$|\w+(?: [a-z]+){3}")
 _ANOTHER_AMOUNT = re.compile(
     r"(?i)\b(?:save|saving|off|shipping|delivery|was|rrp|msrp|compared?|unit)\b"
@@ -97,7 +99,7 @@ def _price(place: Place) -> float:
     )
     if not is_priced or place.length > (100 if is_named else 30):
         return 0
-    cells = [place.column.cells[number] for number in sorted(place.rows)[:40]]
+    cells = [place.column.cells[number] for number in sorted(place.rows)[:SAMPLE]]
     stands = fmean(any(map(str.isdecimal, parted(cell)[0])) for cell in cells)
     label = "" if prices_in(place.before) else place.before
     is_other = _ANOTHER_AMOUNT.search(" ".join([label, *place.words]))
@@ -172,27 +174,13 @@ def _date(place: Place) -> float:
     )
 
 
-def _summary(place: Place) -> float:
-    is_named = place.words & {
-        "description",
-        "desc",
-        "summary",
-        "excerpt",
-        "snippet",
-        "dek",
-        "teaser",
-    }
-    is_long = (
-        fmean(map(len, place.texts)) >= (15 if is_named else 45)
-        and place.kind == TEXT
-        and place.is_field
-    )
-    return (
-        is_long
-        * place.distinct
-        * (min(place.length, 200) / 100 + 2 * bool(is_named))
-        * (place.distinct > 0.5)
-    )
+def _summary(place: Place, titles: list[list[object]]) -> float:
+    is_named = bool(place.words & _SUMMARY)
+    is_long = fmean(map(len, place.texts)) >= (15 if is_named else 45)
+    is_own_text = place.kind == TEXT and place.is_field and place.distinct > 0.5
+    if not (is_long and is_own_text) or is_copy(place, titles):
+        return 0
+    return place.distinct * (min(place.length, 200) / 100 + 2 * is_named)
 
 
 def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
@@ -243,9 +231,7 @@ def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
     yield Wanted("author", "name", (*author, "declared author"))
     yield Wanted("rating", "rating", (*rating, "declared rating"))
     titles = [reader.values(Wanted("", "text", title))]
-    yield Wanted(
-        "summary", "text", best(lambda p: _summary(p) and _summary(p) * (not is_copy(p, titles)))
-    )
+    yield Wanted("summary", "text", best(lambda place: _summary(place, titles)))
 
 
 def _addresses(reader: Reader, kind: str, tag: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from webkb_lab.mining.records.addresses import link_targets
-from webkb_lab.mining.records.alignment import Column
+from webkb_lab.mining.records.alignment import Aligner, Column
 from webkb_lab.mining.records.columns import row_groups, says_something
 from webkb_lab.mining.records.headings import Heading, headings_above
 from webkb_lab.mining.records.names import distinct
@@ -23,14 +23,14 @@ class Sources:
     columns, which are `fields`, and of the boxes around them. `texts` has what is in no cell.
     """
 
-    def __init__(
-        self, records: Sequence[Record], aligned: Sequence[Column], parents: Parents
-    ) -> None:
-        self.records, self._parents = records, parents
+    def __init__(self, records: Sequence[Record], aligner: Aligner, parents: Parents) -> None:
+        self.records, self.parents = records, parents
         self.language = records[0][0].language
         self.targets = link_targets(records)
         self.is_table = all(len(r) == 1 and r[0].row and any(r[0].row.names) for r in records)
-        self.fields = self._by_header() if self.is_table else self._aligned(aligned)
+        self.fields = (
+            self._by_header() if self.is_table else self._aligned(aligner.columns(records))
+        )
         whole = Column(dict(enumerate(records)), [])
         boxes = {} if self.is_table else self._boxes()
         self.columns = (
@@ -45,7 +45,7 @@ class Sources:
             cells = {
                 number: [node]
                 for number, nodes in enumerate(self._nodes if is_selector else ())
-                if (node := next((n for n in nodes if matches(n, source, self._parents)), None))
+                if (node := next((n for n in nodes if matches(n, source, self.parents)), None))
             }
             self.columns[source] = Column(cells, [])
         return self.columns[source]
@@ -73,12 +73,12 @@ class Sources:
         for column in filter(says_something, aligned):
             number = next(iter(column.texts))
             node, *rest = column.cells[number]
-            while node.tag == TEXT_TAG and len(self._parents.get(node, node).kids) == 1:
-                node = self._parents[node]
+            while node.tag == TEXT_TAG and len(self.parents.get(node, node).kids) == 1:
+                node = self.parents[node]
             top = next((part for part in self.records[number] if part.last >= node.last), None)
-            parent = self._parents.get(node)
+            parent = self.parents.get(node)
             is_all = rest and parent and len(parent.kids) == 1 + len(rest) and node is not top
-            selector = selector_of(parent if parent and is_all else node, self._parents, top)
+            selector = selector_of(parent if parent and is_all else node, self.parents, top)
             counts[selector] += 1
             found[selector + (f" ({counts[selector]})" if counts[selector] > 1 else "")] = column
         return found
@@ -88,15 +88,8 @@ class Sources:
         for number, record in enumerate(self.records):
             for part in record:
                 for node in (node for node in part.walk() if node.tag != TEXT_TAG):
-                    found[selector_of(node, self._parents, part)].setdefault(number, [node])
+                    found[selector_of(node, self.parents, part)].setdefault(number, [node])
         return {selector: Column(cells, []) for selector, cells in found.items()}
-
-    def around(self, node: Node, number: int) -> list[Node]:
-        """The node and the boxes around it in its record, the nearest first."""
-        path = [node]
-        while path[-1] not in self.records[number] and path[-1] in self._parents:
-            path.append(self._parents[path[-1]])
-        return path
 
     def _headings(self) -> dict[int, str]:
         if any(groups := row_groups(self.records)):
@@ -105,8 +98,8 @@ class Sources:
         for page in dict.fromkeys(record[0].page for record in self.records):
             own = [record for record in self.records if record[0].page is page]
             root = own[0][0]
-            while root in self._parents:
-                root = self._parents[root]
+            while root in self.parents:
+                root = self.parents[root]
             above |= headings_above(root, own)
         titles = ([h.text for h in above.get(r[0], ()) if h.is_title] for r in self.records)
         return {number: texts[-1] for number, texts in enumerate(titles) if texts}

@@ -21,8 +21,11 @@ _LARGEST_EXACT = 2**53
 
 def tidy_table(
     sources: Sources, plan: Sequence[Wanted], is_merged: bool, style: Style | None
-) -> pd.DataFrame:
-    """A missing number is NaN or NA, and a missing text is empty. `style` is a recipe's."""
+) -> tuple[pd.DataFrame, Style]:
+    """With the style that its columns showed. The `style` that is given is a recipe's.
+
+    A missing number is NaN or NA, and a missing text is empty.
+    """
     reader = Reader(sources, style)
     kinds = {wanted.name: _KINDS.get(wanted.type, TEXT) for wanted in plan}
     columns = {wanted.name: _series(reader.values(wanted), kinds[wanted.name]) for wanted in plan}
@@ -32,10 +35,8 @@ def tidy_table(
         kinds[name] = TEXT
         columns[name] = _series([record[0].page.name for record in sources.records], TEXT)
     table = pd.DataFrame(columns, index=range(len(sources.records)))
-    table.attrs |= {"types": kinds, "notes": notes} | (
-        {"style": reader.style} if style is None else {}
-    )
-    return table
+    table.attrs |= {"types": kinds, "notes": notes}
+    return table, reader.style
 
 
 def _misfits(
