@@ -14,6 +14,7 @@ from .evaluation.compare import Comparison as Comparison
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.known_items import KnownItems as KnownItems
+from .evaluation.paired import Estimate as Estimate
 from .evaluation.paired import paired_gain as paired_gain
 from .evaluation.paired import summarise as summarise
 from .evaluation.percentage_split import PercentageSplit as PercentageSplit

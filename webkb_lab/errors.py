@@ -6,10 +6,15 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 MAX_SEED = 2**32 - 1
+WARNING_MARK = "warning: "
 
 
 class InputError(ValueError):
     """A mistake that the user can mend. The message is one line: the cause, then the remedy."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of the traceback."""
+        return [f"error: {self}"]
 
 
 class LabWarning(UserWarning):
@@ -18,6 +23,11 @@ class LabWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, LabWarning, stacklevel=3)
+
+
+def use_plain_warnings() -> None:
+    """The usual format names a file on the author's machine, which a shared notebook should not."""
+    warnings.formatwarning = lambda message, *_, **__: f"{WARNING_MARK}{message}\n"
 
 
 def listing(names: Sequence[object], most: int = 5) -> str:

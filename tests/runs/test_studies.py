@@ -72,12 +72,11 @@ def test_no_reduction_learns_random_labels_and_the_encoder_says_what_it_needs(
 def test_the_claims_get_the_released_verdicts(run_cells):
     released = Path(__file__).parents[1] / "fixtures/notebooks-0.1/05-claims.ipynb"
     old, new = (run_cells(path, **QUICK_CLAIMS) for path in (released, find_notebook("claims")))
-    untimed = [
-        run.tables["results"].query("not claim.str.contains('faster')") for run in (old, new)
-    ]
-    assert untimed[0]["verdict"].tolist() == untimed[1]["verdict"].tolist()
+    same = old.tables["results"].merge(new.tables["results"], on="claim")
+    untimed = same.query("not claim.str.contains('faster')")
+    assert len(untimed) == 7 and untimed["verdict_x"].equals(untimed["verdict_y"])
     assert old.tables["claims-runs"]["accuracy"].sum() == pytest.approx(
-        new.tables["claims-runs"]["accuracy"].sum()
+        new.tables["claims-runs"].query("sweep != 'rivals'")["accuracy"].sum()
     )
 
 
@@ -87,6 +86,7 @@ def test_an_experiment_is_on_public_names(path):
     assert set(re.findall(r"\blab\.(\w+)", code)) <= set(lab.__all__)
     assert set(re.findall(r"from webkb_lab\.(.*)", code)) <= {
         "story import thesis_tables",
+        "story import words",
         "plots import confusion_figure, title_of",
     }
 
@@ -105,7 +105,7 @@ def little_webkb(webkb, monkeypatch):
     ("study", "parameters", "said"),
     [
         ("claims", QUICK_CLAIMS, "2 classes minus 7"),
-        ("classifiers", {"protocol": "cv:2"}, "On webkb-600: "),
+        ("classifiers", {"protocol": "cv:2"}, "classifiers, on webkb-600 (600"),
         ("features", {"protocol": "cv:2", "sizes": [30], "encoder": ""}, "WebKB-4: 120 pages"),
     ],
 )
@@ -120,7 +120,11 @@ def test_the_committed_thesis_report_is_what_the_code_gives(run_cells, webkb, mo
     reports = Path(__file__).parents[2] / "reports/webkb"
     committed, draws = (pd.read_csv(reports / name) for name in ("thesis.csv", "draws.csv"))
     run = run_cells(
-        find_notebook("thesis"), corpus="webkb", draws=1, tables=committed.to_dict("list")
+        find_notebook("thesis"),
+        corpus="webkb",
+        draws=1,
+        lead_draws=2,
+        tables=committed.to_dict("list"),
     )
     table = run_cells(find_notebook("table"), corpus="webkb").tables["results"]
     cells = pd.concat(run.names["cells_on"](run.names["pages"], 1), ignore_index=True)
@@ -140,6 +144,8 @@ def test_the_committed_thesis_report_is_what_the_code_gives(run_cells, webkb, mo
     ):
         pd.testing.assert_frame_equal(ours[same], theirs[same].reset_index(drop=True))
     assert "where the thesis reports 90.5% to 92.2%" in run.text
+    lead = pd.read_csv(reports / "lead-draws.csv").query("draw <= 2")
+    assert run.tables["lead-draws"]["accuracy"].tolist() == pytest.approx(lead["accuracy"].tolist())
     placed = run.names["cells"]
     assert (
         placed["position"].eq("above").equals(placed["accuracy_published"] > placed["high"] + 1e-6)

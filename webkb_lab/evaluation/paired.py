@@ -22,7 +22,10 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         if np.isnan(self.mean):
             return "too few pages to compare"
-        mean, low, high = (f"{100 * value:+z.1f}".replace("-", "−") for value in self)
+        # An end that only just clears zero must not look as if it touched it.
+        digits = [1, *(2 if 0.005 <= abs(100 * end) < 0.05 else 1 for end in self[1:])]
+        texts = (f"{100 * value:+z.{n}f}" for value, n in zip(self, digits, strict=True))
+        mean, low, high = (text.replace("-", "−") for text in texts)
         return f"{mean} points" + (f" ({low} to {high})" if np.isfinite(self.low) else "")
 
 

@@ -19,7 +19,7 @@ from webkb_lab import disk_cache
 from webkb_lab.errors import InputError
 from webkb_lab.files import NOTEBOOK_FOLDERS, cache_folder, write_text
 from webkb_lab.runs.notebooks import read_notebook
-from webkb_lab.runs.parameters import INJECTED, injected
+from webkb_lab.runs.parameters import INJECTED, injected, rerunnable
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _START = "__import__('webkb_lab.runs.kernel_start')"
@@ -54,7 +54,10 @@ def _own_kernel(folder: Path, variables: Mapping[str, str]) -> type[AsyncKernelM
 def execute(
     path: Path, parameters: Mapping[str, Any], failed_copy: Path, **variables: str
 ) -> NotebookNode:
-    """The executed notebook. One that fails is saved as `failed_copy`, up to its error."""
+    """The executed notebook. One that fails is saved as `failed_copy`, up to its error.
+
+    It is made ready to be saved in that copy's folder, and run again from there.
+    """
     notebook = injected(read_notebook(path), parameters)
     notebook.metadata["kernelspec"] = nbformat.from_dict(_KERNEL)
     with tempfile.TemporaryDirectory() as folder:
@@ -75,7 +78,7 @@ def execute(
                 f"see {failed_copy}"
             ) from error
     failed_copy.unlink(missing_ok=True)
-    return executed
+    return rerunnable(executed, parameters, failed_copy.parent)
 
 
 def describe(parameters: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -13,9 +14,13 @@ import nbformat
 import numpy as np
 from nbformat import NotebookNode
 
+from webkb_lab.corpus.load import NAMED
 from webkb_lab.errors import InputError, check_choice
 
 INJECTED = "injected-parameters"
+# A study with this parameter is told where to keep the runs of a sweep of its own.
+RUNS_FOLDER = "runs_folder"
+_HEADING = "# Parameters of this run. They override the cell above, so change them here."
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -126,12 +131,25 @@ def injected(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookN
         return notebook
     lines = [f"{name} = {source_of(value, name)}" for name, value in parameters.items()]
     imports = ["import pathlib"] if any("pathlib.Path(" in line for line in lines) else []
-    cell = nbformat.v4.new_code_cell("\n".join(["# Parameters", *imports, *lines]))
+    cell = nbformat.v4.new_code_cell("\n".join([_HEADING, *imports, *lines]))
     cell.id, cell.metadata.tags = INJECTED, [INJECTED]
     cells = [cell for cell in notebook.cells if INJECTED not in cell.metadata.get("tags", [])]
     last = max(n for n, cell in enumerate(cells) if "parameters" in cell.metadata.get("tags", []))
     notebook.cells = [*cells[: last + 1], cell, *cells[last + 1 :]]
     return notebook
+
+
+def rerunnable(notebook: NotebookNode, parameters: Mapping[str, Any], folder: Path) -> NotebookNode:
+    """An executed notebook that finds its corpus from `folder`, and leaves the report's runs be."""
+    kept = dict(parameters)
+    corpus = (defaults_of(notebook) | kept).get("corpus")
+    is_path = isinstance(corpus, str | Path) and corpus not in NAMED and os.path.lexists(corpus)
+    if is_path and not Path(corpus).is_absolute():
+        moved = os.path.relpath(corpus, folder.resolve())
+        kept["corpus"] = type(corpus)(f"./{moved}" if moved in NAMED else moved)
+    if RUNS_FOLDER in parameters:
+        kept[RUNS_FOLDER] = None
+    return injected(notebook, kept)
 
 
 def source_of(value: Any, name: str) -> str:

@@ -1,19 +1,23 @@
 """An executed notebook as one HTML file that is complete offline."""
 
 import copy
+from collections.abc import Collection, Sequence
+from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
 
+from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
-from webkb_lab.errors import warn
 from webkb_lab.export.templating import FOLDER, TEMPLATES
-from webkb_lab.story.marks import MARK, marked, recorded, role_of
+from webkb_lab.runs.notebooks import short_name
+from webkb_lab.story.marks import MARK, marked, role_of, warnings_of
 
+_MOST_CAUTIONS = 10
 _SHOWN_FIRST = ("notice", "findings", "summary")
-_INDEX_TITLES = {"sweep": b"<title>Sweep: ", "study": b"<title>webkb-lab studies<"}
 # Widgets and scripts need a kernel or the network, so their static forms stand in for them.
 _STATIC_TYPES = (
     "text/html",
@@ -25,8 +29,18 @@ _STATIC_TYPES = (
 )
 
 
-def report_html(notebook: NotebookNode) -> str:
-    """The notice and findings first, then the notebook with its code folded."""
+class Link(NamedTuple):
+    text: str
+    file: str
+
+
+def report_html(
+    notebook: NotebookNode, links: Sequence[Link] = (), neighbours: Collection[str] = ()
+) -> str:
+    """The notices and findings first, then the notebook with its code folded.
+
+    `neighbours` are the studies that have a report in the same folder.
+    """
     body = copy.deepcopy(notebook)
     body.metadata.pop("widgets", None)
     title = _take_title(body)
@@ -41,39 +55,39 @@ def report_html(notebook: NotebookNode) -> str:
         exclude_output_prompt=True,
         exclude_anchor_links=True,
     )
+    page = BeautifulSoup(exporter.from_notebook_node(body)[0], "html.parser")
+    _link_reports(page, neighbours)
+    for image in page.select(".output_png > img, .output_jpeg > img"):
+        # A ticked box shows the plot at full size, which needs no script.
+        frame = image.wrap(page.new_tag("label", attrs={"class": "plot"}))
+        frame.insert(0, page.new_tag("input", type="checkbox", title="Enlarge the plot"))
     return TEMPLATES.get_template("page.html.j2").render(
         title=title,
-        notices=html_of(notebook, "notice"),
+        links=links,
+        notices=notices_of(notebook),
         findings=html_of(notebook, "findings") + html_of(notebook, "summary"),
-        body=exporter.from_notebook_node(body)[0],
+        body=str(page),
         code_style=HtmlFormatter().get_style_defs(".highlight"),
     )
 
 
-def index_html(studies: dict[str, NotebookNode]) -> str:
-    """A page that links each study, with its one-line finding."""
-    notices = dict.fromkeys(html for study in studies.values() for html in html_of(study, "notice"))
-    entries = [
-        {
-            "name": name,
-            "title": title_of(notebook),
-            "headline": _mark(notebook, "findings", "headline"),
-            "corpus": _mark(notebook, "corpus", "name"),
-            "files": [*(csv_name(name, table) for table in recorded(notebook)), f"{name}.ipynb"],
-        }
-        for name, notebook in studies.items()
+def notices_of(notebook: NotebookNode) -> list[str]:
+    """As HTML: that the pages are invented, and each warning that the findings do not repeat."""
+    said = "".join(html_of(notebook, "findings"))
+    cautions = [text for text in map(escape, warnings_of(notebook)) if text not in said]
+    return [
+        *html_of(notebook, "notice"),
+        *(f'<p class="notice"><b>Take care:</b> {text}.</p>' for text in cautions[:_MOST_CAUTIONS]),
     ]
-    template = TEMPLATES.get_template("index.html.j2")
-    return template.render(title="webkb-lab studies", notices=notices, studies=entries)
 
 
-def check_index(folder: Path, kind: str) -> bool:
-    """Whether `index.html` may be written there: someone else's, or another kind's, stays."""
-    index = folder / "index.html"
-    if not index.is_file() or _INDEX_TITLES[kind] in index.read_bytes()[:1000]:
-        return True
-    warn(f"{index} is not a {kind}'s report, so it is left as it is; name another folder")
-    return False
+def _link_reports(page: BeautifulSoup, neighbours: Collection[str]) -> None:
+    """A link to a notebook leads to its report, or without one becomes plain text."""
+    for link in page.select(".text_cell a[href$='.ipynb']:not([href*='/'])"):
+        if (name := short_name(Path(unquote(str(link["href"]))))) in neighbours:
+            link["href"] = f"{quote(name)}.html"
+        else:
+            link.unwrap()
 
 
 def title_of(notebook: NotebookNode) -> str:
@@ -88,7 +102,7 @@ def html_of(notebook: NotebookNode, role: str) -> list[str]:
     return [output.data["text/html"] for output in marked(notebook, role)]
 
 
-def _mark(notebook: NotebookNode, role: str, key: str) -> Any:
+def mark_of(notebook: NotebookNode, role: str, key: str) -> Any:
     return next((output.metadata[MARK][key] for output in marked(notebook, role)), "")
 
 
@@ -108,5 +122,9 @@ def _is_in_body(output: NotebookNode) -> bool:
 
 def _static(output: NotebookNode) -> NotebookNode:
     if "data" in output:
+        for kind in {"image/png", "image/jpeg"} & set(output.data):
+            output.metadata.setdefault(kind, {}).setdefault(
+                "alt", output.data.get("text/plain", "")
+            )
         output.data = {kind: output.data[kind] for kind in _STATIC_TYPES if kind in output.data}
     return output

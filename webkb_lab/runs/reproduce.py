@@ -10,9 +10,10 @@ from nbformat import NotebookNode
 
 from webkb_lab.corpus.load import NAMED, corpus_name, load
 from webkb_lab.corpus.select import labelled
-from webkb_lab.errors import InputError, check_choice, check_seed
-from webkb_lab.files import PathLike, check_output, make_folder, write_text, write_together
+from webkb_lab.errors import InputError, check_choice, check_seed, warn
+from webkb_lab.files import PathLike, check_output, make_folder, write_together
 from webkb_lab.runs.execute import execute, notebook_text
+from webkb_lab.runs.index import check_index, data_links, finished, index_links, write_indexes
 from webkb_lab.runs.notebooks import (
     bundled_studies,
     facts_of,
@@ -20,13 +21,10 @@ from webkb_lab.runs.notebooks import (
     read_notebook,
     short_name,
 )
-from webkb_lab.runs.parameters import check_names, defaults_of, source_of
-from webkb_lab.runs.report import check_index, csv_name, index_html, report_html
-from webkb_lab.story.marks import recorded
+from webkb_lab.runs.parameters import RUNS_FOLDER, check_names, defaults_of, source_of
+from webkb_lab.runs.report import csv_name, report_html
+from webkb_lab.story.marks import recorded, warnings_of
 from webkb_lab.tables import csv_text
-
-# A study with this parameter is told where to keep the runs of a sweep of its own.
-RUNS_FOLDER = "runs_folder"
 
 
 def reproduce(
@@ -68,10 +66,14 @@ def reproduce(
         print(f"running the study {name}", file=sys.stderr)
         notebook = execute(path, own, folder / f"{name}.failed.ipynb")
         texts = {csv_name(name, key): csv_text(table) for key, table in recorded(notebook).items()}
-        texts |= {f"{name}.html": report_html(notebook), f"{name}.ipynb": notebook_text(notebook)}
+        links = [*index_links(folder, notebook, has_index), *data_links(name, notebook)]
+        html = report_html(notebook, links, neighbours={*paths, *finished(folder)})
+        texts |= {f"{name}.html": html, f"{name}.ipynb": notebook_text(notebook)}
         write_together({folder / file: text for file, text in texts.items()})
         if has_index:
-            write_text(folder / "index.html", index_html(_finished(folder)))
+            write_indexes(folder)
+        for caution in warnings_of(notebook):
+            warn(caution)
     return folder / ("index.html" if has_index else f"{name}.html")
 
 
@@ -107,14 +109,3 @@ def _check_corpus(corpus: str, notebooks: list[NotebookNode]) -> None:
         pages = load(corpus, links=False, hierarchy="classes" not in needs and "tree" in needs)
         if needs != {"pages"}:
             labelled(pages)
-
-
-def _finished(folder: Path) -> dict[str, NotebookNode]:
-    """The studies that have a report in the folder, the bundled ones first."""
-    names = dict.fromkeys(
-        [*bundled_studies(), *sorted(path.stem for path in folder.glob("*.ipynb"))]
-    )
-    whole = [
-        n for n in names if all((folder / f"{n}.{end}").is_file() for end in ("html", "ipynb"))
-    ]
-    return {name: read_notebook(folder / f"{name}.ipynb") for name in whole}

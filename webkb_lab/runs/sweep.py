@@ -16,20 +16,22 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from webkb_lab.corpus.load import SOURCES_LOG
-from webkb_lab.errors import InputError
+from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike, make_folder, write_text, write_together
 from webkb_lab.runs.execute import RunError, execute, notebook_text
+from webkb_lab.runs.index import check_index
 from webkb_lab.runs.notebooks import find_notebook, read_notebook
 from webkb_lab.runs.parameters import check_names, defaults_of, source_of
-from webkb_lab.runs.report import check_index, html_of, report_html, title_of
+from webkb_lab.runs.report import Link, notices_of, report_html, title_of
 from webkb_lab.runs.resume import Inputs
 from webkb_lab.runs.sweep_report import sweep_report
-from webkb_lab.story.marks import recorded
+from webkb_lab.story.marks import recorded, warnings_of
 from webkb_lab.tables import csv_text
 
 MAX_RUNS = 10_000
 RESULTS = "results.csv"
 PARTIAL_RESULTS = "results.partial.csv"
+_MOST_CAUTIONS = 10
 
 
 def sweep(
@@ -67,17 +69,18 @@ def sweep(
     swept = [name for name in choices if len(choices[name]) > 1]
     inputs = Inputs(path, folder)
 
-    def run(number: int, parameters: dict[str, Any]) -> tuple[pd.DataFrame, list[str], bool]:
+    def run(number: int, parameters: dict[str, Any]) -> tuple[pd.DataFrame, NotebookNode, bool]:
         words = [path.stem, f"run{number}", *(str(parameters[name]) for name in swept)]
         name = re.sub(r"[^\w.]+", "-", "-".join(words))[:100].rstrip("-")
         saved, key = folder / f"{name}.ipynb", inputs.key(parameters)
         earlier = None if restart else inputs.finished(saved, key)
         executed = earlier or _executed(path, parameters, saved, inputs, key)
         table = _results(executed, parameters).assign(notebook=saved.name)
-        return table, html_of(executed, "notice"), earlier is not None
+        return table, executed, earlier is not None
 
     tables, failures, reused = [], [], 0
     notices: list[str] = []
+    cautions: dict[str, None] = {}
     pool = ThreadPoolExecutor(jobs)
     try:
         runs = [
@@ -86,17 +89,20 @@ def sweep(
         ]
         for future in tqdm(runs, desc=path.stem, unit="run", disable=quiet):
             try:
-                table, said, was_done = future.result()
+                table, executed, was_done = future.result()
             except RunError as error:
                 failures.append(error)
             else:
                 tables.append(table)
-                notices, reused = notices + said, reused + was_done
+                notices, reused = notices + notices_of(executed), reused + was_done
+                cautions |= dict.fromkeys(warnings_of(executed))
                 write_text(folder / PARTIAL_RESULTS, csv_text(pd.concat(tables)))
     finally:
         pool.shutdown(cancel_futures=True)
 
-    if reused:
+    for caution in list(cautions)[:_MOST_CAUTIONS]:
+        warn(caution)
+    if reused and not quiet:
         print(f"kept {reused} of {count} runs from before; --restart repeats them", file=sys.stderr)
     if failures:
         kept = f"; the other results are in {folder / PARTIAL_RESULTS}" if tables else ""
@@ -129,7 +135,8 @@ def _executed(
         executed = execute(path, parameters, failed, **{SOURCES_LOG: str(log)})
         inputs.stamp(executed, key, log)
     # The notebook is written last, because it is what marks the run as finished.
-    write_text(saved.with_suffix(".html"), report_html(executed))
+    links = [Link("All the runs", "index.html"), Link("This notebook", saved.name)]
+    write_text(saved.with_suffix(".html"), report_html(executed, links))
     write_text(saved, notebook_text(executed))
     return executed
 

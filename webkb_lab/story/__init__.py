@@ -7,16 +7,16 @@ import json
 import os
 import platform
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 from html import escape
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from webkb_lab.errors import counted
+from webkb_lab.errors import counted, use_plain_warnings
 from webkb_lab.memory_cache import digest
 from webkb_lab.story.marks import MARK
 from webkb_lab.text.pages import text_column
@@ -25,6 +25,17 @@ INVENTED = (
     "The pages in this report are invented. They come from the bundled sample's generator, "
     "so its figures show how the workbench works and say nothing about real web pages."
 )
+_SHARES = {
+    "accuracy": "Accuracy",
+    "top_accuracy": "Top level right",
+    "hierarchical_f1": "Hierarchical F1",
+    "macro_f1": "Mean F1 of the classes",
+    "baseline": "Always the largest class",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+}
+_HEADINGS = _SHARES | {"protocol": "Tested on", "label": "Class", "build_seconds": "Build time (s)"}
 _LIBRARIES = (
     "webkb-lab",
     "numpy",
@@ -57,8 +68,7 @@ def begin(pages: pd.DataFrame) -> None:
 
     use_style()
     pd.set_option("display.html.use_mathjax", False)
-    # The usual format names a file on the author's machine, which a shared notebook should not.
-    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    use_plain_warnings()
     if pages.attrs.get("invented"):
         _show(f'<p class="notice"><b>{INVENTED}</b></p>', INVENTED, role="notice")
     name = _name(pages)
@@ -85,12 +95,34 @@ def table(
         options = {
             "index": False,
             "formatters": formats,
-            "float_format": "{:.3g}".format,
+            "float_format": _three_digits,
             "na_rep": "–",
         }
         html, text = frame.to_html(border=0, **options), frame.to_string(**options)
     heading = f'<p class="caption"><b>{escape(caption)}</b></p>' if caption else ""
     _show(f'{heading}<div class="table">{html}</div>', text, role="summary" if first else "table")
+
+
+def _three_digits(value: float) -> str:
+    """Or more, where three would need an exponent."""
+    digits = max(3, len(f"{abs(value):.0f}"))
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
+
+
+def scores(frame: pd.DataFrame, caption: str = "", first: bool = False) -> None:
+    """A table of the package's own scores, with its names and headings in words."""
+    from webkb_lab.story import words
+
+    names = {"model": words.title_of, "protocol": words.protocol}
+    shown = frame.assign(
+        **{key: frame[key].map(name) for key, name in names.items() if key in frame}
+    )
+    if "low" in frame:
+        ends = zip(frame["low"], frame["high"], strict=True)
+        shown["low"] = ["–" if pd.isna(low) else f"{low:.1%} to {high:.1%}" for low, high in ends]
+        shown = shown.drop(columns="high").rename(columns={"low": "95% interval"})
+    headings = {name: _HEADINGS.get(name, name[0].upper() + name[1:]) for name in shown}
+    table(shown.rename(columns=headings), caption, _SHARES.values(), first)
 
 
 def comparison(result: Any, first: bool = False) -> None:
@@ -108,10 +140,9 @@ def blocks(page: pd.DataFrame) -> None:
 def record(frame: pd.DataFrame, name: str = "results") -> None:
     """Hand a table to `sweep` and `reproduce`, which save it as CSV."""
     cells = frame.astype(object).where(frame.notna(), None).to_dict("split", index=False)
-    text = f"recorded {len(frame)} rows as {name!r}"
     data = json.dumps(cells, default=str)
     display(
-        {"text/plain": text},
+        {"text/plain": ""},
         raw=True,
         metadata={MARK: {"role": "data", "name": name, "data": data}},
     )
@@ -119,9 +150,14 @@ def record(frame: pd.DataFrame, name: str = "results") -> None:
 
 def findings(headline: str, *details: str) -> None:
     """The notebook's answer. A report opens with it, and the index quotes its headline."""
+    from webkb_lab.story.words import glossary
+
+    text = "\n".join(filter(None, [headline, *details]))
     items = "".join(f"<li>{escape(detail)}</li>" for detail in details if detail)
     html = f'<p class="headline"><b>{escape(headline)}</b></p><ul>{items}</ul>'
-    _show(html, "\n".join([headline, *details]), role="findings", headline=headline)
+    if terms := glossary(text):
+        html += f'<p class="glossary"><small>{escape(terms)}</small></p>'
+    _show(html, text, role="findings", headline=headline)
 
 
 def provenance(pages: pd.DataFrame, **settings: object) -> None:
@@ -138,5 +174,5 @@ def provenance(pages: pd.DataFrame, **settings: object) -> None:
         ),
         "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     }
-    frame = pd.DataFrame({"what": list(facts), "value": [str(fact) for fact in facts.values()]})
+    frame = pd.DataFrame({"What": list(facts), "Value": [str(fact) for fact in facts.values()]})
     table(frame, "How this was run")

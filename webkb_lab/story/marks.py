@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from webkb_lab.errors import WARNING_MARK
+
 # Every notebook imports this module, and nbformat takes seconds to import.
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -32,3 +34,11 @@ def recorded(notebook: NotebookNode) -> dict[str, pd.DataFrame]:
         marks = output.metadata[MARK]
         tables.setdefault(marks["name"], []).append(pd.DataFrame(**json.loads(marks["data"])))
     return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
+
+
+def warnings_of(notebook: NotebookNode) -> list[str]:
+    """What the notebook's cells warned of, each once."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    lines = "".join(output.text for output in outputs if output.get("name") == "stderr").split("\n")
+    found = (line.removeprefix(WARNING_MARK) for line in lines if line.startswith(WARNING_MARK))
+    return list(dict.fromkeys(found))

@@ -3,17 +3,23 @@
 import pandas as pd
 
 from webkb_lab import story
+from webkb_lab.errors import counted
 from webkb_lab.plots.style import title_of
+from webkb_lab.story import words
 
+# A result that luck gives this seldom, in one direction, does not repeat.
+RARE = 0.025
+# The thesis printed six digits, so a tie must not count as a difference.
+TIE = 1e-6
 _HEADINGS = {
-    "title": "classifier",
-    "accuracy_published": "thesis",
-    "accuracy": "this run",
-    "range": "range of the draws",
-    "mean": "their mean",
-    "position": "the thesis lies",
-    "build_seconds_published": "thesis, build (s)",
-    "build_seconds": "this run, build (s)",
+    "title": "Classifier",
+    "accuracy_published": "Thesis",
+    "accuracy": "This run",
+    "range": "Range of the draws",
+    "mean": "Their mean",
+    "position": "Thesis against that range",
+    "build_seconds_published": "Thesis, build time (s)",
+    "build_seconds": "This run, build time (s)",
 }
 
 
@@ -23,15 +29,21 @@ def tables(cells: pd.DataFrame) -> None:
         title=cells["model"].map(title_of),
         range=[f"{cell.low:.1%} to {cell.high:.1%}" for cell in cells.itertuples()],
     )
+    if "table" in cells:
+        for name, scale, unit in (("accuracy", 100, "%"), ("build_seconds", 1, "")):
+            printed = scale * cells[f"{name}_published"]
+            shown[f"{name}_published"] = printed.map(f"{{:g}}{unit}".format, na_action="ignore")
     for (weighting, percent), rows in shown.groupby(
         ["representation", "train_percent"], sort=False
     ):
-        attributes = rows["attributes"].iloc[0]
-        caption = f"{title_of(weighting)}, {percent}% for training, {attributes:,} attributes"
+        caption = (
+            f"{title_of(weighting)}, {percent}% for training, {_tested(rows)} test pages, "
+            f"{rows['attributes'].iloc[0]:,} attributes"
+        )
         for first in _published(rows)[:1].itertuples():
             caption = f"Table {first.table}: {caption} (thesis: {first.attributes_published:,.0f})"
         table = rows.filter(_HEADINGS).dropna(axis=1, how="all").rename(columns=_HEADINGS)
-        story.table(table, caption, percent=["thesis", "this run", "their mean"])
+        story.table(table, caption, percent=["This run", "Their mean"])
 
 
 def other_choice(cells: pd.DataFrame, first_pages: pd.DataFrame, first_cells: pd.DataFrame) -> None:
@@ -47,57 +59,116 @@ def other_choice(cells: pd.DataFrame, first_pages: pd.DataFrame, first_cells: pd
     key = ["representation", "train_percent", "model"]
     both = cells.merge(first_cells[[*key, "accuracy"]], on=key, suffixes=("", "_first"))
     names = {
-        "accuracy_published": "thesis",
-        "accuracy_first": "first in path order",
+        "accuracy_published": "Thesis",
+        "accuracy_first": "First in path order",
         "accuracy": "webkb-600",
-        "mean": "random draws",
+        "mean": "Random draws",
     }
-    groups = [both["representation"], both["model"].map(title_of).rename("classifier")]
+    groups = [
+        both["representation"].map(title_of).rename("Data set"),
+        both["model"].map(title_of).rename("Classifier"),
+    ]
     means = both[list(names)].rename(columns=names).groupby(groups, sort=False).mean()
-    story.table(means.reset_index(), "Mean of the splits, by choice of pages", list(means))
+    caption = f"Mean of the splits, of {_tested(first_cells)} test pages, by choice of pages"
+    story.table(means.reset_index(), caption, list(means))
 
 
-def findings(cells: pd.DataFrame, draws_are: str, first_cells: pd.DataFrame | None) -> None:
-    """The headline is about the first classifier on the first representation."""
+def findings(
+    cells: pd.DataFrame,
+    draws_are: str,
+    first_cells: pd.DataFrame | None,
+    luck: pd.DataFrame | None = None,
+) -> None:
+    """The headline is about the first classifier on the first representation.
+
+    `luck` has its further draws: their `draw`, and whether the `pages` were "random" or "fixed".
+    """
     weighting, model = cells[["representation", "model"]].iloc[0]
+    name = _name(weighting, model)
 
     def leading(table: pd.DataFrame) -> pd.DataFrame:
         return table[(table["model"] == model) & (table["representation"] == weighting)]
 
+    known = _published(cells)
+    opening = [
+        f"{name} scores {_span(leading(cells)['accuracy'])}, on {_tested(cells)} test pages. The "
+        "thesis has no figure for these pages and this classifier, so this run cannot say whether "
+        "it repeats."
+    ]
+    if luck is not None and len(luck) and len(leading(known)):
+        opening = _against_luck(name, leading(known), luck)
     means = cells.groupby(["representation", "model"])["mean"].mean().sort_values(ascending=False)
     ranking = "; ".join(f"{_name(*key)} {mean:.1%}" for key, mean in means.items())
-    headline = f"{_name(weighting, model)} scores {_span(leading(cells)['accuracy'])}"
-    known = _published(cells)
-    outside = known[known["position"] != "within"] if len(known) else known
-    if len(leading(known)):
-        headline += (
-            f", where the thesis reports {_span(leading(known)['accuracy_published'])}; "
-            f"{len(outside)} of its {len(known)} figures lie outside the range of {draws_are}"
-        )
     story.findings(
-        f"{headline}.",
-        *(_outside(outside) if len(outside) else []),
-        f"Averaged over {draws_are} and the splits: {ranking}.",
-        f"A cell's draws span {100 * (cells['high'] - cells['low']).mean():.0f} points on average, "
-        "so a difference of a few points on one split says little.",
+        *opening,
+        *_outside(known, draws_are),
+        f"Averaged over the splits and {draws_are}: {ranking}.",
+        f"The draws of one result span {100 * (cells['high'] - cells['low']).mean():.0f} points on "
+        "average, so a difference of a few points on one split says little.",
         ""
         if first_cells is None
         else "On the first pages of each class in path order, where the site is a clue to the "
-        f"class, {_name(weighting, model)} scores {_span(leading(first_cells)['accuracy'])}.",
+        f"class, {name} scores {_span(leading(first_cells)['accuracy'])}.",
         _attribute_gap(known),
     )
 
 
-def _outside(cells: pd.DataFrame) -> list[str]:
+def _against_luck(name: str, known: pd.DataFrame, luck: pd.DataFrame) -> list[str]:
+    """A draw's splits share their shuffle, so it is their mean that is lucky or not."""
+    claimed = known["accuracy_published"].mean()
+    luck = luck[luck["train_percent"].isin(known["train_percent"])]
+    means = luck.groupby(["pages", "draw"])["accuracy"].mean()
+    drawn, seeds = means["random"], means["fixed"]
+    is_high = claimed >= drawn.median()
+    side = "high" if is_high else "low"
+
+    def reaching(values: pd.Series) -> int:
+        return int((values >= claimed - TIE if is_high else values <= claimed + TIE).sum())
+
+    # The thesis's own draw counts as one more, so that a few draws cannot make it rare.
+    if (reaching(drawn) + 1) / (len(drawn) + 1) <= RARE:
+        verdict = f"The thesis's result does not repeat, and is unusually {side}"
+    elif 1 / (len(drawn) + 1) > RARE and not reaching(drawn):
+        verdict = "There are too few draws to tell whether the thesis's result repeats"
+    else:
+        verdict = "The thesis's result repeats, within the luck of the draw"
+    nearest = (seeds - claimed).abs().idxmin()
     return [
-        f"For {_name(weighting, model)}, the thesis lies {position} every draw in "
-        f"Table{'s' * (len(rows) > 1)} {', '.join(rows['table'])}: it reports "
-        + ", ".join(f"{accuracy:.1%}" for accuracy in rows["accuracy_published"])
-        + f", and the draws run from {rows['low'].min():.1%} to {rows['high'].max():.1%}."
-        for (weighting, model, position), rows in cells.groupby(
-            ["representation", "model", "position"], sort=False
-        )
+        f"{verdict}: it reports {claimed:.1%} for {name}, and {reaching(drawn) or 'none'} of "
+        f"{counted(len(drawn), 'random draw')} of 600 pages and a split scored as {side} (their "
+        f"mean is {drawn.mean():.1%}, and they run from {_span(drawn)}).",
+        f"Those figures are means of {counted(len(known), 'split')}, of {_tested(known)} test "
+        f"pages. On {words.corpus('webkb-600')}, this run scores {_span(known['accuracy'])}, "
+        f"where the thesis reports {_span(known['accuracy_published'])}.",
+        f"The thesis gave neither its pages nor its seed. On webkb-600, "
+        f"{counted(len(seeds), 'seed')} average {seeds.mean():.1%}, and "
+        f"{reaching(seeds) or 'none'} scored as {side} as the thesis; the nearest, seed {nearest}, "
+        f"gives {seeds[nearest]:.1%}.",
     ]
+
+
+def _outside(known: pd.DataFrame, draws_are: str) -> list[str]:
+    if known.empty:
+        return []
+    outside = known[known["position"] != "within"]
+    groups = outside.groupby(["representation", "model", "position"], sort=False)
+    places = [
+        f"{_name(weighting, model)} is {position} it in "
+        f"Table{'s' * (len(rows) > 1)} {words.joined(rows['table'])}"
+        for (weighting, model, position), rows in groups
+    ]
+    # Of one more draw, the chance is 2 in (draws + 1) that it is the highest or the lowest.
+    by_chance = (2 / (known["draws"] + 1)).sum()
+    return [
+        f"Of the thesis's {len(known)} figures, {len(outside) or 'none'} "
+        f"{'falls' if len(outside) < 2 else 'fall'} outside the range of {draws_are}, where chance "
+        f"alone would put about {by_chance:.0f}{': ' * bool(places)}{'; '.join(places)}."
+    ]
+
+
+def _tested(cells: pd.DataFrame) -> str:
+    ends = (cells["test"].min(), cells["test"].max())
+    return " to ".join(dict.fromkeys(f"{count:,}" for count in ends))
 
 
 def _attribute_gap(known: pd.DataFrame) -> str:
@@ -105,7 +176,7 @@ def _attribute_gap(known: pd.DataFrame) -> str:
         return ""
     attributes = known.groupby("representation")[["attributes", "attributes_published"]].first()
     ours, theirs = attributes.loc["tfidf"] - attributes.loc["binary"]
-    return (
+    return bool(ours > 0) * (
         f"The tf-idf set has {ours:.0f} more attributes than the binary set (thesis: "
         f"{theirs:.0f}), because the recipe removes only the first occurrence of each stop word."
     )

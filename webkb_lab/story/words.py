@@ -1,0 +1,84 @@
+"""The package's names, in words that a report's reader can follow."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from webkb_lab.errors import counted
+from webkb_lab.plots.style import title_of
+
+_CORPORA = {
+    "webkb": "all of WebKB (university pages of 1997)",
+    "WebKB-4": "WebKB-4 (university pages of 1997, in four classes)",
+    "webkb-600": "webkb-600 (600 university pages of 1997, chosen as the thesis describes)",
+    "sample": "the sample (invented pages)",
+}
+_BEST = "this package's own model, which also reads a page's address, markup and incoming links"
+_PROTOCOLS = {
+    "cv": "5 random folds",
+    r"cv:\s*(\d+)": r"\1 random folds",
+    r"cv:\s*(\d+)\s*\D\s*(\d+)": r"\1 random folds, \2 times",
+    r"split:(.+)": r"one split with \1% for training",
+    "by-site": "unseen sites",
+    "by-university": "unseen universities",
+}
+_GLOSSARY = {
+    r"\bthesis\b": "The thesis is Theab's “Text Extraction Algorithm for Web Text Classification” "
+    "(2010).",
+    "tf-idf": "Tf-idf weighs a word by how often a page has it and how few other pages do; binary "
+    "only notes that it is there.",
+    r"C4\.5": "C4.5 is a decision tree.",
+    "[Dd]iscretiz": "To discretize is to cut each weight into a few ranges.",
+    r"\bSVM": "An SVM is a support vector machine.",
+    r"\bLSI\b": "LSI, latent semantic indexing, blends all the terms into a few new features.",
+    "random folds": "With random folds, each page is tested by a model that was trained on the "
+    "other folds, which may hold pages of the same site.",
+    "unseen sites": "On unseen sites, no training page is from a test page's site.",
+    r"points \(": "Points are percentage points of accuracy, with the 95% interval in brackets.",
+    r"\bsure(ly)?\b": "A difference is sure if its 95% interval leaves out zero.",
+}
+
+
+def corpus(pages: pd.DataFrame | str) -> str:
+    """A corpus's name, and what it is if it is one of the package's."""
+    name = pages if isinstance(pages, str) else pages.attrs.get("corpus", "your pages")
+    is_namesake = name == "sample" and not isinstance(pages, str) and "invented" not in pages.attrs
+    return name if is_namesake else _CORPORA.get(name, name)
+
+
+def model(name: str, explained: bool = False) -> str:
+    """In a sentence, where a bare `best` would be read as praise."""
+    return f"“best”{f' ({_BEST})' * explained}" if name == "best" else title_of(name)
+
+
+def protocol(name: object) -> str:
+    for pattern, wording in _PROTOCOLS.items():
+        if found := re.fullmatch(pattern, str(name)):
+            return found.expand(wording)
+    return str(name)
+
+
+def tested(pages: int, protocol_name: object) -> str:
+    """`4,199 test pages, 5 random folds`."""
+    return f"{counted(pages, 'test page')}, {protocol(protocol_name)}"
+
+
+def joined(items: Iterable[object], last: str = "and") -> str:
+    *others, final = [str(item) for item in items] or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def leaders(scores: pd.Series) -> list[str]:
+    """The names with the highest score: several, if they tie."""
+    return list(scores.index[np.isclose(scores, scores.max(), rtol=0, atol=1e-9)])
+
+
+def points(gain: float) -> str:
+    return f"{100 * gain:+z.1f}".replace("-", "−")
+
+
+def glossary(text: str) -> str:
+    """What a stranger needs in order to read the text."""
+    return " ".join(meaning for term, meaning in _GLOSSARY.items() if re.search(term, text))
