@@ -138,7 +138,7 @@ def cli(capsys):
 
 
 @contextmanager
-def serving():
+def serving(tls=None):
     state = SimpleNamespace(routes={}, requests=[], times=[], agents=set())
 
     class Handler(BaseHTTPRequestHandler):
@@ -162,7 +162,9 @@ def serving():
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        state.url = f"http://127.0.0.1:{running.server_port}"
+        state.url = f"{'https' if tls else 'http'}://127.0.0.1:{running.server_port}"
+        if tls:
+            running.socket = tls.wrap_socket(running.socket, server_side=True)
         threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
         yield state
         running.shutdown()

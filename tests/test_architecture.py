@@ -15,7 +15,8 @@ import webkb_lab as lab
 from webkb_lab.runs.notebooks import bundled_studies
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
-LAYERS = """errors files startup batches urls workbooks tables disk_cache memory_cache
+LAYERS = """errors inputs files startup compiled dtypes batches urls workbooks
+    tables disk_cache memory_cache
     text corpus features models mining plots evaluation labelling cluster export story runs explorer
     cli compat""".split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,10 +52,11 @@ def test_the_dependencies_are_what_is_imported():
     listed = [*project["dependencies"], *extras["encoder"], *extras["cluster"]]
     modules = {name[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
     owners = packages_distributions()
+    # Python has zstd from 3.14, as compression.zstd.
     used = {
         owners[module][0].lower().replace("_", "-")
-        for module in modules - sys.stdlib_module_names - {"webkb_lab"}
-    }
+        for module in modules - sys.stdlib_module_names - {"webkb_lab", "compression", "backports"}
+    } | {"backports-zstd"}
     assert used | PROGRAMS == {line.partition(">=")[0] for line in listed}
 
 

@@ -2,11 +2,17 @@
 
 import os
 import shutil
+import signal
+import stat
+import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from signal import SIGTERM
+from threading import current_thread, main_thread
 
+from webkb_lab import inputs
 from webkb_lab.errors import InputError
 
 PathLike = str | os.PathLike[str]
@@ -15,54 +21,118 @@ NOTEBOOK_FOLDERS = "WEBKB_LAB_NOTEBOOK_FOLDERS"
 
 
 @contextmanager
-def atomic_path(target: PathLike) -> Iterator[Path]:
-    """A scratch path that replaces `target` only if the block ends without an error."""
+def atomic_path(target: PathLike, updating: bool = False) -> Iterator[Path]:
+    """A scratch path that replaces `target` only if the block ends without an error.
+
+    It never replaces a file that was read as an input, unless it is `updating` that file.
+    """
+    if not updating:
+        inputs.claim_output(target)
+    _check_replaceable(target)
     target = Path(target).expanduser().resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"cannot write {target}: it is a folder or a device; name a file")
-    scratch = target.with_name(f".{uuid.uuid4().hex}.part")
+    scratch = target.with_name(_scratch_name())
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield scratch
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
+        with _tidy_when_terminated():
+            try:
+                if target.exists():
+                    # From the start, so that a private file's successor is never open to others.
+                    scratch.touch(0o600)
+                    shutil.copymode(target, scratch)
+                yield scratch
+                scratch.replace(target)
+            finally:
+                scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {target}: {error.strerror or error}") from error
+    if not updating:
+        inputs.note_written(target)
 
 
 @contextmanager
 def scratch_folder(beside: PathLike) -> Iterator[Path]:
     """A hidden folder on the same disk as a target, removed when the block ends."""
-    parent = make_folder(Path(beside).expanduser().resolve().parent)
-    scratch = make_folder(parent / f".{uuid.uuid4().hex}.part")
+    scratch = make_folder(Path(beside).expanduser().resolve().parent) / _scratch_name()
+    with _tidy_when_terminated():
+        try:
+            yield make_folder(scratch)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _scratch_name() -> str:
+    return f".{uuid.uuid4().hex}.part"
+
+
+class _Terminated(BaseException):
+    pass
+
+
+@contextmanager
+def _tidy_when_terminated() -> Iterator[None]:
+    """SIGTERM would end the process on the spot. This lets the block clear up first."""
+    if current_thread() is not main_thread() or signal.getsignal(SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    received = []
+
+    def unwind(*_: object) -> None:
+        received.append(SIGTERM)
+        raise _Terminated
+
+    signal.signal(SIGTERM, unwind)
     try:
-        yield scratch
+        yield
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        signal.signal(SIGTERM, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(SIGTERM)
 
 
-def write_text(target: PathLike, text: str) -> None:
-    write_together({Path(target): text})
+def write_text(target: PathLike, text: str, updating: bool = False) -> None:
+    write_together({Path(target): text}, updating)
 
 
-def write_together(texts: Mapping[Path, str]) -> None:
+def write_together(texts: Mapping[Path, str], updating: bool = False) -> None:
     """Write several files, replacing none until all are complete."""
     with ExitStack() as stack:
         for target, text in texts.items():
-            stack.enter_context(atomic_path(target)).write_text(text, encoding="utf-8", newline="")
+            scratch = stack.enter_context(atomic_path(target, updating))
+            scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def check_output(target: PathLike, *inputs: PathLike | None) -> None:
-    """Refuse, before the work, a target that is a folder or would replace one of the inputs."""
-    path = Path(target).expanduser()
-    if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a name that is too long)
-        raise InputError(f"cannot write {target}: it is a folder; name a file")
-    for source in filter(None, inputs):
-        with suppress(OSError):
-            if path.samefile(source):
-                raise InputError(f"writing {target} would replace an input; name another file")
+def check_output(target: PathLike, *named_inputs: PathLike | None) -> None:
+    """Refuse, before the work, a target that cannot be written or would replace an input.
+
+    The files inside a named input need no naming: each is noted when it is read.
+    """
+    inputs.claim_output(target, *filter(None, named_inputs))
+    check_writable(target)
+
+
+def check_writable(target: PathLike) -> None:
+    _check_replaceable(target)
+    try:
+        above = Path(target).expanduser().resolve().parents
+        with tempfile.TemporaryFile(dir=next(folder for folder in above if folder.exists())):
+            pass
+    except OSError as error:
+        raise InputError(f"cannot write {target}: {error.strerror}") from error
+
+
+def _check_replaceable(target: PathLike) -> None:
+    try:
+        mode = Path(target).expanduser().stat().st_mode
+    except FileNotFoundError:
+        return
+    except (OSError, RuntimeError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write {target}: {reason}") from error
+    if not stat.S_ISREG(mode):
+        kind = "folder" if stat.S_ISDIR(mode) else "device"
+        raise InputError(f"cannot write {target}: it is a {kind}; name a file")
+    if not os.access(Path(target).expanduser(), os.W_OK):
+        raise InputError(f"cannot write {target}: it is read-only; name another file")
 
 
 def check_extension(path: PathLike, known: Iterable[str]) -> str:
@@ -80,8 +150,9 @@ def make_folder(folder: PathLike) -> Path:
     folder = Path(folder).expanduser()
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+        raise InputError(f"cannot make or write the folder {folder}: {error.strerror}") from error
     return folder
 
 

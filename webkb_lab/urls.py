@@ -1,12 +1,15 @@
-"""When two addresses name the same page, and which site a page is on."""
+"""Where a link leads, when two addresses name the same page, and which site a page is on."""
 
-import posixpath
 import re
 from functools import lru_cache
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
-_DEFAULT_PORTS = {"http": 80, "https": 443, "ftp": 21}
-_LINKABLE_SCHEMES = {*_DEFAULT_PORTS, "file"}
+from ada_url import join_url, normalize_url, replace_url
+
+_SCHEME = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*:")
+_QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
+# The host, port, path and query of a linkable address, once it is in the standard's spelling.
+_STANDARD = re.compile(r"(?:https?|ftp|file)://(?:[^/@]*@)?([^/]*?)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
 
@@ -30,10 +33,33 @@ def bare_host(host: str) -> str:
     return host.removeprefix("www.").removesuffix(".")
 
 
-def absolute(base: str, href: str) -> str:
-    """Where a link leads; empty if it is malformed."""
+def absolute(base: str, href: str, encoding: str = "utf-8") -> str:
+    """Where a link leads, by the WHATWG URL standard; empty if it is malformed.
+
+    `encoding` is the page's, in which a browser sends a query.
+    """
+    if not href.isascii() and not encoding.startswith("utf"):
+        href = _QUERY.sub(lambda parts: parts[1] + _in_encoding(parts[2], encoding), href)
     try:
-        return urljoin(base, href.strip())
+        if _SCHEME.match(base):
+            return join_url(base, href)
+        # The standard has no answer for a page without an address, whose links stay relative.
+        return normalize_url(href) if _SCHEME.match(href) else urljoin(base, href.strip())
+    except ValueError:
+        return ""
+
+
+def _in_encoding(query: str, encoding: str) -> str:
+    def escaped(letter: re.Match[str]) -> str:
+        return quote(letter[0].encode(encoding, "xmlcharrefreplace"), safe="")
+
+    return re.sub(r"[^\0-\x7f]", escaped, query)
+
+
+def bare_url(url: str) -> str:
+    """In the standard's spelling, without a fragment or a password; empty if it is malformed."""
+    try:
+        return replace_url(url, username="", password="", hash="")
     except ValueError:
         return ""
 
@@ -46,17 +72,19 @@ def page_key(url: str) -> str:
     final slash and the fragment make no difference.
     """
     try:
-        parts = urlsplit(url)
-        port = parts.port
+        parts = _STANDARD.match(normalize_url(url))
     except ValueError:
         return ""
-    if parts.scheme not in _LINKABLE_SCHEMES:
+    if not parts:
         return ""
-    host = bare_host(parts.hostname or "")
-    if port not in (None, _DEFAULT_PORTS.get(parts.scheme)):
-        host = f"{host}:{port}"
-    path = unquote(parts.path)
-    if "/." in path:
-        path = posixpath.normpath(path)
-    path = _INDEX_PAGE.sub("", path).rstrip("/")
-    return (host + path or "/") + (f"?{unquote(parts.query)}" if parts.query else "")
+    host, port, path, query = parts.groups("")
+    path = _INDEX_PAGE.sub("", _unescaped(path)).rstrip("/")
+    return (bare_host(host) + port + path or "/") + (f"?{_unescaped(query)}" if query else "")
+
+
+def _unescaped(text: str) -> str:
+    """Escapes that are not UTF-8 must still differ from each other."""
+    try:
+        return unquote(text, errors="strict")
+    except UnicodeDecodeError:
+        return unquote(text, "latin-1")

@@ -167,3 +167,37 @@ def test_pooled_and_reviewed_predictions_equal_the_serial_ones(dask, sample, tmp
         found = cluster.predict(model, sample[:60], **options)
     pd.testing.assert_frame_equal(found, model.predict(sample[:60], **options))
     assert found["trained_on"].tolist() == [True, False, False] * 20
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = "import webkb_lab as lab\nwith lab.Cluster('local:1') as cluster:\n"
+    script += "    print(cluster.extract('sample', 'out.parquet'))"
+    (tmp_path / "job.py").write_text(script, encoding="utf-8")
+    assert (
+        subprocess.check_output([sys.executable, "job.py"], cwd=tmp_path, timeout=200) == b"300\n"
+    )
+
+
+@pytest.mark.parametrize("work", ["extract", "predict"])
+def test_the_only_worker_is_killed(own_dask, copies, extracted, tmp_path, until, monkeypatch, work):
+    monkeypatch.setattr("webkb_lab.cluster.workers.IDLE_SECONDS", 1)
+    dask = own_dask(1)
+    jobs = {"extract": (copies, tmp_path / "out.parquet"), "predict": ("page-types", extracted)}
+    with lab.Cluster(dask.address) as cluster, ThreadPoolExecutor() as pool:
+        run = pool.submit(getattr(cluster, work), *jobs[work])
+        until(lambda: run.done() or any(dask.client.processing().values()))
+        dask.workers[0].kill()
+        with pytest.raises(lab.InputError, match=r"no worker|a worker died"):
+            run.result()
+
+
+def test_workers_name_a_partial_page_and_spare_an_input(dask, write, cli):
+    head = b"WARC/1.1\r\nWARC-Type: resource\r\nWARC-Target-URI: http://a.example/\r\n"
+    warc = head + b"WARC-Truncated: time\r\nContent-Length: 4\r\n\r\n<p>a\r\n\r\n"
+    folder = write({"a.warc": warc, "labels.csv": "file,label\na.warc,x"})
+    assert (
+        "partial copy of http://a.example/"
+        in cli("extract", folder, "--scheduler", dask.address).err
+    )
+    ran = cli("extract", folder, "--scheduler", dask.address, "-o", folder / "labels.csv")
+    assert "would replace an input" in ran.err

@@ -116,3 +116,14 @@ def test_parquet_of_version_1_opens_whole(name):
     source = lab.load(FIXTURES / "pages")
     pd.testing.assert_frame_equal(pages[source.columns], source)
     assert pages["body"].equals(lab.extract_fields(source)["body"])
+
+
+def test_links_resolve_by_the_url_standard():
+    folder = "http://web.example/2020/http://a.example/d/"
+    links = '<meta charset="latin1"><a href="p.html">one</a><a href="/s?q=café">two</a>'
+    urls = [folder, f"{folder}p.html", *(f"http://web.example/s?q=caf%{n}" for n in ("E9", "E8"))]
+    pages = lab.load(pd.DataFrame({"url": urls, "html": [links, "a", "b", "c"]}))
+    assert pages["anchors"].tolist() == ["", "one", "two", ""]
+    items = "".join(f'<li><a href="?q=café&n={n}">Item {n}</a> <b>{n} kg</b>' for n in range(5))
+    listing = pd.DataFrame({"url": [folder], "html": [f'<meta charset="latin1"><ul>{items}</ul>']})
+    assert f"{folder}?q=caf%E9&n=0" in lab.find_records(listing)[0].iloc[0].tolist()

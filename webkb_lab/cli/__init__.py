@@ -3,6 +3,7 @@
 Commands import what they use when they run, so that `--help` answers at once.
 """
 
+import errno
 import os
 import sys
 import warnings
@@ -15,7 +16,10 @@ import webkb_lab as lab
 from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records, search, studies
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
+from webkb_lab.inputs import start_command
 from webkb_lab.startup import start_quickly
+
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     help="Classify, search and mine web pages, and reproduce the experiments as reports.",
@@ -49,6 +53,7 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     start_quickly()
+    start_command()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -64,8 +69,22 @@ def main(arguments: list[str] | None = None) -> None:
     except typer.TyperException as error:
         print_line("error", f"{error.format_message()} See webkb-lab --help.")
         status = 2
-    except BrokenPipeError:
-        # Whoever read the output has gone; Python must not try to flush to them again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 1
+    except OSError as error:
+        status = 1 if isinstance(error, BrokenPipeError) else 2
+        if status == 2:
+            is_output = error.filename is None and error.errno in _OUT_OF_ROOM
+            print_line(
+                "error", f"cannot write the output: {error.strerror}" if is_output else error
+            )
+        _abandon_stuck_output()
+    finally:
+        start_command(is_running=False)
     sys.exit(status or 0)
+
+
+def _abandon_stuck_output() -> None:
+    """Python would otherwise try to flush it again at exit, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -42,11 +42,12 @@ def dataset(
     from webkb_lab.features.weka_files import check_data_set_path, save_together
 
     check_data_set_path(output)
-    check_output(output, corpus, labels, test)
+    pair = (output.with_stem(f"{output.stem}-train"), output.with_stem(f"{output.stem}-test"))
+    for path in pair if split is not None or test else [output]:
+        check_output(path, corpus, labels, test)
     if split is not None and test:
         raise InputError("--split and --test both choose the test pages; give one")
     pages = chosen_pages(corpus, labels, classes, per_class, seed)
-    pair = (output.with_stem(f"{output.stem}-train"), output.with_stem(f"{output.stem}-test"))
     if split is not None:
         sides = [pages.iloc[rows] for rows in next(lab.PercentageSplit(split, seed).split(pages))]
         data = dict(

@@ -12,7 +12,8 @@ from webkb_lab.corpus.formats.parquet import INDEX_NAME, write_index
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
 from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, check_extension, scratch_folder
+from webkb_lab.files import PathLike, check_extension, check_writable, scratch_folder
+from webkb_lab.inputs import ReplacesInput, claim_output
 
 # A bucket's links are in one worker's memory at once; more buckets mean more, smaller reads.
 _PARTS_A_BUCKET = 12
@@ -23,7 +24,8 @@ def check_target(target: PathLike, source: Source) -> None:
     check_extension(target, [".parquet"])
     path, given = Path(target).expanduser().resolve(), path_of(source)
     if given and given.resolve().is_relative_to(path):
-        raise InputError(f"writing {target} would replace an input; name another file")
+        raise ReplacesInput(target)
+    check_writable(path.with_name(f"{path.name}.part") if path.is_dir() else path)
     is_ours = (path / INDEX_NAME).is_file()
     for entry in path.iterdir() if path.is_dir() else ():
         if not (is_ours and (entry.name == INDEX_NAME or entry.match("part-*.parquet"))):
@@ -64,6 +66,7 @@ def extract(
 
 def _replace(target: Path, fresh: Path, aside: Path) -> None:
     """A folder cannot be renamed over another, so the old one steps aside first."""
+    claim_output(target)
     try:
         if target.exists():
             target.rename(aside)

@@ -27,18 +27,23 @@ from webkb_lab.corpus.table import (
     REPEATED_NAME,
     as_frame,
     folder_facts,
+    noting_partial,
     readable_rows,
     report_skipped,
     row_size,
     unused_columns,
+    warn_of_pages,
 )
 from webkb_lab.files import atomic_path
+from webkb_lab.inputs import note_read
 from webkb_lab.memory_cache import digest
 from webkb_lab.urls import page_key
 
 BYTES_A_PART = 32_000_000
 # A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.
 _FILES_A_TASK = 500
+# Pages, each with a reason.
+_Named = list[tuple[str, str]]
 
 
 class Staged(NamedTuple):
@@ -73,15 +78,16 @@ def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
     shares = batches(_portable(pieces_at(path.resolve())), PAGES_A_PART, _piece_size, BYTES_A_PART)
     tasks = ((share, folder / str(number)) for number, share in enumerate(shares))
     results = workers.map("reading", _read, tasks)
-    parts = [part for staged, _ in results for part in staged]
+    parts = [part for staged, *_ in results for part in staged]
     kept = _first_of_each_name(parts)
-    skipped = [page for _, unreadable in results for page in unreadable]
+    skipped = [page for _, unreadable, _ in results for page in unreadable]
     for part, rows in zip(parts, kept, strict=True):
         if not rows.all():
             skipped += [
                 (n, REPEATED_NAME) for n in pd.read_feather(part.path, ["page"])["page"][~rows]
             ]
     report_skipped(skipped, str(source), sum(map(np.sum, kept)), any(p.has_html for p in parts))
+    warn_of_pages("partial", [page for *_, partial in results for page in partial])
     facts = all(part.facts[0] for part in parts), any(part.facts[1] for part in parts)
     return Corpus(parts, kept, unused_columns(*facts), False)
 
@@ -103,8 +109,11 @@ def _from_tables(source: Source, path: Path | None, folder: Path) -> Corpus:
 def _portable(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Workers open files on disk themselves. What lies inside an archive is read for them."""
     for piece in pieces:
-        on_disk = isinstance(piece, Unread) and isinstance(piece.opener, FileOpener)
-        yield from [piece] if on_disk else documents_in([piece])
+        if isinstance(piece, Unread) and isinstance(piece.opener, FileOpener):
+            note_read(piece.opener.path)
+            yield piece
+        else:
+            yield from documents_in([piece])
 
 
 def _piece_size(piece: Piece) -> int:
@@ -114,15 +123,16 @@ def _piece_size(piece: Piece) -> int:
     return 5 * len(piece.content) if isinstance(piece, Document) else 0
 
 
-def _read(pieces: list[Piece], stem: Path) -> tuple[list[Staged], list[tuple[str, str]]]:
-    skipped: list[tuple[str, str]] = []
+def _read(pieces: list[Piece], stem: Path) -> tuple[list[Staged], _Named, _Named]:
+    skipped: _Named = []
+    partial: _Named = []
     parts = []
-    rows = readable_rows(documents_in(pieces), skipped)
+    rows = noting_partial(readable_rows(documents_in(pieces), skipped), partial)
     for number, batch in enumerate(batches(rows, PAGES_A_PART, row_size, BYTES_A_PART)):
         pages = as_frame(batch)
         part = _staged(pages, stem.with_name(f"{stem.name}-{number}.arrow"))
         parts.append(part._replace(facts=folder_facts(pages)))
-    return parts, skipped
+    return parts, skipped, partial
 
 
 def _staged(pages: pd.DataFrame, path: Path) -> Staged:

@@ -59,7 +59,7 @@ class Cluster:
 
         `main` adds the four columns of `extract_main`.
         """
-        with failures_as_errors(self._workers.address):
+        with failures_as_errors(self._workers):
             return extraction.extract(self._workers, source, output, labels, main)
 
     def train(
@@ -117,7 +117,7 @@ class Cluster:
     @contextmanager
     def _parts(self, source: Source) -> Iterator[list[Part]]:
         """Any other source is first extracted, into a scratch folder in the working one."""
-        with failures_as_errors(self._workers.address), ExitStack() as stack:
+        with failures_as_errors(self._workers), ExitStack() as stack:
             path = path_of(source)
             if not (path and is_parquet(path) and extracted_files(path)):
                 path = stack.enter_context(scratch_folder("pages")) / "pages.parquet"

@@ -3,9 +3,11 @@
 import logging
 import os
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -132,6 +134,7 @@ def connect(address: str) -> Iterator[Workers]:
     with ExitStack() as stack:
         target: Any = address.rstrip("/")
         if local:
+            stack.enter_context(_script_not_rerun())
             target = LocalCluster(
                 n_workers=size, threads_per_worker=1, host="127.0.0.1",
                 dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
@@ -150,7 +153,21 @@ def connect(address: str) -> Iterator[Workers]:
 
 
 @contextmanager
-def failures_as_errors(address: str) -> Iterator[None]:
+def _script_not_rerun() -> Iterator[None]:
+    """A new process imports its parent's script, unless that is a module named `__main__`.
+
+    Workers need nothing of it, and one without a `__main__` guard would start a cluster in each.
+    """
+    main = sys.modules["__main__"]
+    own, main.__spec__ = getattr(main, "__spec__", None), ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        main.__spec__ = own
+
+
+@contextmanager
+def failures_as_errors(workers: Workers) -> Iterator[None]:
     from concurrent.futures import CancelledError
 
     from distributed import KilledWorker
@@ -163,6 +180,9 @@ def failures_as_errors(address: str) -> Iterator[None]:
             "workers died again and again on one task, probably for lack of memory; give them more"
         ) from error
     except (CancelledError, ClosedClientError) as error:
-        raise InputError(f"the scheduler at {address} went away; run the command again") from error
+        cause = f"the scheduler at {workers.address} went away"
+        if "data-lost" in (getattr(error, "reason", None) or ""):
+            cause = "a worker died, and what it held is lost"
+        raise InputError(f"{cause}; run the command again") from error
     except OSError as error:
         raise InputError(f"the cluster's work failed: {error}; run the command again") from error

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from selectolax.lexbor import LexborHTMLParser
 
 from webkb_lab.errors import InputError
-from webkb_lab.text.decoding import decode
+from webkb_lab.text.decoding import content_type_in, decode
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.text.markup import readable_source
 from webkb_lab.urls import host_of, is_web_url
@@ -22,7 +22,6 @@ _LEADING_BLOCK = re.compile(rb"(?:[ \t]*[^<\s][^\n]{0,8000}\n){1,100}(?:\r?\n|\Z
 _CERTAIN_HEADER = re.compile(
     rb"^(?:HTTP/\d|(?:content-(?:type|length)|mime-version|server|last-modified):)", re.I | re.M
 )
-_CONTENT_TYPE = re.compile(r"^content-type:(.*)", re.I | re.M)
 _WEB_ARCHIVE = re.compile(rb"^content-type:\s*multipart/related", re.I | re.M)
 _WEBKB_NAME = re.compile(r"(https?|ftp|file)[:_]\^\^([^^]*)(.*)", re.I)
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)([^\s>]+?)\s*-->", re.I)
@@ -35,6 +34,7 @@ class Document:
     """`headers` is None unless the HTTP headers are already apart from the content.
 
     `topic` is the path of the folders that it lies in, of which `label` is the first.
+    `partial` says why the content is not the whole page, and is empty if it is.
     """
 
     page: str
@@ -43,6 +43,7 @@ class Document:
     label: str | None = None
     headers: str | None = None
     topic: str | None = None
+    partial: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ def to_row(document: Document) -> Row:
         "site": host_of(url) if url else None,
         "label": document.label,
         "topic": document.topic,
+        "partial": document.partial,
     }
 
 
@@ -114,8 +116,7 @@ def _main_part(document: Document, mhtml: bytes) -> Document:
 def _html(document: Document) -> str:
     if isinstance(document.content, str):
         return document.content.encode("utf-8", "replace").decode().removeprefix("\ufeff")
-    declared = _CONTENT_TYPE.search(document.headers or "")
-    html = decode(document.content, declared[1].strip() if declared else None)
+    html = decode(document.content, content_type_in(document.headers or ""))
     start = html[:1024]
     has_stray_nul = "\0" in start and not start.lstrip("\0 \t\r\n").startswith("<")
     if has_stray_nul or document.content.startswith(_BINARY_SIGNATURES):

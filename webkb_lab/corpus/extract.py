@@ -8,6 +8,7 @@ import pandas as pd
 from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.table import COLUMNS
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import listing, warn
 from webkb_lab.files import PathLike, check_extension
 from webkb_lab.tables import TABLE_FORMATS, save_table
@@ -30,7 +31,7 @@ def extract_main(pages: Source) -> pd.DataFrame:
     A field is empty where the page has none. A table's rows keep their index and their columns.
     """
     is_corpus = isinstance(pages, pd.DataFrame) and set(COLUMNS) <= set(pages.columns)
-    is_ready = isinstance(pages, pd.DataFrame) and is_corpus and pages["html"].dtype == "str"
+    is_ready = isinstance(pages, pd.DataFrame) and is_corpus and pages["html"].dtype == TEXT_DTYPE
     corpus: pd.DataFrame = pages if is_ready else load_in_place(pages, False, allow_empty=True)
     found = main_fields_of(corpus)
     if own := [name for name in found if name in corpus and not corpus[name].equals(found[name])]:

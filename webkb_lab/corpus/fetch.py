@@ -1,5 +1,7 @@
 """The one HTTP client, and what it fetches: single pages and large downloads."""
 
+import os
+import string
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -7,21 +9,26 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
+from urllib.parse import quote
 
 import httpx
+from socksio import SOCKSError
 from tqdm import tqdm
 
 from webkb_lab import __version__
+from webkb_lab.corpus.codings import Body, content_of
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
 from webkb_lab.errors import InputError
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
-from webkb_lab.urls import is_web_url
+from webkb_lab.urls import absolute, is_web_url
 
 ROBOT_NAME = "webkb-lab"
 USER_AGENT = f"{ROBOT_NAME}/{__version__}"
 STALL_SECONDS = 20
 PAGE_SECONDS = 60
 MAX_REDIRECTS = 10
+_PROXIES = ("ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY")
+_CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 TOO_MANY_REDIRECTS = f"it redirects in a loop, or more than {MAX_REDIRECTS} times"
 
 
@@ -33,6 +40,7 @@ class Reply(NamedTuple):
     headers: httpx.Headers
     content: bytes
     redirect: str | None
+    partial: str = ""
 
     @property
     def is_success(self) -> bool:
@@ -44,35 +52,54 @@ class Reply(NamedTuple):
 
     def document(self, name: str) -> Document:
         headers = header_block(self.headers.multi_items())
-        return Document(name, self.content, self.url, headers=headers)
+        return Document(name, self.content, self.url, headers=headers, partial=self.partial)
 
 
-def http_client() -> httpx.Client:
+def http_client(stall_seconds: float = STALL_SECONDS) -> httpx.Client:
     """It follows no redirect by itself, so that each step can be checked."""
     headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
-    return httpx.Client(headers=headers, timeout=STALL_SECONDS)
+    try:
+        # Given a transport, httpx leaves NO_PROXY unread, which is moot without a proxy.
+        transport = None if _set_among(_PROXIES) else httpx.HTTPTransport()
+        return httpx.Client(headers=headers, timeout=stall_seconds, transport=transport)
+    except (OSError, ValueError, httpx.InvalidURL) as error:
+        names = _CERTIFICATES if isinstance(error, OSError) else (*_PROXIES, "NO_PROXY")
+        raise InputError(
+            f"nothing can be fetched with the {_set_among(names) or 'settings'} of this "
+            f"environment ({type(error).__name__}); mend it or unset it"
+        ) from error
+
+
+def _set_among(variables: Sequence[str]) -> str:
+    return " or ".join(
+        name for name, value in os.environ.items() if name.upper() in variables and value
+    )
 
 
 def get(
     client: httpx.Client, url: str, max_bytes: int, seconds: float, only_html: bool = False
 ) -> Reply:
-    """One request. Reading stops one byte past `max_bytes`; a failure is an InputError."""
+    """One request. Reading stops just past `max_bytes`; a failure is an InputError."""
     deadline = time.monotonic() + seconds
     too_slow = InputError(f"it took longer than the limit of {seconds:.3g} s to fetch")
 
     def read() -> Reply:
         content = bytearray()
         with _response(client, url) as response:
-            if response.is_success and (not only_html or _is_html(response.headers)):
-                _check_compression(response.headers)
-                for chunk in response.iter_bytes():
+            is_wanted = response.is_success and (not only_html or _is_html(response.headers))
+            if is_wanted:
+                for chunk in response.iter_raw():
                     content += chunk[: max_bytes + 1 - len(content)]
                     if len(content) > max_bytes:
                         break
                     if time.monotonic() > deadline:
                         raise too_slow
-        redirect = response.next_request and str(response.next_request.url)
-        return Reply(url, response.status_code, response.headers, bytes(content), redirect or None)
+        status, headers = response.status_code, response.headers
+        # httpx has undone the chunks, and fails if they end early.
+        coded = [item for item in headers.multi_items() if item[0] != "transfer-encoding"]
+        body = content_of(bytes(content), status, coded, max_bytes) if is_wanted else Body(b"")
+        redirect = _location(url, headers) if response.has_redirect_location else None
+        return Reply(url, status, headers, body.content, redirect, body.partial)
 
     try:
         return _started(read).result(seconds)
@@ -102,20 +129,31 @@ def _response(client: httpx.Client, url: str) -> Iterator[httpx.Response]:
         with client.stream("GET", url) as response:
             yield response
     except httpx.TimeoutException as error:
-        raise InputError(f"the server sent nothing for {STALL_SECONDS:g} s") from error
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OverflowError) as error:
-        raise InputError(f"it could not be fetched ({error or type(error).__name__})") from error
+        raise InputError(f"the server sent nothing for {client.timeout.read:g} s") from error
+    except (httpx.HTTPError, httpx.InvalidURL, SOCKSError, UnicodeError, OverflowError) as error:
+        raise InputError(f"it could not be fetched ({_cause(error)})") from error
+
+
+def _cause(error: Exception) -> str:
+    """With the variables that may be to blame."""
+    cause = str(error) or type(error).__name__
+    if "CERTIFICATE_VERIFY_FAILED" in cause:
+        return f"{cause}; {_set_among(_CERTIFICATES) or _CERTIFICATES[0]} names whom to trust"
+    if isinstance(error, httpx.ConnectError | httpx.ProxyError | SOCKSError) and _set_among(
+        _PROXIES
+    ):
+        return f"{cause}; check the proxy in {_set_among(_PROXIES)}"
+    return cause
+
+
+def _location(url: str, headers: httpx.Headers) -> str:
+    """A browser sends back the very bytes that it was given."""
+    written = next(value for name, value in headers.raw if name.lower() == b"location")
+    return absolute(url, quote(written, safe=string.punctuation + " ")) or "about:invalid"
 
 
 def _is_html(headers: httpx.Headers) -> bool:
     return "html" in (headers.get("Content-Type") or "html").lower()
-
-
-def _check_compression(headers: httpx.Headers) -> None:
-    """One gzip layer grows a chunk a thousandfold at most. The others have no such bound."""
-    layers = [name.lower() for name in headers.get_list("Content-Encoding", split_commas=True)]
-    if len(layers) > 1 or {"br", "zstd"} & set(layers):
-        raise InputError(f"it is compressed in a way that was not asked for ({', '.join(layers)})")
 
 
 def fetch_pages(urls: Sequence[str]) -> Iterator[Found]:
@@ -130,7 +168,7 @@ def fetch_pages(urls: Sequence[str]) -> Iterator[Found]:
 
 def _page(client: httpx.Client, url: str) -> Reply:
     for _ in range(MAX_REDIRECTS + 1):
-        reply = get(client, url, MAX_PAGE_BYTES, PAGE_SECONDS)
+        reply = get(client, absolute(url, url) or url, MAX_PAGE_BYTES, PAGE_SECONDS)
         if not reply.redirect:
             check_status(reply.status)
             if len(reply.content) > MAX_PAGE_BYTES:

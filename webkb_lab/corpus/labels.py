@@ -7,6 +7,7 @@ import pandas as pd
 
 from webkb_lab.corpus.formats.listed_pages import read_manifest
 from webkb_lab.corpus.formats.manifest import Listed, listed
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key
@@ -59,7 +60,9 @@ class Labeller:
     def labelled(self, pages: pd.DataFrame) -> pd.DataFrame:
         found = rows_of_pages(self._rows, pages)
         labels = [None if at is None else self._rows[at].label for at in found]
-        return pages.drop(columns="topic", errors="ignore").assign(label=pd.array(labels, "str"))
+        return pages.drop(columns="topic", errors="ignore").assign(
+            label=pd.array(labels, TEXT_DTYPE)
+        )
 
     def check_used(self, labelled_pages: int) -> None:
         if not labelled_pages:

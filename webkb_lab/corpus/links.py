@@ -12,6 +12,7 @@ import pandas as pd
 
 from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.decoding import declared_encoding
 from webkb_lab.text.pages import LINK_COLUMNS, text_column
 from webkb_lab.urls import absolute, is_network_url, page_key
 
@@ -90,7 +91,9 @@ def references(html: str, address: str) -> Iterator[Reference]:
     """The links that leave a page."""
     page, source = anatomy_of(html), page_key(address)
     base = absolute(address, page.base) or address
-    targets = {href: page_key(absolute(base, href)) for href in {link.href for link in page.links}}
+    hrefs = {link.href for link in page.links}
+    encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(html)
+    targets = {href: page_key(absolute(base, href, encoding)) for href in hrefs}
     others = set(targets.values()) - {"", source}
     summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"
     opening = summary.strip()[:OPENING_LENGTH]

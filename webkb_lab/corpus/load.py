@@ -59,8 +59,8 @@ def load(
     Returns
     -------
     Columns `page`, `html`, `headers`, `url`, `site` and `label`, and `university` for WebKB and
-    the sample. Nested folders add their path as `topic`. `attrs["skipped"]` lists each unreadable
-    page with the reason.
+    the sample. Nested folders add their path as `topic`. `attrs["skipped"]` lists each page that is
+    left out with the reason, and `attrs["partial"]` each one that is loaded but is not whole.
     """
     pages = _read(source, links)
     if not (allow_empty or pages["html"].ne("").any()):

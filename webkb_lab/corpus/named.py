@@ -12,6 +12,7 @@ from webkb_lab.corpus.formats.archives import tar_pieces
 from webkb_lab.corpus.formats.pieces import Piece, documents_in
 from webkb_lab.corpus.sources import table_at
 from webkb_lab.corpus.table import UNIVERSITIES, to_table
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError
 from webkb_lab.files import atomic_path, bundled, cache_folder
 from webkb_lab.text.settings import THESIS
@@ -37,7 +38,7 @@ THESIS_MIN_TERMS = 25
 
 def sample() -> pd.DataFrame:
     pages = table_at(bundled("data/sample.zip"), "the sample")
-    pages["university"] = pages["site"].str.split(".").str[-2].astype("str")
+    pages["university"] = pages["site"].str.split(".").str[-2].astype(TEXT_DTYPE)
     pages.attrs["invented"] = True
     return pages
 

@@ -30,7 +30,7 @@ def named(*suffixes: str) -> Callable[[Path], bool]:
 def _parquet(path: Path) -> pd.DataFrame:
     """A file that another program wrote is read as any DataFrame is."""
     pages, is_extracted = read_parquet(path)
-    pages.attrs["skipped"] = []
+    pages.attrs |= {"skipped": [], "partial": []}
     return pages if is_extracted else from_frame(pages)
 
 

@@ -15,6 +15,7 @@ from webkb_lab.corpus.formats.opening import (
     opener_in,
 )
 from webkb_lab.corpus.formats.pieces import documents_in
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError, listing, warn
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
@@ -25,15 +26,20 @@ _ROWS_A_BATCH, _CHARACTERS_A_BATCH = 10_000, 4_000_000
 
 
 def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
-    """One row a readable page. `attrs["skipped"]` holds the others as (page, reason)."""
+    """One row a readable page. `attrs["skipped"]` holds the others as (page, reason).
+
+    `attrs["partial"]` names, in the same way, the rows that are not their whole page.
+    """
     skipped: list[tuple[str, str]] = []
+    partial: list[tuple[str, str]] = []
     reading = tqdm(documents, desc="reading", unit=" pages", delay=5, leave=False, disable=None)
-    rows = _named_once(readable_rows(reading, skipped), skipped)
+    rows = noting_partial(_named_once(readable_rows(reading, skipped), skipped), partial)
     parts = list(map(as_frame, batches(rows, _ROWS_A_BATCH, row_size, _CHARACTERS_A_BATCH)))
     report_skipped(skipped, source, sum(map(len, parts)), bool(parts))
+    warn_of_pages("partial", partial)
     pages = pd.concat(parts, ignore_index=True)
     pages = pages.drop(columns=unused_columns(*folder_facts(pages)))
-    pages.attrs["skipped"] = skipped
+    pages.attrs |= {"skipped": skipped, "partial": partial}
     return pages
 
 
@@ -45,6 +51,13 @@ def _named_once(rows: Iterable[Row], skipped: list[tuple[str, str]]) -> Iterator
         else:
             names.add(row["page"])
             yield row
+
+
+def noting_partial(rows: Iterable[Row], partial: list[tuple[str, str]]) -> Iterator[Row]:
+    for row in rows:
+        if row["partial"]:
+            partial.append((str(row["page"]), row["partial"]))
+        yield row
 
 
 def row_size(row: Row) -> int:
@@ -71,17 +84,23 @@ def report_skipped(skipped: list[tuple[str, str]], source: str, read: int, any_h
         raise InputError(f"no page in {source} can be read: {listing(reasons, 2)}")
     if not any_html:
         raise InputError(f"no pages in {source}: it is empty or holds no HTML files")
-    for reason in reasons[:_MOST_WARNINGS]:
-        warn(f"skipped {reason}")
-    if (more := len(reasons) - _MOST_WARNINGS) > 0:
-        warn(f'skipped {more} more pages; load(...).attrs["skipped"] has them all')
+    warn_of_pages("skipped", skipped)
+
+
+def warn_of_pages(kind: str, pages: list[tuple[str, str]]) -> None:
+    """`kind` is the key of `attrs` that lists them."""
+    did = "skipped" if kind == "skipped" else "loaded a partial copy of"
+    for page, reason in pages[:_MOST_WARNINGS]:
+        warn(f"{did} {page}: {reason}")
+    if (more := len(pages) - _MOST_WARNINGS) > 0:
+        warn(f'{did} {more} more pages; load(...).attrs["{kind}"] has them all')
 
 
 def as_frame(rows: list[Row]) -> pd.DataFrame:
     """With `topic` and `university`: only the whole corpus shows whether they mean anything."""
-    pages = pd.DataFrame(rows, columns=[*COLUMNS, "topic"], dtype="str")
+    pages = pd.DataFrame(rows, columns=[*COLUMNS, "topic"], dtype=TEXT_DTYPE)
     folders = [f"/{row['page']}".split("/")[-2] for row in rows]
-    return pages.assign(university=pd.array(folders, dtype="str"))
+    return pages.assign(university=pd.array(folders, dtype=TEXT_DTYPE))
 
 
 def folder_facts(pages: pd.DataFrame) -> tuple[bool, bool]:
@@ -130,9 +149,9 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     for name in given.columns.difference(COLUMNS, sort=False):
         pages[name] = given[name]
     if "site" in given:
-        pages["site"] = given["site"].astype("str").fillna(pages["site"])
+        pages["site"] = given["site"].astype(TEXT_DTYPE).fillna(pages["site"])
     skipped = [*frame.attrs.get("skipped", []), *pages.attrs["skipped"]]
-    pages.attrs = {**frame.attrs, "skipped": skipped}
+    pages.attrs = {"partial": [], **frame.attrs, "skipped": skipped}
     return pages
 
 

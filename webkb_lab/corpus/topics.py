@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError, check_choice, listing
 from webkb_lab.text.pages import text_column
 
@@ -27,14 +28,14 @@ def nodes_of(paths: Iterable[str]) -> list[str]:
 
 
 def is_under(paths: pd.Series, node: str) -> pd.Series:
-    return (paths.astype("str") + "/").str.startswith(f"{node}/", na=False)
+    return (paths.astype(TEXT_DTYPE) + "/").str.startswith(f"{node}/", na=False)
 
 
 def with_topics(pages: pd.DataFrame) -> pd.DataFrame:
     """The corpus with whole paths as its labels. A label that was changed since loading wins."""
     pairs = zip(text_column(pages, "label"), text_column(pages, "topic"), strict=True)
     paths = [tidy_path(topic if topic.startswith(f"{label}/") else label) for label, topic in pairs]
-    return pages.assign(label=pd.array([path or None for path in paths], dtype="str"))
+    return pages.assign(label=pd.array([path or None for path in paths], dtype=TEXT_DTYPE))
 
 
 def find_node(name: str, paths: Iterable[str]) -> str:

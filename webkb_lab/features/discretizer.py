@@ -4,13 +4,13 @@ import math
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from webkb_lab.compiled import compiled
 from webkb_lab.features.matrices import (
     Matrix,
     canonical,
@@ -97,7 +97,7 @@ def bin_counts(X: sparse.csr_matrix, targets: np.ndarray, cuts: Cuts) -> np.ndar
     return table
 
 
-@njit(cache=True)
+@compiled()
 def _bins(
     columns: np.ndarray, values: np.ndarray, starts: np.ndarray, points: np.ndarray
 ) -> np.ndarray:
@@ -110,7 +110,7 @@ def _bins(
     return bins
 
 
-@njit(cache=True)
+@compiled()
 def _all_cuts(
     starts: np.ndarray,
     values: np.ndarray,
@@ -146,7 +146,7 @@ def _all_cuts(
     return cut_starts, points[:found].copy()
 
 
-@njit(cache=True)
+@compiled()
 def _accepted_cut(below: np.ndarray, first: int, last: int, xlogx: np.ndarray) -> int:
     """The level that starts the upper side of the best cut, or 0 if no cut pays for itself."""
     whole, rows = spread(below, first, last, xlogx)
@@ -165,7 +165,7 @@ def _accepted_cut(below: np.ndarray, first: int, last: int, xlogx: np.ndarray) -
     return best if (whole / rows - least) / LN2 > cost / rows else 0
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _spread_after_cut(
     below: np.ndarray, first: int, cut: int, last: int, xlogx: np.ndarray
 ) -> float:
@@ -180,7 +180,7 @@ def _spread_after_cut(
     return total
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _classes_present(below: np.ndarray, first: int, last: int) -> int:
     present = 0
     for c in range(below.shape[1]):

@@ -3,8 +3,9 @@
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from webkb_lab.compiled import compiled
 
 Matrix: TypeAlias = np.ndarray | sparse.spmatrix | sparse.sparray
 
@@ -38,7 +39,7 @@ def xlogx_table(largest: int) -> np.ndarray:
     return counts * np.log(np.maximum(counts, 1))
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def tally_column(
     values: np.ndarray,
     rows: np.ndarray,
@@ -80,7 +81,7 @@ def tally_column(
     return count
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def spread(below: np.ndarray, first: int, last: int, xlogx: np.ndarray) -> tuple[float, int]:
     """Rows times class entropy, in nats, of the levels from `first` up to `last`; and the rows."""
     rows = 0

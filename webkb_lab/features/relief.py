@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from webkb_lab.compiled import compiled
 from webkb_lab.features.matrices import Matrix, canonical
 
 
@@ -31,7 +31,7 @@ def relief_f(X: Matrix, y: Any, neighbours: int = 10) -> np.ndarray:
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _scores(
     rows: Arrays, columns: Arrays, lengths: np.ndarray, targets: np.ndarray, neighbours: int
 ) -> np.ndarray:
@@ -48,7 +48,7 @@ def _scores(
     return scores / len(targets)
 
 
-@njit(cache=True)
+@compiled()
 def _distances(rows: Arrays, columns: Arrays, lengths: np.ndarray, row: int) -> np.ndarray:
     """Two rows without a common feature are their two lengths apart; mend that for the rest."""
     column_starts, others, values = columns
@@ -60,7 +60,7 @@ def _distances(rows: Arrays, columns: Arrays, lengths: np.ndarray, row: int) -> 
     return distances
 
 
-@njit(cache=True)
+@compiled()
 def _add_differences(scores: np.ndarray, rows: Arrays, row: int, other: int, weight: float) -> None:
     starts, columns, values = rows
     here, there = starts[row], starts[other]

@@ -10,6 +10,7 @@ import pandas as pd
 from webkb_lab.corpus.formats.manifest import column_positions, find_header, listed, parse_manifest
 from webkb_lab.corpus.labels import in_a_cell, rows_of_pages, warn_of_strays
 from webkb_lab.corpus.load import Source, path_of
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.tables import spreadsheet_text
@@ -54,7 +55,7 @@ class LabelFile:
         """What it says of each page, and missing where it says nothing."""
         cells = [listed("", "", self._cell(row, name)).label for row in self._rows]
         said = [None if at is None else cells[at] for at in self.places]
-        return pd.Series(said, self._pages.index, "str")
+        return pd.Series(said, self._pages.index, TEXT_DTYPE)
 
     def start_anew(self, kept_elsewhere: pd.Series) -> None:
         """Forget the rows, unless that would lose a label."""
@@ -84,7 +85,7 @@ class LabelFile:
         table = io.StringIO()
         csv.writer(table, delimiter=self._delimiter).writerows([self._header, *self._rows])
         # Without the mark, Excel would not read it as UTF-8.
-        write_text(self.path, f"\ufeff{self._top}{table.getvalue()}")
+        write_text(self.path, f"\ufeff{self._top}{table.getvalue()}", updating=True)
 
     def _position(self, name: str) -> int | None:
         own = {cell.strip().lower(): at for at, cell in enumerate(self._header)}

@@ -12,6 +12,7 @@ from typing import Any
 
 from webkb_lab.errors import InputError, in_one_line, warn
 from webkb_lab.files import working_folders
+from webkb_lab.inputs import note_read
 
 _LOADED: dict[Path, tuple[bytes, ModuleType]] = {}
 
@@ -61,6 +62,7 @@ def _module(name: str) -> ModuleType:
 
 def _executed(path: Path) -> ModuleType:
     """A file is run again when it has changed, so that an edit takes effect in an open notebook."""
+    note_read(path)
     source = path.read_bytes()
     if path in _LOADED and _LOADED[path][0] == source:
         return _LOADED[path][1]

@@ -5,7 +5,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -150,6 +150,15 @@ def rerunnable(notebook: NotebookNode, parameters: Mapping[str, Any], folder: Pa
     if RUNS_FOLDER in parameters:
         kept[RUNS_FOLDER] = None
     return injected(notebook, kept)
+
+
+def named_files(values: Iterable[Any]) -> Iterator[str | Path]:
+    """The values, at any depth of lists, that may name a file which a run reads."""
+    for value in values:
+        if isinstance(value, list | tuple):
+            yield from named_files(value)
+        elif isinstance(value, str | Path):
+            yield value
 
 
 def source_of(value: Any, name: str) -> str:

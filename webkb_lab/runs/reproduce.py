@@ -21,7 +21,7 @@ from webkb_lab.runs.notebooks import (
     read_notebook,
     short_name,
 )
-from webkb_lab.runs.parameters import RUNS_FOLDER, check_names, defaults_of, source_of
+from webkb_lab.runs.parameters import RUNS_FOLDER, check_names, defaults_of, named_files, source_of
 from webkb_lab.runs.report import csv_name, report_html
 from webkb_lab.story.marks import recorded, warnings_of
 from webkb_lab.tables import csv_text
@@ -56,7 +56,8 @@ def reproduce(
         _check_corpus(given["corpus"], list(notebooks.values()))
     folder = Path(out or Path("reports", corpus_name(first) if first else next(iter(paths))))
     for name in paths:
-        check_output(folder / f"{name}.ipynb", *paths.values())
+        for end in ("ipynb", "html", "csv"):
+            check_output(folder / f"{name}.{end}", *paths.values(), *named_files(given.values()))
     folder = make_folder(folder)
     has_index = check_index(folder, "study")
 

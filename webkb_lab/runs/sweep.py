@@ -17,11 +17,11 @@ from tqdm import tqdm
 
 from webkb_lab.corpus.load import SOURCES_LOG
 from webkb_lab.errors import InputError, warn
-from webkb_lab.files import PathLike, make_folder, write_text, write_together
+from webkb_lab.files import PathLike, check_output, make_folder, write_text, write_together
 from webkb_lab.runs.execute import RunError, execute, notebook_text
 from webkb_lab.runs.index import check_index
 from webkb_lab.runs.notebooks import find_notebook, read_notebook
-from webkb_lab.runs.parameters import check_names, defaults_of, source_of
+from webkb_lab.runs.parameters import check_names, defaults_of, named_files, source_of
 from webkb_lab.runs.report import Link, notices_of, report_html, title_of
 from webkb_lab.runs.resume import Inputs
 from webkb_lab.runs.sweep_report import sweep_report
@@ -65,6 +65,8 @@ def sweep(
     for name, values in choices.items():
         source_of(values, name)
     folder = make_folder(out)
+    for name in (RESULTS, PARTIAL_RESULTS, "results.tex"):
+        check_output(folder / name, *named_files(choices.values()))
     has_index = check_index(folder, "sweep")
     swept = [name for name in choices if len(choices[name]) > 1]
     inputs = Inputs(path, folder)

@@ -76,7 +76,7 @@ def begin(pages: pd.DataFrame) -> None:
     classes = ", ".join(f"{label} {count:,}" for label, count in counts.items()) or "no labels"
     skipped = len(pages.attrs.get("skipped", []))
     text = f"{name}: {counted(len(pages), 'page')} ({classes})."
-    text += f" {skipped} unreadable pages were skipped." if skipped else ""
+    text += f" {skipped} more were skipped." if skipped else ""
     _show(f"<p>{escape(text)}</p>", text, role="corpus", name=name)
 
 

@@ -3,6 +3,7 @@
 import pandas as pd
 from tqdm import tqdm
 
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.main.reading import Main, read_main
 from webkb_lab.text.pages import each_text, text_column
@@ -22,7 +23,7 @@ def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
         else [getattr(page, name) for page in parts]
         for name in FIELDS
     }
-    return pd.DataFrame(columns, pages.index, dtype="str")
+    return pd.DataFrame(columns, pages.index, dtype=TEXT_DTYPE)
 
 
 def main_fields_of(pages: pd.DataFrame) -> pd.DataFrame:
@@ -31,4 +32,4 @@ def main_fields_of(pages: pd.DataFrame) -> pd.DataFrame:
         sources, "main text", len(pages), unit=" pages", delay=5, leave=False, disable=None
     )
     rows = [read_main(html, url) for html, url in reading]
-    return pd.DataFrame(rows, pages.index, MAIN_FIELDS, dtype="str")
+    return pd.DataFrame(rows, pages.index, MAIN_FIELDS, dtype=TEXT_DTYPE)

@@ -8,7 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from webkb_lab.compiled import compiled
 
 # These may stand inside a word. Every other tag ends one.
 INLINE_TAGS = (
@@ -62,7 +63,7 @@ def spaced(source: bytes) -> bytes:
     return _spaced(np.frombuffer(source, np.uint8), *_known_tags()[:2]).tobytes()
 
 
-@njit(cache=True)
+@compiled()
 def _spaced(page: np.ndarray, keys: np.ndarray, kinds: np.ndarray) -> np.ndarray:
     out, size = np.empty(len(page) + len(page) // 2, np.uint8), 0
     for at in range(len(page)):
@@ -78,7 +79,7 @@ def _spaced(page: np.ndarray, keys: np.ndarray, kinds: np.ndarray) -> np.ndarray
     return out[:size]
 
 
-@njit(cache=True)
+@compiled()
 def _extent(
     page: np.ndarray, keys: np.ndarray, kinds: np.ndarray, formats: np.ndarray
 ) -> tuple[int, int, int, int]:
@@ -119,7 +120,7 @@ def _extent(
     return deepest, attributes, names, reopened
 
 
-@njit(cache=True)
+@compiled()
 def _tag_at(page: np.ndarray, at: int) -> tuple[int, int, int]:
     """Where its name starts and ends, and where it stops. A comment or a script has no name."""
     if _has(page, at, _COMMENT):
@@ -133,7 +134,7 @@ def _tag_at(page: np.ndarray, at: int) -> tuple[int, int, int]:
     return start, end, _next(page, end, _CLOSE)
 
 
-@njit(cache=True)
+@compiled()
 def _count_attributes(page: np.ndarray, at: int, stop: int) -> int:
     count, in_word = 0, False
     while at < stop:
@@ -146,14 +147,14 @@ def _count_attributes(page: np.ndarray, at: int, stop: int) -> int:
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _name_start(page: np.ndarray, at: int) -> int:
     """0 if the `<` at this place starts no tag."""
     at += 1 + (at + 1 < len(page) and page[at + 1] == _SLASH)
     return at if at < len(page) and _A <= page[at] | _LOWER <= _Z else 0
 
 
-@njit(cache=True)
+@compiled()
 def _name_end(page: np.ndarray, at: int, stop: int) -> int:
     stop = min(stop, len(page))
     while at < stop and not (_is_space(page[at]) or page[at] in (_SLASH, _CLOSE)):
@@ -161,12 +162,12 @@ def _name_end(page: np.ndarray, at: int, stop: int) -> int:
     return at
 
 
-@njit(cache=True)
+@compiled()
 def _follows_link(page: np.ndarray, at: int) -> bool:
     return at >= 4 and (page[at - 4], page[at - 3], _lower(page[at - 2]), page[at - 1]) == _LINK_END
 
 
-@njit(cache=True)
+@compiled()
 def _next(page: np.ndarray, at: int, byte: int) -> int:
     # An unsigned index spares the test for a negative one.
     while at < len(page) and page[np.uint64(at)] != byte:
@@ -174,7 +175,7 @@ def _next(page: np.ndarray, at: int, byte: int) -> int:
     return at
 
 
-@njit(cache=True)
+@compiled()
 def _past(page: np.ndarray, at: int, text: np.ndarray) -> int:
     at = _next(page, at, text[0])
     while at < len(page) and not _has(page, at, text):
@@ -182,7 +183,7 @@ def _past(page: np.ndarray, at: int, text: np.ndarray) -> int:
     return min(at + len(text), len(page))
 
 
-@njit(cache=True)
+@compiled()
 def _has(page: np.ndarray, at: int, text: np.ndarray) -> bool:
     same = 0
     while same < len(text) and at + same < len(page) and _lower(page[at + same]) == text[same]:
@@ -190,17 +191,17 @@ def _has(page: np.ndarray, at: int, text: np.ndarray) -> bool:
     return same == len(text)
 
 
-@njit(cache=True)
+@compiled()
 def _is_space(byte: int) -> bool:
     return byte == _SPACE or 9 <= byte <= 13
 
 
-@njit(cache=True)
+@compiled()
 def _lower(byte: int) -> int:
     return byte | _LOWER if _A <= byte | _LOWER <= _Z else byte
 
 
-@njit(cache=True)
+@compiled()
 def _key(page: np.ndarray, start: int, end: int) -> int:
     """A number for some bytes in any case. Up to seven bytes, no two texts share one."""
     key = 0
@@ -209,7 +210,7 @@ def _key(page: np.ndarray, start: int, end: int) -> int:
     return key
 
 
-@njit(cache=True)
+@compiled()
 def _slot(keys: np.ndarray, key: int) -> int:
     """Where a hash table has the key, or would put it."""
     slot = key % (_SLOTS - 3)

@@ -7,6 +7,7 @@ from typing import Any
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.files import PathLike
+from webkb_lab.inputs import note_read
 from webkb_lab.text.decoding import read_text
 from webkb_lab.text.words import split_words
 
@@ -20,6 +21,7 @@ def parse_stop_words(text: str) -> frozenset[str]:
 
 
 def read_stop_words(path: PathLike) -> frozenset[str]:
+    note_read(path)
     return parse_stop_words(read_text(path))
 
 

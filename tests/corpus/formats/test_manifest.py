@@ -21,7 +21,7 @@ SAVED = {
 }
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*is not UTF-8")
 @pytest.mark.parametrize("way", ["manifest", "folder", "zip"])
 @pytest.mark.parametrize("name", SAVED)
 def test_a_manifest_as_people_save_it(write, name, way):
@@ -55,8 +55,11 @@ def test_missing_and_unlisted_files_are_reported(write):
         pages = lab.load(folder)
     assert pages["page"].tolist() == ["p/a.html"]
     assert pages["label"].isna().all()
-    assert pages.attrs["skipped"] == [("p/gone.html", "there is no such file")]
-    assert "p/c.html" in str(caught[0].message)
+    assert pages.attrs["skipped"] == [
+        *((name, "Labels.csv does not list it") for name in ("p/b é.html", "p/c.html")),
+        ("p/gone.html", "there is no such file"),
+    ]
+    assert "p/c.html" in str(caught[1].message)
 
 
 def test_a_dataframe_with_only_html():
@@ -81,3 +84,16 @@ def test_a_dataframe_as_a_manifest(write):
 def test_loading_a_corpus_again_changes_nothing(sample):
     part = sample[sample["label"] == "course"]
     pd.testing.assert_frame_equal(lab.load(part), part.reset_index(drop=True))
+
+
+@pytest.mark.parametrize(
+    ("labels", "encoding"),
+    [(["naïve", "£5"], "cp1252"), (["ø", "þú½"], "cp1252"), (["новости", "спорт"], "cp1251")],
+)
+def test_a_manifest_that_is_not_utf_8_is_read_and_the_guess_is_said(write, labels, encoding):
+    manifest = "file,label\na.html,{}\nb.html,{}\n".format(*labels).encode(encoding)
+    with pytest.warns(
+        lab.LabWarning, match=f"labels.csv is not UTF-8, so it was read as {encoding}"
+    ):
+        pages = lab.load(write({"a.html": "a", "b.html": "b", "labels.csv": manifest}))
+    assert pages["label"].tolist() == labels

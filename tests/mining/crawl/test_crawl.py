@@ -203,8 +203,8 @@ def test_one_bad_page_never_ends_the_crawl(crawl, warc):
         "/slow-header": (dripping(b"X: "), "took longer"),
         "/large": ((200, HTML, b"x" * 1_000_001), "larger than the limit of 1 MB"),
         "/bomb": ((200, {"Content-Encoding": "gzip"}, bomb), "larger"),
-        "/twice": ((200, {"Content-Encoding": "gzip, gzip"}, gzip.compress(bomb)), "compressed"),
-        "/garbled": ((200, {"Content-Encoding": "gzip"}, b"plain"), "could not be fetched"),
+        "/twice": ((200, {"Content-Encoding": "gzip, gzip"}, gzip.compress(bomb)), "larger"),
+        "/garbled": ((200, {"Content-Encoding": "gzip"}, b"\x1f\x8bbad"), "damaged"),
         "/cut": ((200, {"Content-Length": 99}, b"half"), "could not be fetched"),
         "/silent": (lambda _: None, "could not be fetched"),
         "/nowhere": ((302, {"Location": "http://[:"}, b""), "no http or https"),
@@ -328,3 +328,21 @@ def test_focus_beats_breadth_on_a_university(webkb):
         for order in ("focused", "breadth-first")
     )
     assert focused > broad
+
+
+def test_an_address_is_sent_as_a_browser_sends_it(crawl, server):
+    latin = {"Content-Type": "text/html; charset=iso-8859-1"}
+    links = '<a href="/s?q=café">a</a><a href="/s?q=cafè">b</a><a href="/é?q=&#1078;">c</a>'
+    folder = "/web/2020/http://a.example/d/"
+    home = (200, latin, f'{links}<a href="{folder}">d</a>'.encode("latin-1"))
+    crawl({"/": home, folder: page("p.html"), "*": page()})
+    sent = ["/s?q=caf%E9", "/s?q=caf%E8", "/%C3%A9?q=%26%231078%3B", folder, f"{folder}p.html"]
+    assert server.requests[2:] == sent
+
+
+def test_warcio_finds_no_fault_in_a_crawl(crawl, warc):
+    zipped = (200, {"Content-Encoding": "gzip", "X-Name": "caf\xe9"}, gzip.compress(b"<p>z"))
+    crawl({"/": page("/z", "/gone", "/moved"), "/z": zipped, "/moved": redirect("/z")})
+    command = [sys.executable, "-m", "warcio.cli", "check", "-v", warc]
+    report = subprocess.check_output(command, text=True)
+    assert report.count("digest pass") == report.count("WARC-Record-ID") == 5

@@ -152,3 +152,12 @@ def test_a_languages_signs_are_part_of_its_name(language, word):
     names = ["C#", "C++", "C"]
     pages = pd.DataFrame({"page": names, "html": [f"<p>A {word} to {name}." for name in names]})
     assert lab.search(pages, language)["page"].tolist() == [language]
+
+
+def test_comments_after_the_data_and_numbered_queries(write):
+    qrels = "1 0 a.html 2 # was 1\n2 0 Issue #2.html 1\t#sure\n3,0,c.html,0,# no"
+    queries = '1. C# jobs # from the log\n2) #1 hits\n3,"tags, #news" # quoted'
+    folder = write({"qrels": qrels, "queries": queries})
+    assert lab.read_judgments(folder / "qrels", folder / "queries").to_numpy().tolist() == [
+        ["C# jobs", "a.html", 2], ["#1 hits", "Issue #2.html", 1], ["tags, #news", "c.html", 0],
+    ]  # fmt: skip

@@ -11,13 +11,14 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from webkb_lab.corpus.formats.file_names import is_clutter, is_warc, without_wrapper
-from webkb_lab.corpus.formats.folder import Files, pieces_among
+from webkb_lab.corpus.formats.folder import Files, add_file, pieces_among
 from webkb_lab.corpus.formats.opening import (
     DAMAGE,
     clean_name,
 )
 from webkb_lab.corpus.formats.pieces import Piece
 from webkb_lab.errors import InputError
+from webkb_lab.inputs import note_read
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 
 _TAR_SUFFIXES = (".tar", ".gtar", ".tgz", ".tbz2", ".txz", ".gtar.gz")
@@ -35,7 +36,7 @@ def is_tar(path: Path) -> bool:
 
 def tar_pieces(path: Path) -> Iterator[Piece]:
     with (
-        _damage_named(path),
+        _reading(path),
         tarfile.open(path) as tar,
         SpooledTemporaryFile(_MOST_IN_MEMORY) as spool,
     ):
@@ -43,12 +44,13 @@ def tar_pieces(path: Path) -> Iterator[Piece]:
 
 
 def zip_pieces(path: Path) -> Iterator[Piece]:
-    with _damage_named(path), zipfile.ZipFile(path) as archive:
+    with _reading(path), zipfile.ZipFile(path) as archive:
         yield from pieces_among(without_wrapper(_zip(archive, path)))
 
 
 @contextmanager
-def _damage_named(path: Path) -> Iterator[None]:
+def _reading(path: Path) -> Iterator[None]:
+    note_read(path)
     try:
         yield
     except PermissionError:
@@ -77,7 +79,7 @@ def _zip(archive: zipfile.ZipFile, path: Path) -> Files:
                 name = name.encode("cp437").decode("utf-8")
         name = name.replace("\\", "/")
         if not name.endswith("/"):
-            files[clean_name(name.lstrip("/"))] = partial(open_member, member)
+            add_file(files, clean_name(name.lstrip("/")), partial(open_member, member))
     return files
 
 
@@ -100,11 +102,10 @@ def _tar(archive: tarfile.TarFile, spool: IO[bytes]) -> Files:
     for member in archive:
         name = clean_name(member.name.lstrip("/"))
         if member.isfile() and member.size <= MAX_PAGE_BYTES and not is_clutter(name):
-            files[name] = partial(
-                open_spooled, spool.tell(), spool.write(open_member(member).read())
-            )
+            place = spool.tell(), spool.write(open_member(member).read())
+            add_file(files, name, partial(open_spooled, *place))
         elif not member.isdir():
-            files[name] = partial(open_member, member)
+            add_file(files, name, partial(open_member, member))
     # tarfile takes a cut between two members for the end. Reading on also checks the checksum.
     stream = archive.fileobj
     stream.seek(archive.offset)

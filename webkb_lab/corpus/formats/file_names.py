@@ -28,7 +28,7 @@ _ASSET_FOLDER = re.compile(
 
 
 def is_warc(name: str) -> bool:
-    return name.lower().endswith((".warc", ".warc.gz"))
+    return name.lower().endswith((".warc", ".warc.gz", ".warc.zst", ".wacz"))
 
 
 def _is_hidden(name: str) -> bool:

@@ -3,9 +3,18 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from typing import NoReturn
 
-from webkb_lab.corpus.formats.file_names import MANIFEST_NAME, is_warc, label_of, page_names
+from webkb_lab.corpus.document import Skipped
+from webkb_lab.corpus.formats.file_names import (
+    MANIFEST_NAME,
+    is_clutter,
+    is_warc,
+    label_of,
+    page_names,
+)
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import parse_manifest
 from webkb_lab.corpus.formats.opening import (
@@ -16,7 +25,7 @@ from webkb_lab.corpus.formats.opening import (
     text_of,
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread
-from webkb_lab.errors import listing, warn
+from webkb_lab.errors import InputError
 
 # By their relative names.
 Files = dict[str, Opener]
@@ -24,6 +33,18 @@ Files = dict[str, Opener]
 
 def folder_pieces(path: Path) -> Iterator[Piece]:
     return pieces_among(_files_under(path), path)
+
+
+def add_file(files: Files, name: str, opener: Opener) -> None:
+    """Of files with one name the last counts, as in unpacking. The others are listed as skipped."""
+
+    def refuse() -> NoReturn:
+        raise InputError("a later file has the same name")
+
+    if name in files and not is_clutter(name):
+        copies = (f"{name} (copy {number})" for number in count(1))
+        files[next(copy for copy in copies if copy not in files)] = refuse
+    files[name] = opener
 
 
 def pieces_among(files: Files, folder: Path | None = None) -> Iterator[Piece]:
@@ -44,8 +65,10 @@ def pieces_among(files: Files, folder: Path | None = None) -> Iterator[Piece]:
         for row in rows
     ]
     named = {row.file for row in rows}
-    if unlisted := [name for name in names if name not in named and not is_warc(name)]:
-        warn(f"{manifest} does not list {listing(unlisted)}, so they are left out")
+    searches_warcs = None in named
+    for name in names:
+        if name not in named and not (searches_warcs and is_warc(name)):
+            yield Skipped(name, f"{manifest} does not list it")
     on_disk = opener_in(folder) if folder else lambda name: None
     warcs = {name: files[name] for name in names}
     yield from listed_pieces(rows, lambda name: files.get(name) or on_disk(name), warcs)
@@ -69,5 +92,5 @@ def _files_under(root: Path) -> Files:
         subfolders[:] = fresh
         for name in names:
             path = Path(folder, name)
-            files[clean_name(path.relative_to(root).as_posix())] = FileOpener(path)
+            add_file(files, clean_name(path.relative_to(root).as_posix()), FileOpener(path))
     return files

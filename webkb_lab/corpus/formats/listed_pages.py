@@ -12,6 +12,7 @@ from webkb_lab.corpus.formats.opening import (
     FileOpener,
     Opener,
     opener_in,
+    read_bytes,
     text_of,
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread
@@ -21,13 +22,13 @@ from webkb_lab.urls import page_key
 
 
 def manifest_pieces(path: Path) -> Iterator[Piece]:
-    beside = {file.name: FileOpener(file) for file in sorted(path.parent.glob("*.warc*"))}
+    beside = {file.name: FileOpener(file) for file in sorted(path.parent.glob("*.[wW][aA]*"))}
     return listed_pieces(read_manifest(path), opener_in(path.parent), beside)
 
 
 def is_url_list(path: Path) -> bool:
     is_text = path.suffix.lower() in (".txt", ".urls")
-    return is_text and "<" not in text_of(path.name, FileOpener(path))
+    return is_text and b"<" not in read_bytes(FileOpener(path))
 
 
 def url_list_pieces(path: Path) -> Iterable[Piece]:
@@ -80,9 +81,11 @@ def listed_pieces(
 
 
 def _by_address(pages: Iterable[Found]) -> dict[str, Found]:
-    """Pages by their URL as written and by its key. A good capture wins over a failed one."""
+    """Pages by their URL as written and by its key. A whole capture wins over any other."""
     index: dict[str, Found] = {}
-    for page in sorted(pages, key=lambda page: isinstance(page, Skipped)):
+    for page in sorted(
+        pages, key=lambda page: 2 if isinstance(page, Skipped) else bool(page.partial)
+    ):
         index.setdefault(page.page, page)
         index.setdefault(page_key(page.page), page)
     return index

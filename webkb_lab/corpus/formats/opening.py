@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import IO
 
 from webkb_lab.errors import InputError
-from webkb_lab.text.decoding import decode
+from webkb_lab.inputs import ReplacesInput, note_read
+from webkb_lab.text.decoding import decode_typed
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 
 Opener = Callable[[], IO[bytes]]
@@ -37,6 +38,7 @@ class FileOpener:
         # Opening a pipe would wait for ever.
         if self.path.exists() and not self.path.is_file():
             raise InputError("it is not a regular file")
+        note_read(self.path)
         return self.path.open("rb")
 
 
@@ -61,6 +63,8 @@ def opener_in(folder: Path) -> Callable[[str], Opener]:
 
 def text_of(name: str, opener: Opener) -> str:
     try:
-        return decode(read_bytes(opener))
+        return decode_typed(read_bytes(opener), name)
+    except ReplacesInput:
+        raise
     except InputError as error:
         raise InputError(f"{name}: {error}") from error

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, atomic_path, write_text
+from webkb_lab.inputs import note_read
 
 FORMAT_VERSION = 1
 PAGES_A_PART = 2000
@@ -55,6 +56,8 @@ def write_index(folder: Path, parts: Sequence[str]) -> None:
 def read_parquet(path: Path) -> tuple[pd.DataFrame, bool]:
     """The stored table, and whether `extract` wrote it."""
     files = extracted_files(path)
+    for file in files or [path]:
+        note_read(file)
     with _reading(path):
         pages = pa.concat_tables(map(pq.read_table, files or [path])).to_pandas()
         if files and is_invented(files[0]):

@@ -13,6 +13,7 @@ from webkb_lab.corpus.formats.opening import (
 )
 from webkb_lab.corpus.formats.warc import warc_pages
 from webkb_lab.errors import InputError
+from webkb_lab.inputs import ReplacesInput
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ def _file_documents(name: str, opener: Opener) -> Iterator[Found]:
         return
     try:
         yield Document(name, read_bytes(opener))
+    except ReplacesInput:
+        raise
     except InputError as error:
         yield Skipped(name, str(error))
 

@@ -1,26 +1,40 @@
-"""The HTML pages of a WARC file."""
+"""The HTML pages of a WARC file, or of the WARC files in a WACZ."""
 
 import gzip
+import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import IO
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import IO, Any
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeadersParserException
 
+from webkb_lab.corpus.codings import ZSTD_DAMAGE, content_of, zstd
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
+from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.opening import DAMAGE, Opener
 from webkb_lab.errors import InputError
 from webkb_lab.text.limits import MAX_PAGE_BYTES
 
+_NOT_MODIFIED = 304
+_ZSTD, _ZSTD_DICTIONARY = b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18"
+_BROKEN = (*DAMAGE, ZSTD_DAMAGE, ArchiveLoadFailed, StatusAndHeadersParserException)
 
-class _StrictGzip(gzip.GzipFile):
-    """warcio takes an EOFError for the end of the archive, which would hide a cut."""
 
-    def read(self, size: int | None = -1) -> bytes:
+class _Strict:
+    """warcio takes a decompressor's EOFError for the end of the archive, which would hide a cut."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream, self.tell = stream, stream.tell
+
+    def read(self, size: int = -1) -> bytes:
         try:
-            return super().read(size)
+            return self._stream.read(size)
         except EOFError as error:
             raise OSError("truncated") from error
 
@@ -28,46 +42,135 @@ class _StrictGzip(gzip.GzipFile):
 def warc_pages(name: str, opener: Opener) -> Iterator[Found]:
     """Each page is named by its URL. Redirects, requests and other media are passed over."""
     try:
-        with opener() as file:
-            compressed = file.read(2) == b"\x1f\x8b"
-            file.seek(0)
-            # warcio itself refuses a WARC that was compressed whole, as `gzip crawl.warc` does.
-            yield from _pages(_StrictGzip(fileobj=file) if compressed else file)
+        with _warcs_in(name, opener) as warcs:
+            yield from _pages(warcs)
     except FileNotFoundError:
         yield Skipped(name, "there is no such file")
-    except (*DAMAGE, ArchiveLoadFailed, StatusAndHeadersParserException) as error:
+    except PermissionError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from error
+    except _BROKEN as error:
+        kind = "WACZ" if name.lower().endswith(".wacz") else "WARC"
         raise InputError(
-            f"{name} is truncated or is not a WARC file; copy or download it again"
+            f"{name} is truncated or is not a {kind} file; copy or download it again"
         ) from error
 
 
-def _pages(stream: IO[bytes] | gzip.GzipFile) -> Iterator[Found]:
-    records = ArchiveIterator(stream)
-    for record in records:
-        if record.format != "warc" or record.length is None:
-            raise EOFError
-        found = _page(record)
-        while record.raw_stream.read(1 << 20):
-            pass
-        if record.raw_stream.limit > 0:
-            raise EOFError
-        if found:
-            yield found
-    # warcio also ends quietly at a cut inside a record's headers.
-    if records.offset < stream.tell():
-        raise EOFError
+@contextmanager
+def _warcs_in(name: str, opener: Opener) -> Iterator[list[Opener]]:
+    if not name.lower().endswith(".wacz"):
+        yield [opener]
+        return
+    with opener() as file, zipfile.ZipFile(file) as archive:
+        names = sorted(filter(is_warc, archive.namelist()))
+        yield [partial(archive.open, inner) for inner in names]
 
 
-def _page(record: ArcWarcRecord) -> Found | None:
-    url = record.rec_headers.get_header("WARC-Target-URI")
-    if record.rec_type not in ("response", "resource") or not url:
-        return None
-    http = record.http_headers
-    content_type = (http.get_header("Content-Type") if http else record.content_type) or "html"
-    status = http.get_statuscode() if http else "200"
-    if "html" not in content_type.lower() or status.startswith("3"):
-        return None
-    if not status.startswith("2"):
-        return Skipped(url, f"the server answered {status}")
-    headers = header_block(http.headers if http else [("Content-Type", content_type)])
-    return Document(url, record.content_stream().read(MAX_PAGE_BYTES + 1), url, headers=headers)
+def _pages(warcs: list[Opener]) -> Iterator[Found]:
+    """A `revisit` record only names an earlier capture, so those pages take a second pass."""
+    revisits: dict[str, list[str]] = defaultdict(list)
+    waiting: dict[str, None] = {}
+    for record in _records(warcs):
+        url = record.rec_headers.get_header("WARC-Target-URI")
+        if url and record.rec_type in ("response", "resource", "revisit") and _is_html(record):
+            if record.rec_type != "revisit" or _status(record) >= 400:
+                yield from _page(url, record)
+            elif _status(record) < 300 or _status(record) == _NOT_MODIFIED:
+                waiting[url] = None
+                for key in _keys_of_original(record):
+                    revisits[key].append(url)
+    for record in _records(warcs) if waiting else ():
+        is_capture = record.rec_type in ("response", "resource") and _status(record) < 300
+        keys = _keys_of_capture(record) if is_capture else []
+        urls = dict.fromkeys(url for key in keys for url in revisits.get(key, ()) if url in waiting)
+        original = list(_page("", record)) if urls and _is_html(record) else []
+        for url in urls:
+            del waiting[url]
+            for page in original:
+                yield replace(
+                    page, page=url, **({"url": url} if isinstance(page, Document) else {})
+                )
+    for url in waiting:
+        yield Skipped(url, "it is a revisit of a capture that is not in this file")
+
+
+def _keys_of_capture(record: ArcWarcRecord) -> list[str]:
+    field = record.rec_headers.get_header
+    dated = f"{field('WARC-Target-URI')} {field('WARC-Date')}"
+    return [key for key in (field("WARC-Record-ID"), field("WARC-Payload-Digest"), dated) if key]
+
+
+def _keys_of_original(revisit: ArcWarcRecord) -> list[str]:
+    """If the server said that nothing had changed, the digest is that of its empty answer."""
+    field = revisit.rec_headers.get_header
+    url = field("WARC-Refers-To-Target-URI") or field("WARC-Target-URI")
+    is_identical = "not-modified" not in (field("WARC-Profile") or "")
+    digest = field("WARC-Payload-Digest") if is_identical else None
+    dated = f"{url} {field('WARC-Refers-To-Date')}"
+    return [key for key in (field("WARC-Refers-To"), digest, dated) if key]
+
+
+def _records(warcs: list[Opener]) -> Iterator[ArcWarcRecord]:
+    for opener in warcs:
+        with opener() as file:
+            stream = _Strict(_decompressing(file))
+            records = ArchiveIterator(stream)
+            for record in records:
+                if record.format != "warc" or record.length is None:
+                    raise EOFError
+                yield record
+                while record.raw_stream.read(1 << 20):
+                    pass
+                if record.raw_stream.limit > 0:
+                    raise EOFError
+            # warcio also ends quietly at a cut inside a record's headers.
+            if records.offset < stream.tell():
+                raise EOFError
+
+
+def _decompressing(file: IO[bytes]) -> Any:
+    """warcio itself refuses a WARC that was compressed whole, as `gzip crawl.warc` does."""
+    start = file.read(8)
+    if start.startswith(_ZSTD_DICTIONARY):
+        words = file.read(int.from_bytes(start[4:], "little"))
+        words = zstd.ZstdDecompressor().decompress(words, 1 << 27) if words[:4] == _ZSTD else words
+        return zstd.ZstdFile(file, zstd_dict=zstd.ZstdDict(words, is_raw=True))
+    file.seek(0)
+    if start.startswith(_ZSTD):
+        return zstd.ZstdFile(file)
+    return gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
+
+
+def _status(record: ArcWarcRecord) -> int:
+    code = record.http_headers.get_statuscode() if record.http_headers else "200"
+    return int(code) if code.isdecimal() and len(code) == 3 else 999
+
+
+def _content_type(record: ArcWarcRecord) -> str:
+    if record.http_headers:
+        return record.http_headers.get_header("Content-Type") or "html"
+    is_unsaid = record.rec_type == "revisit" or "application/http" in (record.content_type or "")
+    return "html" if is_unsaid else record.content_type or "html"
+
+
+def _is_html(record: ArcWarcRecord) -> bool:
+    return "html" in _content_type(record).lower()
+
+
+def _page(url: str, record: ArcWarcRecord) -> Iterator[Found]:
+    http, status = record.http_headers, _status(record)
+    if not 200 <= status < 300:
+        if not 300 <= status < 400 or status == _NOT_MODIFIED:
+            yield Skipped(url, f"the server answered {http.get_statuscode()}")
+        return
+    headers = http.headers if http else [("Content-Type", _content_type(record))]
+    try:
+        raw = record.raw_stream.read(MAX_PAGE_BYTES + 1)
+        content, lack = content_of(raw, status, headers, MAX_PAGE_BYTES)
+    except InputError as error:
+        yield Skipped(url, str(error))
+        return
+    if (cause := record.rec_headers.get_header("WARC-Truncated")) is not None:
+        lack = f"the crawler stopped reading it ({cause or 'unspecified'})"
+    elif record.rec_headers.get_header("WARC-Segment-Number"):
+        lack = "the WARC holds it in segments, and only the first is read"
+    yield Document(url, content, url, headers=header_block(headers), partial=lack)

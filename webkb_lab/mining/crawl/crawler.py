@@ -11,7 +11,7 @@ from tqdm import tqdm
 from webkb_lab.corpus import fetch
 from webkb_lab.corpus.document import to_row
 from webkb_lab.errors import InputError, counted, listing, warn
-from webkb_lab.files import PathLike, check_output, make_folder
+from webkb_lab.files import PathLike, check_writable, make_folder
 from webkb_lab.mining.crawl.frontier import Frontier, Target, may_be_page, page_heat, promise
 from webkb_lab.mining.crawl.politeness import Closed, OutOfTime, PoliteClient, redirect_target
 from webkb_lab.mining.crawl.scope import Scope, request_url, seed_url
@@ -56,7 +56,7 @@ def crawl(
     crawler = Crawler(seed, None if keyword is None else Keyword(keyword), settings, path)
     if not path.name.lower().endswith(".warc.gz"):
         raise InputError(f"cannot tell the format of {output}; end its name in .warc.gz")
-    check_output(path)
+    check_writable(path)
     make_folder(path.parent)
     if path.exists() and not restart:
         crawler.resume()
@@ -129,7 +129,7 @@ class Crawler:
             if progress:
                 progress(len(self.matches), most)
 
-        with bar, fetch.http_client() as http:
+        with bar, fetch.http_client(self.settings.timeout) as http:
             client = PoliteClient(http, self.scope, self.settings, show)
             while self.frontier and len(self.matches) < most:
                 self._visit(self.frontier.pop(), client)
@@ -172,6 +172,8 @@ class Crawler:
             raise InputError(NOT_HTML)
         text, leads = read_page(to_row(reply.document(reply.url))["html"] or "", reply)
         matches = self.matches[reply.url] = self.keyword.count(text) if self.keyword else 0
+        if reply.partial:
+            warn(f"{reply.url} is partial: {reply.partial}")
         self._page_keys.add(page_key(reply.url))
         guide = self.keyword if self.settings.order == "focused" else None
         heat = page_heat(matches, target.heat) if guide else 0

@@ -8,21 +8,20 @@ from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 
 import httpx
-from protego import Protego
 
 from webkb_lab.corpus import fetch
-from webkb_lab.corpus.fetch import ROBOT_NAME, Reply
+from webkb_lab.corpus.fetch import Reply
 from webkb_lab.errors import InputError
+from webkb_lab.mining.crawl import robots
+from webkb_lab.mining.crawl.robots import Robots
 from webkb_lab.mining.crawl.scope import Scope, request_url, server_of
 from webkb_lab.mining.crawl.settings import CrawlSettings
-from webkb_lab.text.decoding import decode
+from webkb_lab.urls import absolute
 
 MAX_WAIT_SECONDS = 300
-_ROBOTS_BYTES = 512_000
 _ROBOTS_SECONDS = 86_400
 _ATTEMPTS = 3
 _BUSY = (429, 503)
-_AGENT_LINE = re.compile(r"^([ \t]*user-agent[ \t]*:)[ \t]*([\w-]+)[^\r\n]*", re.I | re.M)
 
 
 class OutOfTime(Exception):
@@ -44,7 +43,7 @@ class PoliteClient:
         self._client, self._scope, self._settings, self._on_wait = client, scope, settings, on_wait
         self._deadline = time.monotonic() + settings.max_seconds
         # For each robots.txt, its rules or why they are unknown, and when they expire.
-        self._robots: dict[str, tuple[Protego | str, float]] = {}
+        self._robots: dict[str, tuple[Robots | str, float]] = {}
         self._last_request = -math.inf
         self._not_before: dict[object, float] = defaultdict(lambda: -math.inf)
 
@@ -52,10 +51,10 @@ class PoliteClient:
         """The last reply for one address. A redirect is given back, and not followed."""
         self._check_scope(url)
         rules = self._rules_for(url)
-        if not rules.can_fetch(url, ROBOT_NAME):
+        if not rules.allows(url):
             raise Closed("robots.txt forbids it")
         max_bytes = round(self._settings.max_megabytes * 10**6)
-        reply = self._patiently(url, max_bytes, rules.crawl_delay(ROBOT_NAME) or 0, only_html=True)
+        reply = self._patiently(url, max_bytes, rules.delay, only_html=True)
         if len(reply.content) > max_bytes:
             raise InputError(f"it is larger than the limit of {max_bytes / 10**6:g} MB")
         return reply
@@ -65,11 +64,11 @@ class PoliteClient:
             host = httpx.URL(url).netloc.decode()
             raise Closed(f"it leads to {host}, another host (--host {host} allows that)")
 
-    def _rules_for(self, url: str) -> Protego:
-        address = str(httpx.URL(url).join("/robots.txt"))
+    def _rules_for(self, url: str) -> Robots:
+        address = absolute(url, "/robots.txt")
         if self._robots.get(address, ("", -math.inf))[1] < time.monotonic():
             try:
-                found: Protego | str = self._read_robots(address)
+                found: Robots | str = self._read_robots(address)
             except InputError as error:
                 found = f"robots.txt cannot be read, which forbids every page: {error}"
             self._robots[address] = found, time.monotonic() + _ROBOTS_SECONDS
@@ -78,14 +77,16 @@ class PoliteClient:
             raise Closed(rules)
         return rules
 
-    def _read_robots(self, url: str) -> Protego:
+    def _read_robots(self, url: str) -> Robots:
         for _ in range(fetch.MAX_REDIRECTS + 1):
             self._check_scope(url)
-            reply = self._patiently(url, _ROBOTS_BYTES, 0, only_html=False)
+            reply = self._patiently(url, robots.MAX_BYTES, 0, only_html=False)
             if not reply.redirect:
                 if not 400 <= reply.status < 500 or reply.status in _BUSY:
                     fetch.check_status(reply.status)
-                return Protego.parse(_AGENT_LINE.sub(_exact_agent, decode(reply.content)))
+                if reply.partial:
+                    raise InputError(reply.partial)
+                return Robots(reply.content)
             url = redirect_target(reply)
         raise InputError(fetch.TOO_MANY_REDIRECTS)
 
@@ -123,11 +124,6 @@ def redirect_target(reply: Reply) -> str:
     if not (url := request_url(reply.redirect or "")):
         raise InputError("it redirects to what is no http or https address")
     return url
-
-
-def _exact_agent(line: re.Match[str]) -> str:
-    """Protego would take a group for `web` to be ours, and one for `webkb-lab/1.0` not to be."""
-    return f"{line[1]} {ROBOT_NAME if line[2].lower() == ROBOT_NAME else 'another'}"
 
 
 def _retry_after(reply: Reply) -> float | None:

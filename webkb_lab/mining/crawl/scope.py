@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 import httpx
-from w3lib.url import safe_url_string
 
 from webkb_lab.errors import InputError
-from webkb_lab.urls import bare_host, is_web_url
+from webkb_lab.urls import bare_host, bare_url, is_web_url
 
 MAX_URL_LENGTH = 2_000
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def request_url(url: str) -> str:
@@ -20,10 +18,8 @@ def request_url(url: str) -> str:
     if not is_web_url(url) or len(url) > MAX_URL_LENGTH:
         return ""
     try:
-        parsed = httpx.URL(safe_url_string(url.partition("#")[0]))
-        port = None if parsed.port == _DEFAULT_PORTS[parsed.scheme] else parsed.port
-        tidy = parsed.copy_with(userinfo=b"", port=port, raw_path=parsed.raw_path)
-        return str(tidy) if tidy.host else ""
+        sent = httpx.URL(bare_url(url))
+        return str(sent) if sent.host else ""
     except (ValueError, httpx.InvalidURL):
         return ""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_encoding
 
 from webkb_lab.corpus.fetch import ROBOT_NAME, Reply
 from webkb_lab.text.markup import is_hidden, parse
@@ -29,7 +30,10 @@ def read_page(html: str, reply: Reply) -> tuple[str, list[Lead]]:
     base = tree.css_first("base[href]")
     address = absolute(reply.url, _value(base, "href")) if base else reply.url
     found = [] if _forbids_following(tree, reply) else _leads(tree)
-    leads = [lead._replace(url=absolute(address or reply.url, lead.url)) for lead in found]
+    encoding = html_encoding(reply.headers.get("Content-Type"), reply.content)
+    leads = [
+        lead._replace(url=absolute(address or reply.url, lead.url, encoding)) for lead in found
+    ]
     # A folded menu's links count, though its text is not shown.
     for node in reversed(tree.css("body [hidden], body [style]")):
         if is_hidden(node.attributes):

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
+from urllib.parse import unquote
 
 import httpx
 from warcio.archiveiterator import ArchiveIterator
@@ -27,6 +28,7 @@ FORMAT_VERSION = 1
 _VERSION_FIELD, _DEPTH_FIELD = "webkb-lab-crawl", "Crawl-Depth"
 # These describe the bytes as they travelled, and the archive holds them decompressed.
 _TRANSPORT = {b"content-encoding", b"transfer-encoding", b"content-length"}
+_TRUNCATED = "WARC-Truncated"
 _ELSEWHERE = "name another file, or replace it with --restart"
 
 
@@ -91,7 +93,7 @@ class Archive:
             raise InputError(f"{self.path} was written by another program; {_ELSEWHERE}")
         if int(info[_VERSION_FIELD]) > FORMAT_VERSION:
             raise InputError(f"{self.path} is from a later webkb-lab; upgrade to resume it")
-        if info.get("seed") != self._seed:
+        if unquote(info.get("seed", "")) != unquote(self._seed):
             raise InputError(f"{self.path} holds a crawl of {info.get('seed')}; {_ELSEWHERE}")
 
     def add(self, visit: Kept | Passed) -> None:
@@ -101,7 +103,7 @@ class Archive:
             return
         self._unwritten.append(member)
         if isinstance(visit, Kept):
-            with atomic_path(self.path) as scratch:
+            with atomic_path(self.path, updating=True) as scratch:
                 scratch.write_bytes(b"".join(self._unwritten))
             self._unwritten = None
 
@@ -147,7 +149,8 @@ def _page_record(page: Kept) -> ArcWarcRecord:
         payload=io.BytesIO(reply.content),
         length=len(reply.content),
         http_headers=StatusAndHeaders(status, headers, protocol="HTTP/1.1"),
-        warc_headers_dict={_DEPTH_FIELD: str(page.depth)},
+        warc_headers_dict={_DEPTH_FIELD: str(page.depth)}
+        | ({_TRUNCATED: "unspecified"} if reply.partial else {}),
     )
 
 
@@ -164,5 +167,6 @@ def _visit(record: ArcWarcRecord) -> Kept | Passed:
         return Passed(**json.loads(content))
     http, fields = record.http_headers, record.rec_headers
     url, status = fields.get_header("WARC-Target-URI"), int(http.get_statuscode())
-    reply = Reply(url, status, httpx.Headers(http.headers), content, None)
+    partial = "it did not arrive whole" if fields.get_header(_TRUNCATED) else ""
+    reply = Reply(url, status, httpx.Headers(http.headers), content, None, partial)
     return Kept(reply, int(fields.get_header(_DEPTH_FIELD)))

@@ -58,7 +58,7 @@ def _address(node: Node, written: str) -> str:
     written = re.sub(r"[\t\r\n]", "", written).strip()
     if written in ("", "#"):
         return ""
-    address = re.sub(r"\s", "%20", absolute(node.page.base, written))
+    address = re.sub(r"\s", "%20", absolute(node.page.base, written, node.page.encoding))
     if _ADDRESS.match(address):
         return address
     return "" if not address or _SCHEME.match(address) else f"./{address}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.addresses import addresses_of, link_targets
 from webkb_lab.mining.records.alignment import Column
@@ -71,7 +72,7 @@ def as_table(columns: Sequence[Column], records: Sequence[Record], sources: bool
     named = dict(zip(names[sources:], fields, strict=True))
     if sources:
         named[SOURCE_COLUMN] = Field("", TEXT, [record[0].page.name for record in records])
-    table = pd.DataFrame({name: field.cells for name, field in named.items()}, dtype="str")
+    table = pd.DataFrame({name: field.cells for name, field in named.items()}, dtype=TEXT_DTYPE)
     table.attrs["types"] = {name: field.kind for name, field in named.items()}
     return table
 

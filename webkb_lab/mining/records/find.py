@@ -101,12 +101,12 @@ def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterat
                 continue
             source = pd.DataFrame({"html": [source], "page": [str(number)]})
         pages, path = load(source, links=False), path_of(source)
-        columns = (text_column(pages, name) for name in ("html", "page", "url"))
-        for html, name, own in zip(*columns, strict=True):
+        columns = (text_column(pages, name) for name in ("html", "page", "url", "headers"))
+        for html, name, own, headers in zip(*columns, strict=True):
             is_file = path is not None and path.name == name
             file = path if is_file else path / name if path and path.is_dir() else None
             address = (url if len(pages) == 1 else own) or own or url or _uri(file)
-            yield ListPage(html, str(source) if is_file else name, address)
+            yield ListPage(html, str(source) if is_file else name, address, headers)
 
 
 def named_source(name: str) -> Source:

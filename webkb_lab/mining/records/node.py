@@ -18,6 +18,7 @@ class ListPage(NamedTuple):
     html: str
     name: str = ""
     url: str = ""
+    headers: str = ""
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class Page:
     name: str
     url: str
     base: str
+    encoding: str = "utf-8"
     declared: Declared | None = None
     text: str = ""
     hidden_rows: dict["Node", list[str]] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, ListPage, Node, Page, line_of
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.shown import facts_of, is_struck, kept_apart, set_off, value_shown
+from webkb_lab.text.decoding import declared_encoding
 from webkb_lab.text.main.description import Description
 from webkb_lab.text.main.reading import chances_of
 from webkb_lab.text.main.weights import Weights, shipped_weights
@@ -42,6 +43,7 @@ def tag_tree(
         given.name,
         given.url,
         absolute(given.url, base.attrs.get("href") or "") if base else given.url,
+        declared_encoding(given.html, given.headers),
     )
     page.declared = declared = described.declared if described else None
     builder = _Builder(page, first_leaf, settings, _chances(described, weights))

@@ -3,16 +3,21 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 import pandas as pd
 
 from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.files import PathLike
+from webkb_lab.inputs import note_read
 from webkb_lab.text.decoding import read_text
 
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+)(?:(?!<num>).)*?<title>([^<]*)", re.I | re.S)
 _GRADE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*)?")
+# Not the sign in `C#` or `#1`.
+_COMMENT = re.compile(r"(?<=[\s,;])#(?!\d)")
+_MOST_COMMENT_SIGNS = 20
 _ID_HEADERS = {"id", "qid", "query", "query_id", "query-id", "queryid", "topic", "num"}
 
 
@@ -22,6 +27,8 @@ def read_judgments(qrels: PathLike, queries: PathLike) -> pd.DataFrame:
     `qrels` has lines of `QUERY-ID 0 PAGE RELEVANCE`. `queries` has lines of `QUERY-ID words`,
     or TREC's `<top>` blocks.
     """
+    note_read(qrels)
+    note_read(queries)
     texts, judged = _queries(queries), _qrels(qrels)
     if not judged:
         raise InputError(f"{qrels} holds no judgments; give lines of QUERY-ID 0 PAGE RELEVANCE")
@@ -36,14 +43,18 @@ def read_judgments(qrels: PathLike, queries: PathLike) -> pd.DataFrame:
 
 def _qrels(path: PathLike) -> dict[tuple[str, str], int]:
     judged: dict[tuple[str, str], int] = {}
-    for number, cells in _lines(read_text(path)):
-        if len(cells) < 4 or not _GRADE.fullmatch(cells[-1]):
+    for number, cells in _lines(read_text(path), _is_judgment):
+        if not _is_judgment(cells):
             raise InputError(f"{path}, line {number} is not QUERY-ID 0 PAGE RELEVANCE; mend it")
         # A page's name may have spaces in it.
         page, grade = " ".join(cells[2:-1]), int(float(cells[-1]))
         if judged.setdefault((_id(cells[0]), page), grade) != grade:
             raise InputError(f"{path}, line {number} gives {page} a second relevance; keep one")
     return judged
+
+
+def _is_judgment(cells: list[str]) -> bool:
+    return len(cells) >= 4 and _GRADE.fullmatch(cells[-1]) is not None
 
 
 def _queries(path: PathLike) -> dict[str, str]:
@@ -53,7 +64,7 @@ def _queries(path: PathLike) -> dict[str, str]:
         return {
             _id(name): " ".join(title.split()).removeprefix("Topic: ") for name, title in topics
         }
-    for number, (name, *words) in _lines(text):
+    for number, (name, *words) in _lines(text, lambda cells: len(cells) > 1):
         if not words:
             raise InputError(f"{path}, line {number} is not an id and then a query; mend it")
         query = " ".join(words)
@@ -63,20 +74,31 @@ def _queries(path: PathLike) -> dict[str, str]:
 
 
 def _id(name: str) -> str:
-    """TREC's topic 051 is 51 in its qrels, and pandas may have written it as 51.0."""
-    return unicodedata.normalize("NFKC", name).rstrip(":").removesuffix(".0").lstrip("0") or "0"
+    """TREC's topic 051 is 51 in its qrels. pandas may have written 51.0, and a person `51.`."""
+    return unicodedata.normalize("NFKC", name).rstrip(":.)").removesuffix(".0").lstrip("0") or "0"
 
 
-def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each line's number and cells, without comments or a header. Spaces or CSV both serve."""
+def _lines(text: str, is_whole: Callable[[list[str]], bool]) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells, without comments or a header.
+
+    A comment starts at the first `#` that is outside quotes and leaves a whole line before it.
+    """
     is_first = True
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
-        separator = re.match(r"[^\s,;]* *([,;\t])", line)
-        cells = line.split()
-        if separator:
-            rows = csv.reader([line[: csv.field_size_limit()]], delimiter=separator[1])
-            cells = [cell.strip() for cell in next(rows) if cell.strip()]
+        starts = (
+            line[: sign.start()] for sign in islice(_COMMENT.finditer(line), _MOST_COMMENT_SIGNS)
+        )
+        readings = (_cells(start) for start in starts if start.count('"') % 2 == 0)
+        cells = next(filter(is_whole, readings), None) or _cells(line)
         if cells and not line.startswith("#"):
             if not (is_first and cells[0].lower() in _ID_HEADERS):
                 yield number, cells
             is_first = False
+
+
+def _cells(line: str) -> list[str]:
+    """Spaces or CSV both serve."""
+    if not (separator := re.match(r"[^\s,;]* *([,;\t])", line)):
+        return line.split()
+    rows = csv.reader([line[: csv.field_size_limit()]], delimiter=separator[1])
+    return [cell.strip() for cell in next(rows) if cell.strip()]

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from webkb_lab.compiled import compiled
 from webkb_lab.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import LinearClassifier
@@ -74,7 +74,7 @@ def _squared_scales(members: sparse.csr_matrix, pages_with: np.ndarray, power: f
 
 
 # LinearSVC needs a rescaled copy of the rows for each class, and takes twice as long on WebKB.
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _descend(
     row_starts: np.ndarray,
     columns: np.ndarray,

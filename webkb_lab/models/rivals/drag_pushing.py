@@ -7,9 +7,9 @@ page to its own class's sum, and take it from the predicted class's, down to zer
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from webkb_lab.compiled import compiled
 from webkb_lab.errors import InputError
 
 
@@ -45,7 +45,7 @@ def refined(
     return best
 
 
-@njit(cache=True)
+@compiled()
 def _round(
     row_starts: np.ndarray,
     columns: np.ndarray,

@@ -3,9 +3,9 @@
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from webkb_lab.compiled import compiled
 from webkb_lab.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import LinearClassifier
@@ -53,7 +53,7 @@ class Winnow(LinearClassifier):
         return self
 
 
-@njit(cache=True)
+@compiled()
 def _learn(
     row_starts: np.ndarray,
     columns: np.ndarray,

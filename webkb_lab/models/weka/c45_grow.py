@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from webkb_lab.compiled import compiled
 from webkb_lab.features.matrices import (
     SortedColumns,
     sorted_columns,
@@ -74,7 +74,7 @@ def _seen_value_under(midpoint: float, columns: SortedColumns, attribute: int, r
     return threshold
 
 
-@njit(cache=True)
+@compiled()
 def _best_split(
     columns: np.ndarray,
     values: np.ndarray,
@@ -115,7 +115,7 @@ def _best_split(
     return attribute, cut
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _best_cut(
     levels: np.ndarray, below: np.ndarray, count: int, side: float, xlogx: np.ndarray
 ) -> tuple[float, float, float]:

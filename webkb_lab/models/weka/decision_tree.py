@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from webkb_lab.compiled import compiled
 
 LEAF = -1
 # Numbers closer than this compare as equal, in WEKA.
@@ -47,7 +48,7 @@ class Tree(NamedTuple):
         return Tree(self.attribute[kept], self.threshold[kept], children, self.counts[kept])
 
 
-@njit(cache=True)
+@compiled()
 def _descend(
     row_starts: np.ndarray,
     columns: np.ndarray,

@@ -3,10 +3,10 @@
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.special import ndtr, softmax
 
+from webkb_lab.compiled import compiled
 from webkb_lab.features.discretizer import Cuts, bin_counts, bin_numbers, mdl_cuts
 from webkb_lab.features.matrices import Matrix, sorted_columns
 from webkb_lab.models.base import SparseClassifier, log_scores
@@ -153,7 +153,7 @@ def _rounded(values: np.ndarray, precision: np.ndarray) -> np.ndarray:
     return np.rint(values / precision) * precision
 
 
-@njit(cache=True)
+@compiled()
 def _precisions(starts: np.ndarray, values: np.ndarray, rows: int) -> np.ndarray:
     """Gaps are added one by one: the last bit decides how a value halfway between two rounds."""
     precisions = np.full(len(starts) - 1, CONSTANT_PRECISION)
@@ -176,7 +176,7 @@ def _precisions(starts: np.ndarray, values: np.ndarray, rows: int) -> np.ndarray
     return precisions
 
 
-@njit(cache=True)
+@compiled()
 def _running_product(
     row_starts: np.ndarray,
     entry_columns: np.ndarray,

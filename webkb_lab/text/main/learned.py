@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import chain, repeat
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from webkb_lab.compiled import compiled
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Forest:
         return 1 / (1 + np.exp(-_sums(rows, self.features, self.thresholds, self.leaves)))
 
 
-@njit(cache=True)
+@compiled()
 def _sums(
     rows: np.ndarray, features: np.ndarray, thresholds: np.ndarray, leaves: np.ndarray
 ) -> np.ndarray:

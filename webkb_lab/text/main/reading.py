@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError
 from webkb_lab.memory_cache import Memo, digest
 from webkb_lab.startup import collector_paused
@@ -21,7 +22,7 @@ from webkb_lab.text.main.weights import Weights, shipped_weights
 FIELDS = {"headline": HEADLINE, "author": AUTHOR, "published": PUBLISHED}
 # Declared text is often a little longer than the shown one, and then it is the worse of the two.
 _DECLARED_BY_SHOWN = 2.5
-_OF_BLOCKS = {"tag": "str", "text": "str", "chance": float, "kept": bool}
+_OF_BLOCKS = {"tag": TEXT_DTYPE, "text": TEXT_DTYPE, "chance": float, "kept": bool}
 _TEXTS: Memo[str] = Memo(lambda text: 200 + len(text), capacity=100_000_000)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.alignment import parted
 from webkb_lab.mining.records.columns import SOURCE_COLUMN
@@ -66,7 +67,7 @@ def _misfits(
 
 def _series(values: Sequence[object], kind: str) -> pd.Series:
     if kind not in (NUMBER, MONEY):
-        return pd.Series([value or "" for value in values], dtype="str")
+        return pd.Series([value or "" for value in values], dtype=TEXT_DTYPE)
     numbers = pd.Series(values, dtype=float)
     known = numbers.dropna()
     are_whole = ((known % 1 == 0) & (known.abs() < _LARGEST_EXACT)).all()
