@@ -90,7 +90,9 @@ def test_a_claim_of_several_gains_is_judged_by_the_one_that_decides():
 def test_a_verdict_names_where_it_turns():
     claims = rules_of("claims")
     gains = {"at 600 pages": UP, "at 1,200 pages": OPEN, "at 2,400 pages": DOWN}
-    assert list(claims.exceptions("holds", gains)) == [f"it does not hold at 2,400 pages, {DOWN}"]
+    assert list(claims.exceptions("holds", gains)) == [
+        "it does not hold at 2,400 pages (−7.8 points)"
+    ]
     assert len(list(claims.exceptions("cannot tell", gains))) == 2
     assert list(claims.exceptions("holds", {"at 600 pages": UP, "at 80 pages": OPEN})) == []
 
@@ -98,8 +100,8 @@ def test_a_verdict_names_where_it_turns():
     plain, limited = (
         "\n".join(claims.answer("C", verdicts, own)) for own in ({}, {"(b) beats": ["no"]})
     )
-    assert "1 held, 1 did not, and 0 stayed open" in plain and "another" not in plain
-    assert "For 1 of them, another number of pages" in limited and "(b) beats*" in limited
+    assert "1 held, 1 did not, and 0 could not be told" in plain and "another" not in plain
+    assert "1 of those verdicts would change" in limited and "(b) beats. But no." in limited
 
 
 def contest_of(accuracies, margin):
@@ -142,7 +144,7 @@ def test_claim_h_quotes_the_rival_that_decides():
         contest = SimpleNamespace(gain=lambda _, rival, comparisons: gains.get(rival, UP))
         return next(rules.on_claim_h({"C": rules.claim_h(contest)}))
 
-    assert "on C: holds. It is ahead of 7" in said()
+    assert "On C: holds. It is ahead of 7" in said()
     assert "cannot tell" in said(svm=OPEN) and str(OPEN) in said(svm=OPEN)
     both = said(svm=OPEN, knn=DOWN)
     assert "does not hold" in both and str(DOWN) in both and str(OPEN) not in both

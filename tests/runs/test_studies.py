@@ -105,7 +105,7 @@ def little_webkb(webkb, monkeypatch):
     ("study", "parameters", "said"),
     [
         ("claims", QUICK_CLAIMS, "2 classes minus 7"),
-        ("classifiers", {"protocol": "cv:2"}, "classifiers, on webkb-600 (600"),
+        ("classifiers", {"protocol": "cv:2"}, "On webkb-600 (600"),
         ("features", {"protocol": "cv:2", "sizes": [30], "encoder": ""}, "WebKB-4: 120 pages"),
     ],
 )

@@ -167,9 +167,7 @@ class Comparison:
     @property
     def _about(self) -> str:
         first, folds = next(iter(self.evaluations.values())), len(self._setting.folds)
-        skipped = f", {counted(len(first.skipped), 'unreadable page')} skipped" * bool(
-            first.skipped
-        )
+        skipped = f", {counted(len(first.skipped), 'page')} skipped" * bool(first.skipped)
         return (
             f"{counted(first.pages, 'test page')} in {counted(folds, 'fold')} ({first.protocol})"
             f"{skipped}; always answering the largest training class scores {first.baseline:.1%}"

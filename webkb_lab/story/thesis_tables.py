@@ -134,13 +134,16 @@ def _against_luck(name: str, known: pd.DataFrame, luck: pd.DataFrame) -> list[st
         verdict = "The thesis's result repeats, within the luck of the draw"
     nearest = (seeds - claimed).abs().idxmin()
     return [
-        f"{verdict}: it reports {claimed:.1%} for {name}, and {reaching(drawn) or 'none'} of "
-        f"{counted(len(drawn), 'random draw')} of 600 pages and a split scored as {side} (their "
-        f"mean is {drawn.mean():.1%}, and they run from {_span(drawn)}).",
-        f"Those figures are means of {counted(len(known), 'split')}, of {_tested(known)} test "
-        f"pages. On {words.corpus('webkb-600')}, this run scores {_span(known['accuracy'])}, "
+        f"{verdict}: it reports an accuracy of {claimed:.1%} for {name}, and "
+        f"{reaching(drawn) or 'none'} of {counted(len(drawn), 'random draw')} of 600 pages and a "
+        f"split scored as {side} (their mean is {drawn.mean():.1%}, and they run from "
+        f"{_span(drawn)}). On one fixed choice of pages, the nearest of "
+        f"{counted(len(seeds), 'split')} gives {seeds[nearest]:.1%}.",
+        f"Each of those figures is a mean over {counted(len(known), 'training share')}, with "
+        f"{_tested(known)} test pages. On "
+        f"{words.corpus('webkb-600')}, this run scores {_span(known['accuracy'])}, "
         f"where the thesis reports {_span(known['accuracy_published'])}.",
-        f"The thesis gave neither its pages nor its seed. On webkb-600, "
+        f"The thesis gave neither its pages nor the seed of its split. On webkb-600, "
         f"{counted(len(seeds), 'seed')} average {seeds.mean():.1%}, and "
         f"{reaching(seeds) or 'none'} scored as {side} as the thesis; the nearest, seed {nearest}, "
         f"gives {seeds[nearest]:.1%}.",

@@ -36,7 +36,8 @@ _GLOSSARY = {
     "random folds": "With random folds, each page is tested by a model that was trained on the "
     "other folds, which may hold pages of the same site.",
     "unseen sites": "On unseen sites, no training page is from a test page's site.",
-    r"points \(": "Points are percentage points of accuracy, with the 95% interval in brackets.",
+    r"\d points": "Points are percentage points of accuracy.",
+    r"points \(": "The 95% interval of a difference follows it in brackets.",
     r"\bsure(ly)?\b": "A difference is sure if its 95% interval leaves out zero.",
 }
 
