@@ -165,7 +165,7 @@ def test_fields_tie_and_add_only_if_sure():
     ("gain", "richer", "said"),
     [
         (0.2, UP, ["surely raise the accuracy of Linear SVM.", "surely help: pairs"]),
-        (0.0, OPEN, ["do not surely raise", "No richer", "30 features (chi-squared)"]),
+        (0.0, OPEN, ["do not surely raise", "No richer", "30 selected terms, of 900"]),
         (-0.2, DOWN, ["do not surely raise", "No richer", "of that: no set"]),
     ],
 )
