@@ -9,9 +9,12 @@ from scipy.special import ndtri
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import InputError
+from webkb_lab.errors import InputError, check_choice
 from webkb_lab.evaluation import topic_scores
+from webkb_lab.features.spelling import ABSENT, usual_word
+from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.evidence import explanations
+from webkb_lab.text.settings import as_settings
 
 Z_95 = float(ndtri(0.975))
 
@@ -132,12 +135,34 @@ class Evaluation:
         row = (self.corpus["page"] == name).argmax()
         return self.corpus.iloc[row : row + 1]
 
-    def explain(self, name: str, *, by: str = "term", top: int | None = 10) -> pd.DataFrame:
-        """Why a test page's own fold classed it so, as `Model.explain` says it."""
+    def explain(
+        self,
+        name: str,
+        *,
+        by: str = "term",
+        top: int | None = 10,
+        fold: int | None = None,
+        rest: bool = False,
+    ) -> pd.DataFrame:
+        """Why a test page's own fold classed it so, as `Model.explain` says it.
+
+        For a mistake, `runner_up` is the true class, if the fold's training pages had it.
+        `fold` chooses among the tests of a page that had several; by default it is the first.
+        """
         if self.unpooled:
             raise InputError("a pooled label has no one page's reasons; use `unpooled.explain`")
-        page, fold = self.page(name), self.predictions.groupby("page")["fold"].first()[name]
-        return explanations(self.models[fold - 1], page, by, top)
+        page = self.page(name)
+        truths = self.predictions[self.predictions["page"] == name].set_index("fold")["label"]
+        fold = truths.index[0] if fold is None else fold
+        check_choice("fold of this page", fold, truths.index)
+        model = self.models[fold - 1]
+        table = explanations(model, page, by, top, truths[[fold]].iloc[0], rest)
+        if by == "term" and isinstance(model[0], PageVectorizer):
+            is_stem = (table["block"] == ABSENT) & as_settings(model[0].settings).stem
+            table.loc[is_stem, "term"] = [
+                usual_word(t, self.corpus) for t in table["term"][is_stem]
+            ]
+        return table
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the predictions, in types that JSON has."""

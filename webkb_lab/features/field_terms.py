@@ -14,8 +14,10 @@ from webkb_lab.features.hashing import (
     StatelessTransformer,
     described,
     hashed_row,
+    reworded,
     stacked,
 )
+from webkb_lab.features.spelling import speller
 from webkb_lab.memory_cache import digest
 from webkb_lab.text.fields import FIELDS, fields_of
 from webkb_lab.text.main.reading import main_text_of
@@ -51,6 +53,13 @@ class FieldTerms(StatelessTransformer):
             for name, bag in zip(TERM_BLOCKS, bags, strict=True)
         )
         return described(blocks, columns)
+
+    def in_words(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
+        """`describe` for people: the page's own words and numbers in place of stems."""
+        url, *others = next(_inputs(page, self.main_text))
+        texts = dict(zip(TERM_BLOCKS, ["", page_key(url), *others], strict=True))
+        found = self.describe(page, columns)
+        return reworded(found, lambda block: speller(texts[block.replace(" ", "_")], stem))
 
 
 def _inputs(pages: Pages, main_text: bool) -> Iterator[tuple[str, ...]]:

@@ -3,7 +3,8 @@
 Nothing is learned, so separate processes agree on the columns. Saved models depend on them.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, Self
 from zlib import crc32
 
@@ -13,6 +14,7 @@ from scipy import sparse
 from sklearn.utils import Tags
 
 from webkb_lab.features.set_output import WideTransformer
+from webkb_lab.features.spelling import ABSENT
 from webkb_lab.memory_cache import Codec, Memo
 from webkb_lab.text.pages import Pages
 
@@ -83,5 +85,18 @@ def described(
         tokens = sorted(set(bag))
         for column, token in zip(_columns(number, tokens).tolist(), tokens, strict=True):
             names[column] = (field, block, token)
-    found = [names[column] for column in columns.tolist()]
+    # A hash has no way back to its token, so one that the page lacks has no name.
+    unnamed = (ABSENT, ABSENT, "features of other pages")
+    found = [names.get(column, unnamed) for column in columns.tolist()]
     return pd.DataFrame(found, columns=["field", "block", "term"])
+
+
+def reworded(
+    found: pd.DataFrame, wording_of: Callable[[str], Callable[[str], str]]
+) -> pd.DataFrame:
+    """What `described` gave, with each term in the wording of its block."""
+    wording_of = cache(wording_of)
+    pairs = zip(found["block"], found["term"], strict=True)
+    return found.assign(
+        term=[term if block == ABSENT else wording_of(block)(term) for block, term in pairs]
+    )

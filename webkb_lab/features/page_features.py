@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from webkb_lab.errors import check_choice
+from webkb_lab.features.block_wording import WORDINGS
 from webkb_lab.features.blocks import BLOCKS, Page
 from webkb_lab.features.hashing import (
     BLOCK_WIDTH,
@@ -18,6 +19,7 @@ from webkb_lab.features.hashing import (
     StatelessTransformer,
     described,
     hashed_row,
+    reworded,
     stacked,
 )
 from webkb_lab.memory_cache import digest
@@ -68,9 +70,20 @@ class PageFeatures(StatelessTransformer):
 
     def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
         """The `field`, `block` and `term` of some columns of a one-row table's features."""
+        return _described(Page(*next(_inputs(page)), self.main_text), columns)
+
+    def in_words(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
+        """`describe` for people: the page's own words and numbers in place of tokens."""
         source = Page(*next(_inputs(page)), self.main_text)
-        blocks = ((block.field, name, block.tokens(source)) for name, block in BLOCKS.items())
-        return described(blocks, columns)
+        return reworded(
+            _described(source, columns),
+            lambda block: WORDINGS[block](source) if block in WORDINGS else str,
+        )
+
+
+def _described(page: Page, columns: np.ndarray) -> pd.DataFrame:
+    blocks = ((block.field, name, block.tokens(page)) for name, block in BLOCKS.items())
+    return described(blocks, columns)
 
 
 def _inputs(pages: pd.DataFrame) -> Iterator[tuple[str, str, dict[str, Any]]]:

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.features.set_output import WideTransformer
+from webkb_lab.features.spelling import PageWords
 from webkb_lab.memory_cache import Codec, Memo, digest
 from webkb_lab.text.pages import Pages, as_table, each_text, text_column
 from webkb_lab.text.settings import Extraction, as_settings
@@ -96,6 +97,13 @@ class PageVectorizer(WideTransformer):
         """The `field`, `block` and `term` of some columns, as `PageFeatures` gives them."""
         terms = self.get_feature_names_out()[columns]
         return pd.DataFrame({"field": "text", "block": "term", "term": terms})
+
+    def in_words(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
+        """`describe` for people: each term as the page has it and where, or else as absent."""
+        settings = as_settings(self.settings).for_weighting(self.weighting)
+        words = PageWords(text_column(page, "html")[0], text_column(page, "headers")[0], settings)
+        found = list(map(words.place, self.get_feature_names_out()[columns]))
+        return pd.DataFrame(found, columns=["field", "block", "term"])
 
     def known_terms(self, X: Pages) -> tuple[np.ndarray, np.ndarray]:
         """How many of each page's distinct terms are in the vocabulary, and how many it has."""

@@ -1,7 +1,7 @@
 """Why a fitted pipeline chose a class: what each term and field added to its lead."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,28 +12,49 @@ from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.features.set_output import dense
+from webkb_lab.features.spelling import ABSENT, UNREAD
 from webkb_lab.models.answers import rows_for, scorer_of
 from webkb_lab.models.best.block_weights import BlockWeights
 
 
-def evidence_of(pipeline: Pipeline, pages: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """Each page's label, runner-up, and the `field`, `block`, `term` and `weight` of its terms."""
-    scorer = scorer_of(pipeline[-1])
-    if scorer is None or not hasattr(pipeline[0], "describe"):
+class Reasons(NamedTuple):
+    """`found` has the `field`, `block`, `term` and `weight` of each. `lead` is the whole of it."""
+
+    label: str
+    rival: str
+    found: pd.DataFrame
+    lead: float
+
+
+def evidence_of(
+    pipeline: Pipeline, pages: pd.DataFrame, against: str | None = None
+) -> Iterator[Reasons]:
+    """Each page's rival is `against`, or the runner-up if that class is its label or unknown."""
+    scorer, vectorizer = scorer_of(pipeline[-1]), pipeline[0]
+    if scorer is None or not hasattr(vectorizer, "describe"):
         raise InputError(
             f"a {type(pipeline[0 if scorer else -1]).__name__} cannot say which terms decided; "
             "only the package's classifiers and linear ones can, over its vectorizers"
         )
+    describe = getattr(vectorizer, "in_words", vectorizer.describe)
     kept = [_kept_columns(step) for _, step in pipeline.steps[1:-1]]
     rows = sparse.csr_matrix(rows_for(pipeline, pages))
-    ranking = np.argsort(-scorer.class_scores(rows), axis=1, kind="stable")
-    for row, order in enumerate(ranking):
-        chosen, rival = order[0], order[min(1, len(order) - 1)]
+    scores = scorer.class_scores(rows)
+    exact = scorer.exact_scores(rows) if hasattr(scorer, "exact_scores") else scores
+    for row, chosen in enumerate(scores.argmax(axis=1)):
+        order = np.lexsort((-exact[row], -scores[row], scorer.classes_ != against))
+        rival = next((other for other in order if other != chosen), chosen)
         columns, weights = scorer.evidence(rows[row], chosen, rival)
         for origins in reversed(kept):
             columns = columns if origins is None else origins[columns]
-        found = pipeline[0].describe(pages.iloc[row : row + 1], columns).assign(weight=weights)
-        yield scorer.classes_[chosen], scorer.classes_[rival], found
+        found = describe(pages.iloc[row : row + 1], columns).assign(weight=weights)
+        if hasattr(scorer, "passed_as_zero"):
+            # The word is there, but what counted is that the page has too little of it.
+            is_rare = scorer.passed_as_zero(rows[row]) & ~found["block"].isin([ABSENT, UNREAD])
+            found.loc[is_rare, "block"] = "too rare"
+        found = found.groupby(["field", "block", "term"], as_index=False, sort=False).sum()
+        lead = exact[row, chosen] - exact[row, rival]
+        yield Reasons(scorer.classes_[chosen], scorer.classes_[rival], found, lead)
 
 
 def _kept_columns(step: Any) -> np.ndarray | None:
@@ -49,14 +70,24 @@ def _kept_columns(step: Any) -> np.ndarray | None:
     )
 
 
-def explanations(pipeline: Pipeline, pages: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
+def explanations(
+    pipeline: Pipeline,
+    pages: pd.DataFrame,
+    by: str,
+    top: int | None,
+    against: str | None = None,
+    rest: bool = False,
+) -> pd.DataFrame:
     check_choice("kind of explanation", by, ("term", "field"))
     tables = []
-    for page, (label, rival, found) in zip(
-        pages["page"], evidence_of(pipeline, pages), strict=True
+    for page, (label, rival, found, lead) in zip(
+        pages["page"], evidence_of(pipeline, pages, against), strict=True
     ):
         found = _by_field(found) if by == "field" else found
         found = found.sort_values("weight", key=np.abs, ascending=False, kind="stable")[:top]
+        if rest:
+            last = dict.fromkeys(found, "all else") | {"weight": lead - found["weight"].sum()}
+            found = pd.DataFrame([*found.to_dict("records"), last])
         about = {"page": page, "label": label, "runner_up": rival}
         tables.append(pd.DataFrame(about, found.index).join(found))
     return pd.concat(tables, ignore_index=True)

@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.errors import InputError, warn
+from webkb_lab.errors import InputError, check_choice, warn
 from webkb_lab.files import PathLike
 from webkb_lab.models.answers import rows_for, scores_by_view
 from webkb_lab.models.calibration import Calibration
@@ -97,7 +97,7 @@ class Model:
         )
         if asked.explain:
             table[["runner_up", "fields", "terms"]] = [
-                (rival, *in_brief(found)) for _, rival, found in evidence_of(self.pipeline, corpus)
+                (one.rival, *in_brief(one.found)) for one in evidence_of(self.pipeline, corpus)
             ]
         if asked.level:
             seen = None if self.seen is None else np.isin(fingerprints(corpus), self.seen)
@@ -110,13 +110,28 @@ class Model:
         return self.calibration.site_confidence(scores)
 
     def explain(
-        self, pages: Source, *, by: str = "term", top: int | None = 10, links: bool = True
+        self,
+        pages: Source,
+        *,
+        by: str = "term",
+        top: int | None = 10,
+        links: bool = True,
+        against: str | None = None,
+        rest: bool = False,
     ) -> pd.DataFrame:
         """The `top` terms or fields of each page that weighed most, for its label or against.
 
-        `weight` is what each adds to the lead of the `label` over the `runner_up`.
+        `weight` is what each adds to the lead of the `label` over the `runner_up`, and `block`
+        says where the term is: `absent` if the page lacks it.
+
+        Parameters
+        ----------
+        against : a class to take the runner-up's place, such as the true one of a mistake.
+        rest : add a row `all else` to each page, so that its weights add up to the lead.
         """
-        return explanations(self.pipeline, self._corpus(pages, links), by, top)
+        if against is not None:
+            check_choice("class", against, self.classes)
+        return explanations(self.pipeline, self._corpus(pages, links), by, top, against, rest)
 
     def trusts_links(self, corpus: pd.DataFrame) -> bool:
         """Whether the pages are about as well linked as the training pages were."""

@@ -13,7 +13,7 @@ from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.weka.c45_grow import grow
 from webkb_lab.models.weka.c45_prune import collapse, prune
-from webkb_lab.models.weka.decision_tree import LEAF, Tree
+from webkb_lab.models.weka.decision_tree import LEAF, TOLERANCE, Tree
 
 
 class C45(SparseClassifier):
@@ -62,13 +62,17 @@ class C45(SparseClassifier):
         self, row: sparse.csr_matrix, chosen: int, rival: int
     ) -> tuple[np.ndarray, np.ndarray]:
         """The attributes tested on the row's way down, and how far each moves the log odds."""
-        path = [0]
-        while self.tree_.attribute[path[-1]] != LEAF:
-            path.append(self.tree_.children_reached(row, np.zeros(1, np.int64), path[-1])[0])
+        path = self._path(row)
         counts = self.tree_.counts[path] + 1
         return self.tree_.attribute[path[:-1]], np.diff(
             np.log(counts[:, chosen] / counts[:, rival])
         )
+
+    def passed_as_zero(self, row: sparse.csr_matrix) -> np.ndarray:
+        """For each test of `evidence`, whether the row went the way that a zero goes."""
+        path = self._path(row)
+        went_left = self.tree_.children[path[:-1], 0] == path[1:]
+        return went_left == (-self.tree_.threshold[path[:-1]] < TOLERANCE)
 
     def to_text(self, feature_names: Sequence[str] | None = None) -> str:
         """The tree as J48 prints it. A leaf shows (training rows/those it gets wrong)."""
@@ -93,6 +97,12 @@ class C45(SparseClassifier):
         names = getattr(self, "feature_names_in_", None) if feature_names is None else feature_names
         attribute = self.tree_.attribute[node]
         return f"x{attribute}" if names is None else str(names[attribute])
+
+    def _path(self, row: sparse.csr_matrix) -> list[int]:
+        path = [0]
+        while self.tree_.attribute[path[-1]] != LEAF:
+            path.append(self.tree_.children_reached(row, np.zeros(1, np.int64), path[-1])[0])
+        return path
 
     def _leaf_counts(self, X: Matrix) -> np.ndarray:
         rows = self._rows(X)

@@ -80,7 +80,7 @@ class NaiveBayes(SparseClassifier):
 
     def class_scores(self, X: Matrix) -> np.ndarray:
         if self.log_space:
-            return self._log_joint(self._rows(X))
+            return self.exact_scores(X)
         return log_scores(self.predict_proba(X))
 
     def evidence(
@@ -89,6 +89,10 @@ class NaiveBayes(SparseClassifier):
         """The row's columns, and how far each moves the log odds from what a zero would give."""
         shift = np.log(self._likelihood(row)) - np.log(self._likelihood_at_zero()[row.indices])
         return row.indices, shift[:, chosen] - shift[:, rival]
+
+    def exact_scores(self, X: Matrix) -> np.ndarray:
+        """`class_scores` without underflow, so that far-behind classes can be told apart."""
+        return self._log_joint(self._rows(X))
 
     def cuts(self, attribute: int) -> np.ndarray:
         """One attribute's MDL cut points."""
