@@ -5,6 +5,7 @@ import hashlib
 from collections import Counter
 from dataclasses import replace
 
+from webkb_lab.export.saved_text import saved_texts
 from webkb_lab.export.templating import FOLDER, TEMPLATES
 from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.mining.notes import notes_json, notes_table
@@ -19,8 +20,12 @@ from webkb_lab.workbooks import save_workbook
 MOST_OPEN = 60
 
 
-def timeline_html(timeline: Timeline) -> str:
-    """It reads without scripts. The one script adds the filter and the charts."""
+def timeline_html(timeline: Timeline, in_boxes: bool = False) -> str:
+    """It reads without scripts. The one script adds the filter and the charts.
+
+    `in_boxes` is for the frame in a notebook, from which a browser opens no file.
+    """
+    texts = saved_texts(timeline.sources)
     events = [event for period in timeline.periods for event in period.events]
     filled = Counter(name for event in events for name in event.values)
     script = (FOLDER / "timeline.js").read_text(encoding="utf-8")
@@ -33,7 +38,10 @@ def timeline_html(timeline: Timeline) -> str:
         colours=PERIOD_COLOURS,
         most_open=MOST_OPEN,
         is_open=len(events) <= MOST_OPEN,
-        can_open=lambda url: is_network_url(url) or url.startswith("file:///"),
+        can_open=lambda url: is_network_url(url) or (url.startswith("file:///") and not in_boxes),
+        in_boxes=in_boxes,
+        texts=texts,
+        numbers={page: number for number, page in enumerate(texts)},
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -49,6 +57,7 @@ def timeline_json(timeline: Timeline) -> str:
     ]
     counts = {"pages": timeline.pages, "undated": len(timeline.undated)}
     whole = {"keyword": timeline.keyword, **counts, "duplicates": timeline.duplicates}
+    whole["partial"] = bool(timeline.partial)
     return json_of(whole | {"periods": periods, "notes": notes_json(timeline.notes)})
 
 

@@ -12,7 +12,14 @@ from webkb_lab.corpus import fetch
 from webkb_lab.corpus.document import to_row
 from webkb_lab.errors import InputError, counted, listing, warn
 from webkb_lab.files import PathLike, check_output, make_folder
-from webkb_lab.mining.crawl.frontier import Frontier, Target, may_be_page, page_heat, promise
+from webkb_lab.mining.crawl.frontier import (
+    MAX_WAITING,
+    Frontier,
+    Target,
+    may_be_page,
+    page_heat,
+    promise,
+)
 from webkb_lab.mining.crawl.politeness import Closed, OutOfTime, PoliteClient, redirect_target
 from webkb_lab.mining.crawl.scope import Scope, request_url, seed_url
 from webkb_lab.mining.crawl.settings import CrawlSettings
@@ -50,7 +57,8 @@ def crawl(
     -------
     `url` and `matches` for each page in the file, most first. `attrs["skipped"]` has each address
     that failed with the reason, `attrs["resumed"]` counts the pages from earlier runs, and
-    `attrs["waiting"]` the links left.
+    `attrs["waiting"]` the links left. `attrs["limit"]` names the option that left pages unvisited,
+    or is None.
     """
     settings, seed, path = CrawlSettings(**options), seed_url(url), Path(output).expanduser()
     crawler = Crawler(seed, None if keyword is None else Keyword(keyword), settings, path)
@@ -60,10 +68,11 @@ def crawl(
     make_folder(path.parent)
     if path.exists() and not restart:
         crawler.resume()
-    resumed = len(crawler.matches)
+    resumed, is_late = len(crawler.matches), False
     try:
         crawler.run(progress)
     except OutOfTime:
+        is_late = True
         if crawler.matches:
             warn(f"stopped at the limit of {settings.max_seconds:g} s; crawl again to go on")
     except KeyboardInterrupt:
@@ -79,6 +88,7 @@ def crawl(
         "skipped": list(crawler.skipped.items()),
         "resumed": resumed,
         "waiting": len(crawler.frontier),
+        "limit": "max_seconds" if is_late else crawler.limit_met(),
     }
     return table
 
@@ -97,6 +107,7 @@ class Crawler:
         self.skipped: dict[str, str] = {}
         self._tried: set[str] = set()
         self._page_keys: set[str] = set()
+        self._too_deep: set[str] = set()
 
     def resume(self) -> None:
         """Read the earlier pages again, so that the keyword and the limits may have changed."""
@@ -134,6 +145,15 @@ class Crawler:
             while self.frontier and len(self.matches) < most:
                 self._visit(self.frontier.pop(), client)
 
+    def limit_met(self) -> str | None:
+        for limit, urls in (("max_pages", self.frontier), ("max_depth", self._too_deep)):
+            if any(map(self._is_new, urls)):
+                return limit
+        return None
+
+    def _is_new(self, url: str) -> bool:
+        return url not in self._tried and page_key(url) not in self._page_keys
+
     def _visit(self, target: Target, client: PoliteClient) -> None:
         chain, reply = [target.url], None
         visits: list[Kept | Passed] = []
@@ -155,7 +175,7 @@ class Crawler:
 
     def _followed(self, chain: list[str], client: PoliteClient) -> fetch.Reply | None:
         """The reply at the end of any redirects, or None if they lead to a known page."""
-        while chain[-1] not in self._tried and page_key(chain[-1]) not in self._page_keys:
+        while self._is_new(chain[-1]):
             reply = client.get(chain[-1])
             if not reply.redirect:
                 return reply
@@ -175,11 +195,15 @@ class Crawler:
         self._page_keys.add(page_key(reply.url))
         guide = self.keyword if self.settings.order == "focused" else None
         heat = page_heat(matches, target.heat) if guide else 0
-        for lead in leads if target.depth < self.settings.max_depth else ():
+        for lead in leads:
             url = request_url(lead.url)
-            if url and url not in self._tried and url in self.scope and may_be_page(url):
+            if not (url and url not in self._tried and url in self.scope and may_be_page(url)):
+                continue
+            if target.depth < self.settings.max_depth:
                 score = promise(lead, guide) if guide else 0
                 self.frontier.add(Target(url, target.depth + 1, heat), score)
+            elif len(self._too_deep) < MAX_WAITING:
+                self._too_deep.add(url)
 
 
 def _warn_of(skipped: dict[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -62,6 +63,9 @@ class Frontier:
 
     def __len__(self) -> int:
         return len(self._waiting)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._waiting)
 
     def add(self, target: Target, score: float) -> None:
         """A page that several links lead to keeps the best score and the least depth."""

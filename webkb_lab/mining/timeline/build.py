@@ -10,7 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from webkb_lab.errors import InputError, warn
+from webkb_lab.errors import InputError, counted, warn
 from webkb_lab.files import PathLike
 from webkb_lab.mining.crawl.crawler import crawl
 from webkb_lab.mining.keyword import Keyword, folded
@@ -26,6 +26,7 @@ from webkb_lab.urls import is_web_url
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
 _MOST_WARNINGS, _FEW_WORDS = 5, 5
+_LIMITS = {"max_pages": "page limit", "max_depth": "depth limit", "max_seconds": "time limit"}
 
 
 def timeline(
@@ -58,11 +59,13 @@ def timeline(
     wanted = None if keyword is None else Keyword(keyword)
     request = Request(wanted, prose, date_column, RecordSettings(language=language))
     check_period_count(periods)
+    limit = None
     if isinstance(corpus, str) and is_web_url(corpus.strip()):
         with TemporaryDirectory() as folder:
             archive = Path(warc or Path(folder, "crawl.warc.gz"))
-            options = options if wanted else {"max_pages": 1} | options
-            crawl(corpus, archive, keyword, **options)
+            alone: dict[str, Any] = {} if wanted or "max_pages" in options else {"max_pages": 1}
+            crawled = crawl(corpus, archive, keyword, **options | alone)
+            limit = None if alone else crawled.attrs["limit"]
             pages = list(list_pages(archive))
     elif warc or options:
         name = next(iter(options), "warc").replace("_", "-")
@@ -71,6 +74,11 @@ def timeline(
         pages = list(list_pages(corpus))
     found = replace(_from_pages(pages, request, periods), details=details or prose)
     doubts = [note for note in found.notes if note.is_warning]
+    if limit:
+        reason = f"the crawl stopped at its {_LIMITS[limit]} after {counted(len(pages), 'page')}"
+        note = Note(f"the timeline is partial: {reason}", is_warning=True)
+        found = replace(found, partial=reason, notes=[note, *found.notes])
+        warn(f"{note}; raise --{limit.replace('_', '-')} for more")
     for note in doubts[:_MOST_WARNINGS]:
         warn(str(note))
     if len(doubts) > _MOST_WARNINGS:
@@ -108,7 +116,11 @@ def _from_pages(pages: list[ListPage], request: Request, count: int | None) -> T
     undated = [event for event in events if not event.year]
     notes += [Note("rows without a date", tuple(event.text for event in undated))] * bool(undated)
     text = request.keyword.text if request.keyword else None
-    return Timeline(text, periods, undated, len(by_page), len(repeats), gathered(notes))
+    cited = {(event.page, event.url) for event in dated}
+    return Timeline(
+        text, periods, undated, len(by_page), len(repeats), gathered(notes),
+        sources=[page for page in pages if (page.name, page.url) in cited],
+    )  # fmt: skip
 
 
 def _merged(by_page: list[list[Event]]) -> tuple[list[Event], list[Event]]:

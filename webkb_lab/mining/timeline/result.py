@@ -9,6 +9,7 @@ import pandas as pd
 from webkb_lab.errors import counted
 from webkb_lab.mining.notes import Note
 from webkb_lab.mining.records.names import distinct
+from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.timeline.event import Event
 
 _DETAILS = ["date", "heading", "kind"]
@@ -34,7 +35,8 @@ class Period(NamedTuple):
 class Timeline:
     """`pages` counts those that match, and `duplicates` the rows that an earlier page has.
 
-    `notes` name whatever was dropped, merged, guessed or unreadable.
+    `notes` name whatever was dropped, merged, guessed or unreadable. `partial` says why a crawl did
+    not see the whole site, and is empty if it did. `sources` are the pages that gave events.
     """
 
     keyword: str | None
@@ -44,6 +46,8 @@ class Timeline:
     duplicates: int
     notes: Sequence[Note] = ()
     details: bool = False
+    partial: str = ""
+    sources: Sequence[ListPage] = ()
 
     @property
     def events(self) -> pd.DataFrame:
@@ -59,6 +63,10 @@ class Timeline:
 
     @property
     def summary(self) -> str:
+        return self._counts + f"; partial, as {self.partial}" * bool(self.partial)
+
+    @property
+    def _counts(self) -> str:
         if not self.pages:
             return f"no page mentions “{self.keyword}”"
         events = sum(len(period.events) for period in self.periods)
