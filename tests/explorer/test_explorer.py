@@ -5,6 +5,7 @@ import subprocess
 import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import ipywidgets as ui
 import pandas as pd
@@ -31,6 +32,14 @@ def click(widget, text):
 def send(upload, name, content):
     about = {"type": "", "size": len(content), "last_modified": datetime(2020, 1, 1, tzinfo=UTC)}
     upload.value = [{"name": name, "content": memoryview(content), **about}]
+
+
+def run_commands(commands, cli):
+    """A real shell splits the commands into arguments, and this process runs them."""
+    echo = r"""webkb_lab() { printf '%s\0' "$@"; printf '\1'; }"""
+    script = re.sub("(?m)^webkb-lab", "webkb_lab", commands)
+    for line in subprocess.check_output(["sh", "-ec", f"{echo}\n{script}"]).split(b"\0\1")[:-1]:
+        assert cli(*line.decode().split("\0")).status == 0
 
 
 def terms(explorer):
@@ -86,11 +95,7 @@ def test_the_code_and_the_commands_give_the_same_score(explorer, choose, cli):
     names = {}
     exec(explorer.code, names)
     pd.testing.assert_frame_equal(names["result"].predictions, shown.predictions)
-    # A real shell splits the commands into arguments, and this process runs them.
-    echo = r"""webkb_lab() { printf '%s\0' "$@"; printf '\1'; }"""
-    script = re.sub("(?m)^webkb-lab", "webkb_lab", f"{explorer.commands} --predictions p.json")
-    for line in subprocess.check_output(["sh", "-ec", f"{echo}\n{script}"]).split(b"\0\1")[:-1]:
-        assert cli(*line.decode().split("\0")).status == 0
+    run_commands(f"{explorer.commands} --predictions p.json", cli)
     assert pd.read_json("p.json")["predicted"].tolist() == shown.predictions["predicted"].tolist()
     explorer.dataset.name.value = "shown"
     click(explorer, "Save ARFF")
@@ -123,9 +128,10 @@ def test_a_mistake_is_explained_by_the_model_that_made_it(explorer, model):
     assert true != predicted
     assert set(mistakes.result.explain(mistakes.page.value)["label"]) <= {predicted}
     assert mistakes.page.value in mistakes.fields.value
-    assert mistakes.reasons.value
+    assert f"Why {predicted}, and not {true}, the true class?" in mistakes.reasons.value
     mistakes.buttons[true, true].click()
     assert len(mistakes.page.options) == mistakes.result.confusion.loc[true, true]
+    assert "the runner-up?" in mistakes.reasons.value
 
 
 def test_mistakes_are_sentences_and_lose_nothing(explorer, dead_url):
@@ -219,3 +225,164 @@ def test_a_page_shows_its_kept_and_dropped_blocks_as_text(explorer):
     assert "home" in terms(explorer)
     explorer.extraction.options.main_text.value = True
     assert "home" not in terms(explorer)
+
+
+def test_each_test_of_a_page_under_repeated_folds_has_its_own_reasons(explorer):
+    explorer.pages.per_class.value = 10
+    explorer.evaluation.model.value, explorer.evaluation.protocol.value = "c45", "cv:5x3"
+    click(explorer, "Evaluate")
+    mistakes = explorer.evaluation.mistakes
+    for _, (true, predicted) in mistakes.cell.options[:4]:
+        mistakes.cell.value = true, predicted
+        for index in range(len(mistakes.page.options)):
+            mistakes.page.index = index
+            assert mistakes.page.index == index
+            assert f"Why {predicted}, and not {true}," in mistakes.reasons.value
+
+
+def test_an_earlier_runs_code_repeats_it_and_replaces_nothing(explorer, cli):
+    with_every_option(explorer)
+    click(explorer, "Evaluate")
+    first = explorer.evaluation.runs[0][2].predictions
+    explorer.evaluation.model.value, explorer.pages.per_class.value = "centroid", 10
+    click(explorer, "Evaluate")
+    assert "centroid" in explorer.code
+    explorer.evaluation.run.index = 0
+    names = dict.fromkeys(["corpus", "models", "pages"], "mine")
+    exec(explorer.code, names)
+    pd.testing.assert_frame_equal(names["result"].predictions, first)
+    assert names["corpus"] == names["models"] == names["pages"] == "mine"
+
+    early = explorer.commands
+    mine = [Path("pages.arff"), Path("pages.model"), Path(re.search(r"stop-words-\S+", early)[0])]
+    for path in mine:
+        path.write_text("mine", encoding="utf-8")
+    run_commands(early, cli)
+    run_commands(f"{explorer.commands} --predictions p.json", cli)
+    assert [path.read_text(encoding="utf-8") for path in mine] == ["mine"] * 3
+    assert pd.read_json("p.json")["predicted"].tolist() == first["predicted"].tolist()
+    assert lab.load_model("pages-2.model").name == "naive-bayes"
+    click(explorer, "Clear the runs")
+    assert "centroid" in explorer.takeaway.value
+
+
+def test_the_code_names_a_table_and_a_model_as_the_notebook_does(sample, monkeypatch):
+    names = {"corpus": sample[::3], "models": {"logistic": LogisticRegression()}}
+    shell = SimpleNamespace(user_ns=names)
+    monkeypatch.setattr("webkb_lab.explorer.choices.get_ipython", lambda: shell)
+    exec(lab.explore(names["corpus"], names["models"]).code, names)
+    assert (names["result"].pages, names["result"].model) == (100, "LogisticRegression")
+
+
+def test_a_second_press_of_evaluate_adds_no_run(explorer):
+    explorer.evaluation.model.value = "centroid"
+    click(explorer, "Evaluate")
+    click(explorer, "Evaluate")
+    assert len(explorer.results) == 1
+
+
+@pytest.mark.parametrize(("chosen", "named"), [("automatic", "tf-idf"), ("counts", "counts")])
+def test_a_data_set_names_its_weighting(explorer, chosen, named):
+    explorer.extraction.options.weighting.value = chosen
+    click(explorer, "Build the data set")
+    assert f"weighted as “{named}”" in explorer.dataset.summary.value
+
+
+def test_every_match_of_a_search_can_be_reached(explorer):
+    names = ["a/Fox1", "b/hen", "b/fox2", "c/owl", "c/FOX3"]
+    explorer.pages.load(pd.DataFrame({"page": names, "html": "<p>text"}))
+    panel, seen = explorer.extraction, []
+    panel.search.value = "wolf"
+    assert "no chosen page" in panel.status.text.value
+    panel.search.value = "fox"
+    assert panel.matches.description == "3 found" and not panel.status.text.value
+    for step in ("Next", "Next", "Next", "Previous"):
+        click(panel, step)
+        seen.append(panel.matches.label)
+        assert seen[-1] in panel.fields.value
+    assert seen == ["b/fox2", "c/FOX3", "a/Fox1", "c/FOX3"]
+    panel.matches.label = "b/fox2"
+    panel.search.value = ""
+    click(panel, "Next")
+    assert "c/owl" in panel.fields.value
+
+
+def labels_in(widget):
+    yield getattr(widget, "description", "")
+    yield from getattr(widget, "_options_labels", ())
+    for child in getattr(widget, "children", ()):
+        yield from labels_in(child)
+
+
+@pytest.mark.parametrize(
+    ("changes", "protocol", "control"),
+    [
+        ({"label": ["a"] * 9 + ["b"]}, "cv", "Pages of each class"),
+        ({}, "by-site", "5 random folds"),
+        ({"url": [f"http://a.example/{n}" for n in range(10)]}, "by-site", "5 random folds"),
+        ({}, "by-university", "unseen sites"),
+        ({"html": "<p>a"}, "cv", "Shortest word"),
+        ({"url": [f"http://{'ab'[n % 2]}.example/{n}" for n in range(10)]}, "cv", "unseen sites"),
+    ],
+)
+def test_advice_names_controls_and_goes_with_the_mistake(explorer, changes, protocol, control):
+    pages = pd.DataFrame({"html": [f"<p>fox {n}" for n in range(10)], "label": ["a", "b"] * 5})
+    explorer.pages.load(pages.assign(**changes))
+    panel = explorer.evaluation
+    panel.model.value, panel.protocol.value = "centroid", protocol
+    click(explorer, "Evaluate")
+    said = panel.status.text.value
+    assert f"“{control}”" in said and not re.search(r"--|`|by-|\bcv\b|split:", said)
+    on_screen = "\n".join(labels_in(explorer))
+    assert all(name in on_screen for name in re.findall("“(.*?)”", said))
+    explorer.pages.load("sample")
+    assert not panel.status.text.value
+
+
+def test_a_mistake_takes_the_old_answer_away_and_its_mending_the_message(explorer):
+    explorer.evaluation.model.value, panel = "centroid", explorer.classify
+    panel.pasted.value = "homework and exams"
+    click(panel, "Classify pasted")
+    assert panel.answer.value
+    click(panel, "Classify address")
+    assert "the box is empty" in panel.status.text.value and not panel.answer.value
+    panel.address.value = "page.html"
+    assert not panel.status.text.value
+    click(explorer, "Start or resume")
+    assert "every page has a label" in explorer.label.status.text.value
+    explorer.label.afresh.value = True
+    assert not explorer.label.status.text.value
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("00-explorer.ipynb", '{"cells": [{"source": "<html><p>a"}]}'),
+        ("pages.ARFF", "@relation pages\n@attribute fox numeric"),
+        ("mine.py", "PAGE = '<html><p>a'"),
+        ("figure.svg", "<svg><path/></svg>"),
+        ("Makefile", "all: pages\n"),
+    ],
+)
+def test_a_file_that_is_no_page_is_refused_and_the_pages_stay(explorer, name, content):
+    explorer.pages.per_class.value = 2
+    chosen = explorer.session.pages
+    Path(name).write_text(content, encoding="utf-8")
+    for panel, act in (
+        (explorer.pages, lambda: explorer.pages.load(name)),
+        (explorer.pages, lambda: send(explorer.pages.upload, name, content.encode())),
+        (explorer.classify, lambda: send(explorer.classify.upload, name, content.encode())),
+    ):
+        panel.status.say()
+        act()
+        assert f"{name} is neither a web page" in panel.status.text.value
+        assert explorer.session.pages is chosen
+
+
+@pytest.mark.parametrize(
+    "start", ["", "\ufeff\n<!-- a -->", "Date: now\nContent-Type: text/html\n\n"]
+)
+def test_a_page_without_a_usual_name_loads(explorer, start):
+    Path("index.php").write_text(f"{start}<HTML><p>fox", encoding="utf-8")
+    explorer.pages.load("index.php")
+    assert len(explorer.session.pages) == 1

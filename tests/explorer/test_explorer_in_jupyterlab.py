@@ -1,4 +1,6 @@
+import os
 import re
+import zipfile
 
 import nbformat
 import pandas as pd
@@ -60,6 +62,7 @@ def test_from_the_sample_to_a_mistake_and_a_file(page, tmp_path):
     cell.click()
     expect(page.locator(".wk-page-name:visible .wk-chip")).to_have_text(true)
     expect(page.locator(".wk-reasons:visible th").last).to_have_text("for student")
+    expect(page.locator(".wk-question:visible")).to_contain_text(f"not {true}, the true class")
 
     tab(page, "Data set")
     press(page, "Save ARFF")
@@ -91,9 +94,7 @@ def test_a_pages_scripts_never_run_and_its_links_never_load(page, write, server)
     press(page, "Evaluate")
     expect(page.locator(".wk-matrix")).to_contain_text(label)
     tab(page, "Classify")
-    with page.expect_file_chooser() as chooser:
-        panel.get_by_role("button", name="Upload a page").click()
-    chooser.value.set_files(folder / "b" / "0.html")
+    send(page, "Upload a page", folder / "b" / "0.html")
     expect(page.locator(".wk-answer")).to_contain_text("confidence")
     assert page.evaluate("window.ran") is None
     assert panel.locator("script, img, iframe, link, a").count() == 0
@@ -139,15 +140,118 @@ def test_labelling_by_click_and_key_survives_a_dead_kernel(page, tmp_path):
     assert pd.read_excel(tmp_path / "sample-labelled.xlsx")["trained_on"].sum() == 5
 
 
+def cell_types(page):
+    cells = "jupyterapp.shell.currentWidget.content.widgets"
+    return page.evaluate(f"{cells}.map(cell => cell.model.type)")
+
+
+def send(page, button, path):
+    with page.expect_file_chooser() as chooser:
+        page.locator(".wk").get_by_role("button", name=button).click()
+    chooser.value.set_files(path)
+
+
+def test_uploads_keys_and_double_clicks(page, tmp_path):
+    panel, error = page.locator(".wk"), page.locator(".wk-error:visible")
+    for name, megabytes in (("large.zip", 14), ("small.zip", 0)):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr("a/picture.png", os.urandom(megabytes * 10**6))
+            for n in range(12):
+                archive.writestr(f"{'ab'[n % 2]}/{n}.html", f"<p>{['fox', 'hen'][n % 2]} {n}")
+    send(page, "Upload an archive", tmp_path / "large.zip")
+    expect(error).to_contain_text("large.zip has 14.0 MB")
+    send(page, "Upload an archive", tmp_path / "small.zip")
+    expect(panel).to_contain_text("small.zip: 12 pages chosen")
+    source = panel.get_by_placeholder("A name, a path or a URL")
+    source.fill("")
+    source.press_sequentially("00-explorer.ipynb\n")
+    expect(error).to_contain_text("00-explorer.ipynb is neither a web page")
+    expect(panel).to_contain_text("small.zip: 12 pages chosen")
+    source.fill("large.zip")
+    source.press("Enter")
+    expect(panel).to_contain_text("large.zip: 12 pages chosen")
+    expect(error).to_have_count(0)
+
+    tab(page, "Data set")
+    panel.get_by_role("button", name="Save CSV").press("b")
+    tab(page, "Extraction")
+    panel.get_by_role("button", name="Next").dblclick()
+    panel.get_by_label("Stem words").uncheck()
+    expect(page.locator(".wk-steps")).not_to_contain_text("stem")
+    expect(panel.get_by_label("Page", exact=True).first).to_have_value("2")
+    panel.get_by_placeholder("Find pages").press_sequentially("b/\n")
+    panel.get_by_label("6 found").select_option("b/9.html")
+    expect(page.locator(".wk-page-name:visible")).to_contain_text("b/9.html")
+
+    tab(page, "Evaluate")
+    cells, model = cell_types(page), panel.get_by_label("Model")
+    model.press("m")
+    expect(model).to_have_value("Multinomial Naive Bayes")
+    panel.get_by_role("button", name="Evaluate", exact=True).dblclick()
+    expect(page.locator(".wk-accuracy")).to_have_count(1)
+    model.press("b")
+    expect(model).to_have_value(re.compile("Best"))
+    panel.get_by_label("Seed").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.locator(".wk-runs")).to_contain_text("seed 2")
+    expect(page.locator(".wk-accuracy")).to_have_count(2)
+    assert cell_types(page) == cells == ["markdown", "code", "code", "markdown"]
+
+    tab(page, "Take it away")
+    panel.get_by_label("Repeat").select_option(index=1)
+    expect(page.locator(".wk-code").first).to_contain_text("multinomial-nb")
+    tab(page, "Data set")
+    panel.get_by_label("File name").fill("typed")
+    page.keyboard.press("Enter")
+    expect(panel).to_contain_text("Saved typed.arff")
+    expect(panel).to_contain_text("weighted as “tf-idf”")
+    # Outside the explorer, the shortcuts still work.
+    page.locator(".jp-CodeCell .jp-InputPrompt").first.click()
+    page.keyboard.press("b")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(5)
+
+
+def notebook_of(browser, lab_server, folder, *cells):
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, folder / "own.ipynb")
+    page = browser.new_page()
+    run_notebook(page, lab_server(f"{folder.name}/own.ipynb") + "&reset")
+    return page
+
+
+def test_the_timelines_boxes(browser, lab_server, tmp_path, write, server):
+    rows = "<tr><th>Cup<th>Year<tr><td>First<td>2003<tr><td>Second<td>2007<tr><td>Third<td>2009"
+    html = f"<title>Cups</title><p>Told by &lt;b&gt;Ann.<table>{rows}</table><a href=more>More</a>"
+    write({"cups.html": html})
+    server.routes["/"] = (200, {}, html.encode())
+    page = notebook_of(browser, lab_server, tmp_path, "import webkb_lab as l; l.explore_timeline()")
+    panel, frame = page.locator(".wk"), page.frame_locator(".wk-frame")
+    panel.get_by_label("URL or corpus").fill("pages")
+    page.keyboard.press("Enter")
+    frame.locator(".source").first.click()
+    expect(frame.locator(".saved:visible")).to_contain_text("Told by <b>Ann.")
+    expect(frame.locator("a")).to_have_count(0)
+
+    panel.get_by_label("URL or corpus").fill(server.url)
+    panel.get_by_label("Pages to crawl").fill("1")
+    panel.get_by_role("button", name="Draw the timeline").dblclick()
+    expect(page.locator(".wk-warning")).to_contain_text("the timeline is partial")
+    panel.get_by_role("button", name="Save").dblclick()
+    expect(panel).to_contain_text("Saved timeline.html")
+    panel.get_by_label("URL or corpus").fill("nowhere")
+    page.keyboard.press("Enter")
+    expect(page.locator(".wk-error")).to_contain_text("nowhere does not exist")
+    expect(page.locator(".wk-frame")).to_have_count(0)
+    assert server.requests == ["/robots.txt", "/"]
+    page.close()
+
+
 def test_dollar_signs_in_a_table_are_not_typeset(browser, lab_server, tmp_path):
     show = "story.table(pd.DataFrame({'offer': ['Save $2 on orders over $50']}))"
     cells = [f"import pandas as pd; from webkb_lab import story; {show}", "display(HTML('$x^2$'))"]
     cells[1] = f"from IPython.display import HTML; {cells[1]}"
-    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, tmp_path / "offers.ipynb")
-    page = browser.new_page()
-    run_notebook(page, lab_server(f"{tmp_path.name}/offers.ipynb") + "&reset")
+    page = notebook_of(browser, lab_server, tmp_path, *cells)
     expect(page.locator(".jp-OutputArea mjx-container")).to_have_count(1)
     expect(page.locator(".jp-OutputArea td")).to_have_text("Save $2 on orders over $50")
     page.close()

@@ -13,12 +13,13 @@ from webkb_lab.explorer.evaluation_panel import EvaluationPanel
 from webkb_lab.explorer.extraction_panel import ExtractionPanel
 from webkb_lab.explorer.label_panel import LabelPanel
 from webkb_lab.explorer.pages_panel import PagesPanel
-from webkb_lab.explorer.session import ALL_CHOICES, Session
-from webkb_lab.explorer.views import style_sheet, view
+from webkb_lab.explorer.session import Session
+from webkb_lab.explorer.takeaway_panel import TakeawayPanel
+from webkb_lab.explorer.views import style_and_script
 
 
 class Explorer(ui.VBox):
-    """`code` and `commands` repeat its current settings, and `results` holds its runs."""
+    """`code` and `commands` are those of its last tab, and `results` holds its runs."""
 
     def __init__(self) -> None:
         self.session = Session()
@@ -28,8 +29,8 @@ class Explorer(ui.VBox):
         self.evaluation = EvaluationPanel(self.session)
         self.classify = ClassifyPanel(self.session)
         self.label = LabelPanel(self.session)
-        self.takeaway = ui.HTML()
-        self.session.watch(ALL_CHOICES, self._show_code)
+        self.repeat = TakeawayPanel(self.session, self.evaluation)
+        self.takeaway = self.repeat.text
         panels = {
             "1 Pages": self.pages,
             "2 Extraction": self.extraction,
@@ -37,31 +38,26 @@ class Explorer(ui.VBox):
             "4 Evaluate": self.evaluation,
             "5 Classify": self.classify,
             "6 Label": self.label,
-            "7 Take it away": self.takeaway,
+            "7 Take it away": self.repeat,
         }
         self.tabs = ui.Tab(list(panels.values()), titles=list(panels))
-        super().__init__([ui.HTML(style_sheet(), layout={"display": "none"}), self.tabs])
+        # The commands name files that do not exist yet, and another tab may have made one.
+        self.tabs.observe(lambda _: self.repeat.refresh(), "selected_index")
+        super().__init__([style_and_script(), self.tabs])
         self.add_class("wk")
 
     @property
     def code(self) -> str:
-        return python_code(self.session.choices)
+        return python_code(self.repeat.choices)
 
     @property
     def commands(self) -> str:
-        return commands(self.session.choices)
+        return commands(self.repeat.choices)
 
     @property
     def results(self) -> pd.DataFrame:
         rows = [run.summary.assign(settings=about) for _, about, run in self.evaluation.runs]
         return pd.concat(rows, ignore_index=True) if rows else pd.DataFrame()
-
-    def _show_code(self) -> None:
-        self.takeaway.value = (
-            view("hint", "These repeat the current settings. Click one to select it, then copy.")
-            + view("code", "In Python", self.code)
-            + view("code", "In a terminal, in this notebook's folder", self.commands)
-        )
 
     def __repr__(self) -> str:
         return "The explorer. Run this cell in JupyterLab to use it."

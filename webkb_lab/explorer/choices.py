@@ -2,24 +2,31 @@
 
 import csv
 import io
+import os
 import shlex
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 from zlib import crc32
 
+from IPython import get_ipython
+
 import webkb_lab as lab
 
+_MOST_ITEMS = 100
 PRESETS = {"default": lab.Extraction(), "thesis": lab.THESIS}
 
 
 @dataclass(frozen=True)
 class Choices:
-    """`source` is None for a table given in Python. `changes` are those made to the preset.
+    """`source` is None for a table given in Python, and `table` is then its variable.
 
+    `changes` are those made to the preset.
     `model` is a name, and `estimator` the object behind it if it was given as one.
     """
 
     source: str | None = "sample"
+    table: str = ""
     classes: tuple[str, ...] | None = None
     per_class: int | None = None
     preset: str = "default"
@@ -52,8 +59,20 @@ class Choices:
         return {"seed": self.seed, "links": self.links, **main}
 
 
+def notebook_name(value: object, otherwise: str) -> str:
+    """How the notebook's cells can name an object: by a variable, or as an item of one."""
+    variables = {k: v for k, v in getattr(get_ipython(), "user_ns", {}).items() if k[0] != "_"}
+    named = list(variables.items())
+    for name, items in variables.items():
+        if isinstance(items, dict | list) and len(items) <= _MOST_ITEMS and name != "Out":
+            pairs = items.items() if isinstance(items, dict) else enumerate(items)
+            named += [(f"{name}[{key!r}]", item) for key, item in pairs]
+    return next((name for name, item in named if item is value), otherwise)
+
+
 def python_code(choices: Choices) -> str:
-    source = "my_table" if choices.source is None else repr(choices.source)
+    """It binds no name that a notebook is likely to have given the explorer."""
+    source = choices.table if choices.source is None else repr(choices.source)
     classes = None if choices.classes is None else list(choices.classes)
     preset = "lab.THESIS" if choices.preset == "thesis" else "lab.Extraction()"
     changes = ", ".join(f"{name}={value!r}" for name, value in choices.changes.items())
@@ -62,16 +81,21 @@ def python_code(choices: Choices) -> str:
         for name, value in choices.model_options.items()
         if value is not None
     )
-    model = repr(choices.model) if choices.estimator is None else "my_model"
+    model = (
+        repr(choices.model)
+        if choices.estimator is None
+        else notebook_name(choices.estimator, "my_model")
+    )
+    weighting = choices.weighting or "tfidf"
     lines = [
         "import webkb_lab as lab",
         "",
-        f"corpus = lab.load({source})",
-        f"pages = lab.select(corpus, {classes=}, per_class={choices.per_class}, "
+        f"loaded_pages = lab.load({source})",
+        f"chosen_pages = lab.select(loaded_pages, {classes=}, per_class={choices.per_class}, "
         f"seed={choices.seed})",
-        f"settings = {preset}" + (f".but({changes})" if changes else ""),
-        f"data = lab.make_dataset(pages, {choices.weighting or 'tfidf'!r}, settings)",
-        f"result = lab.evaluate(pages, {model}, {choices.protocol!r}, {options})",
+        f"chosen_settings = {preset}" + (f".but({changes})" if changes else ""),
+        f"data_set = lab.make_dataset(chosen_pages, {weighting!r}, chosen_settings)",
+        f"result = lab.evaluate(chosen_pages, {model}, {choices.protocol!r}, {options})",
         "print(result)",
     ]
     return "\n".join(lines)
@@ -80,7 +104,7 @@ def python_code(choices: Choices) -> str:
 def _argument(name: str, value: Any, choices: Choices) -> str:
     if name != "settings":
         return f"{name}={value!r}"
-    return "settings=settings" if value == choices.settings else f"settings=lab.{value!r}"
+    return "settings=chosen_settings" if value == choices.settings else f"settings=lab.{value!r}"
 
 
 def commands(choices: Choices) -> str:
@@ -100,12 +124,23 @@ def commands(choices: Choices) -> str:
     model = ["--model", choices.model]
     of_all_fields = ["--no-links"] * (not choices.links) + ["--main"] * choices.settings.main_text
     model += recipe if choices.takes_recipe else of_all_fields
-    lines = [
-        ["dataset", *pages, *recipe, "-o", "pages.arff"],
-        ["train", *pages, *model, "-o", "pages.model"],
-        ["evaluate", *pages, *model, "--protocol", choices.protocol],
-    ]
-    return "\n".join([*before, *(shlex.join(["webkb-lab", *line]) for line in lines)])
+    lines = before
+    for command, flags, suffix in (("dataset", recipe, ".arff"), ("train", model, ".model")):
+        file = _unused("pages", suffix)
+        # The test holds even if the commands are run much later, or twice.
+        lines += [
+            f"[ -e {file} ] ||",
+            shlex.join(["webkb-lab", command, *pages, *flags, "-o", file]),
+        ]
+    lines.append(
+        shlex.join(["webkb-lab", "evaluate", *pages, *model, "--protocol", choices.protocol])
+    )
+    return "\n".join(lines)
+
+
+def _unused(stem: str, suffix: str) -> str:
+    names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _recipe_flags(choices: Choices) -> tuple[list[str], list[str]]:
@@ -115,8 +150,8 @@ def _recipe_flags(choices: Choices) -> tuple[list[str], list[str]]:
     for name, value in choices.changes.items():
         if name == "stop_words" and value:
             words = " ".join(value)
-            file = f"stop-words-{crc32(words.encode()):08x}.txt"
-            before.append(f"echo {shlex.quote(words)} > {file}")
+            file = _unused(f"stop-words-{crc32(words.encode()):08x}", ".txt")
+            before.append(f"[ -e {file} ] || echo {shlex.quote(words)} > {file}")
             flags += ["--stop-words", file]
         elif name == "stop_words":
             flags.append("--keep-stop-words")

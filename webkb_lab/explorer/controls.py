@@ -10,9 +10,12 @@ from typing import Any
 import ipywidgets as ui
 
 import webkb_lab as lab
+from webkb_lab.explorer.advice import on_screen
 from webkb_lab.explorer.views import view
 
 UPLOADS = Path("uploads")
+# The type of what explorer.js sends in place of a file that is too large: its size.
+_TOO_LARGE = "webkb-lab/too-large"
 LABELLED: dict[str, Any] = {"style": {"description_width": "initial"}}
 
 
@@ -20,12 +23,16 @@ class Status(ui.VBox):
     """Where a panel says what it is doing, and what went wrong."""
 
     def __init__(self) -> None:
-        self.text = ui.HTML()
+        self.text, self.has_failed = ui.HTML(), False
         self.bar = ui.FloatProgress(max=1, layout={"width": "auto", "display": "none"})
         super().__init__([self.bar, self.text])
 
     def say(self, *lines: str, kind: str = "note") -> None:
-        self.text.value = view("message", kind, lines)
+        self.has_failed, self.text.value = kind == "error", view("message", kind, lines)
+
+    def follow(self, *controls: ui.Widget) -> None:
+        """An error is about what the controls held then, so it goes when one of them changes."""
+        on_change(lambda: self.say() if self.has_failed else None, *controls)
 
     def progress(self, share: float) -> None:
         self.bar.layout.display, self.bar.value = "flex", share
@@ -40,13 +47,14 @@ class Status(ui.VBox):
             try:
                 yield
             except lab.InputError as error:
-                self.say(f"{error}.", kind="error")
+                self.say(f"{on_screen(error)}.", kind="error")
             except KeyboardInterrupt:
                 self.say("Stopped.")
             # In a widget's callback, a traceback would go to a log that the user never sees.
             except Exception as error:
                 self.say(f"{type(error).__name__}: {error}.", kind="error")
-        notes = dict.fromkeys(f"{w.message}." for w in caught if w.category is lab.LabWarning)
+        warned = (on_screen(w.message) for w in caught if w.category is lab.LabWarning)
+        notes = dict.fromkeys(f"{note}." for note in warned if note)
         said = "" if self.text.value == waiting else self.text.value
         self.text.value = said + view("message", "warning", list(notes)[:5])
         self.bar.layout.display = "none"
@@ -76,18 +84,37 @@ def on_change(action: Callable[[], None], *controls: ui.Widget) -> None:
         control.observe(lambda _: action(), "value")
 
 
+def on_enter(action: Callable[[], None], *boxes: ui.Widget) -> None:
+    """A box for a number sends no Enter, so explorer.js presses the main button of its row."""
+
+    def received(_: ui.Widget, content: dict[str, Any], buffers: object) -> None:
+        if content.get("event") == "submit":
+            action()
+
+    for box in boxes:
+        box.add_class("wk-enter").on_msg(received)
+
+
 def show(control: ui.Widget, visible: bool) -> None:
     control.layout.display = None if visible else "none"
 
 
-def upload(text: str, action: Callable[[str, bytes], None]) -> ui.FileUpload:
-    """A button that hands over a file's name and content."""
+def upload(
+    text: str, action: Callable[[str, bytes], None], status: Status, instead: str
+) -> ui.FileUpload:
+    """A button that hands over a file's name and content. `instead` is the way for a large one."""
     made = ui.FileUpload(description=text, layout={"width": "auto"})
 
     def received() -> None:
-        if made.value:
-            file, made.value = made.value[0], ()
-            action(Path(file["name"].replace("\\", "/")).name or "page", bytes(file["content"]))
+        if not made.value:
+            return
+        file, made.value = made.value[0], ()
+        name, content = Path(file["name"].replace("\\", "/")).name or "page", bytes(file["content"])
+        if file["type"] == _TOO_LARGE:
+            size = f"{name} has {int(content) / 10**6:,.1f} MB, and an upload takes up to 10 MB"
+            status.say(f"{size}; {instead}.", kind="error")
+        else:
+            action(name, content)
 
     on_change(received, made)
     return made

@@ -5,7 +5,8 @@ from pathlib import Path
 import ipywidgets as ui
 
 import webkb_lab as lab
-from webkb_lab.explorer.controls import LABELLED, Status, button, hint, row
+from webkb_lab.explorer.controls import LABELLED, Status, button, hint, on_enter, row
+from webkb_lab.explorer.recipe_controls import WEIGHTINGS
 from webkb_lab.explorer.session import PAGE_CHOICES, RECIPE_CHOICES, Session
 from webkb_lab.explorer.views import view
 
@@ -31,6 +32,8 @@ class DataSetPanel(ui.VBox):
             ]
         )
         session.watch(PAGE_CHOICES | RECIPE_CHOICES, self._forget)
+        on_enter(self._save_as_named, self.name)
+        self.status.follow(self.name, self.replace)
 
     def build(self) -> None:
         with self.status.guard("Building…"):
@@ -43,18 +46,24 @@ class DataSetPanel(ui.VBox):
             stem = name.rpartition(".")[0] if name.lower().endswith((".arff", ".csv")) else name
             path = Path(stem + extension)
             if path.expanduser().exists() and not self.replace.value:
-                raise lab.InputError(f"{path} exists; give another name, or tick Replace")
+                raise lab.InputError(
+                    f"{path} exists; give another name, or tick “Replace it if it exists”"
+                )
             self._built().save(path)
             self.status.say(f"Saved {path}.")
+
+    def _save_as_named(self) -> None:
+        self.save(".csv" if self.name.value.strip().lower().endswith(".csv") else ".arff")
 
     def _built(self) -> lab.DataSet:
         if self.data is None:
             choices = self.session.choices
+            weighting = choices.weighting or "tfidf"
             self.data = lab.make_dataset(
-                self.session.pages, choices.weighting or "tfidf", choices.settings,
-                progress=self.status.progress,
-            )  # fmt: skip
-            self.summary.value = view("data_set", self.data, self.data.top_terms(12))
+                self.session.pages, weighting, choices.settings, self.status.progress
+            )
+            title = next(title for title, name in WEIGHTINGS.items() if name == weighting)
+            self.summary.value = view("data_set", self.data, f"“{title}”", self.data.top_terms(12))
         return self.data
 
     def _forget(self) -> None:

@@ -9,9 +9,9 @@ import ipywidgets as ui
 
 import webkb_lab as lab
 from webkb_lab.explorer.choices import Choices
-from webkb_lab.explorer.controls import LABELLED, Status, button, on_change, row, show
+from webkb_lab.explorer.controls import LABELLED, Status, button, on_change, on_enter, row, show
 from webkb_lab.explorer.mistakes import Mistakes
-from webkb_lab.explorer.session import Session
+from webkb_lab.explorer.session import PAGE_CHOICES, RECIPE_CHOICES, Session
 from webkb_lab.explorer.views import view
 from webkb_lab.plots.style import title_of
 
@@ -29,6 +29,7 @@ class EvaluationPanel(ui.VBox):
     def __init__(self, session: Session) -> None:
         self.session, self.status = session, Status()
         self.runs: list[tuple[str, str, lab.Evaluation]] = []
+        self.choices: list[Choices] = []
         models = {entry.title: name for name, entry in lab.MODELS.items()}
         snug = {"layout": {"width": "auto"}, **LABELLED}
         self.model = ui.Dropdown(options=models, description="Model", **snug)
@@ -46,13 +47,20 @@ class EvaluationPanel(ui.VBox):
         )
         controls = [self.model, self.protocol, self.percent, self.seed, self.links]
         start = button("Evaluate", self.evaluate, main=True)
-        own = row(self.own, button("Add it", lambda: self.add_models(self.own.value.strip())))
+        own = row(self.own, button("Add it", self._add_typed))
         super().__init__([row(*controls, start), own, self.note, self.status, self.results])
         on_change(self._chosen, self.model, self.protocol, self.percent, self.links)
         on_change(lambda: session.choose(seed=self.seed.value), self.seed)
         on_change(self._open, self.run)
+        on_enter(self._add_typed, self.own)
+        on_enter(self.evaluate, self.percent, self.seed)
+        self.status.follow(self.own)
+        session.watch(PAGE_CHOICES | RECIPE_CHOICES, self.status.say)
         self._chosen()
         self.clear()
+
+    def _add_typed(self) -> None:
+        self.add_models(self.own.value.strip())
 
     def add_models(self, models: Any) -> None:
         """Offer more models, given as `compare` takes them, and choose the last."""
@@ -69,6 +77,10 @@ class EvaluationPanel(ui.VBox):
     def evaluate(self) -> None:
         with self.status.guard("Training and testing…"):
             pages, choices = self.session.pages, self.session.choices
+            if self._is_last_run(choices):
+                self.run.index = len(self.runs) - 1
+                self.status.say(f"That is run {len(self.runs)}: nothing has changed since.")
+                return
             result = lab.evaluate(
                 pages, choices.model_argument, choices.protocol, **choices.model_options,
                 keep_models=True, progress=self.status.progress,
@@ -76,14 +88,21 @@ class EvaluationPanel(ui.VBox):
             result = replace(result, model=choices.model)
             about = f"{pages.attrs.get('corpus', 'table')}, {len(pages):,} pages{_recipe(choices)}"
             self.runs.append((title_of(choices.model), about, result))
+            self.choices.append(choices)
             lowest = min(run.interval[0] for *_, run in self.runs)
             self.table.value = view("runs", self.runs, min(math.floor(lowest * 5) / 5, 0.8))
             self.run.options = [f"run {n}: {run[0]}" for n, run in enumerate(self.runs, start=1)]
             self.run.index = len(self.runs) - 1
             show(self.results, True)
 
+    def _is_last_run(self, choices: Choices) -> bool:
+        """Whether nothing was touched since, as between the two halves of a double click."""
+        # A classifier of the user's own may have been edited.
+        return choices.model in lab.MODELS and any(choices is last for last in self.choices[-1:])
+
     def clear(self) -> None:
-        self.runs, self.run.options, self.table.value = [], (), ""
+        self.run.options, self.table.value = (), ""
+        self.runs, self.choices = [], []
         show(self.results, False)
 
     def _open(self) -> None:

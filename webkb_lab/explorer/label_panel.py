@@ -7,7 +7,16 @@ from pathlib import Path
 import ipywidgets as ui
 
 import webkb_lab as lab
-from webkb_lab.explorer.controls import LABELLED, Status, button, hint, on_change, row, show
+from webkb_lab.explorer.controls import (
+    LABELLED,
+    Status,
+    button,
+    hint,
+    on_change,
+    on_enter,
+    row,
+    show,
+)
 from webkb_lab.explorer.session import Session
 from webkb_lab.explorer.views import view
 from webkb_lab.labelling.label_file import check_label_file
@@ -41,10 +50,15 @@ class LabelPanel(ui.VBox):
         about = hint("It picks the pages that teach the model most. Each label is saved at once.")
         super().__init__([start, about, self.status, self.desk])
         on_change(self._pressed, self.key_box)
+        on_enter(self.start, self.file)
+        on_enter(self.add_class_and_label, self.new)
+        on_enter(self._finish, self.sheet)
+        self.status.follow(self.file, self.afresh, self.new, self.sheet)
         session.watch({"source"}, self._reset)
         self._reset()
 
     def start(self) -> None:
+        self._close()
         with self.status.guard("Reading the pages…"):
             corpus, source = self.session.corpus, self.session.choices.source
             if corpus is None:
@@ -61,7 +75,11 @@ class LabelPanel(ui.VBox):
         name = "pages" if self.session.corpus is None else self.session.corpus.attrs.get("corpus")
         stem = "".join(c if c.isalnum() else "-" for c in Path(name or "pages").name.split(".")[0])
         self.file.value, self.sheet.value = f"{stem}-labels.csv", f"{stem}-labelled.xlsx"
+        self._close()
+
+    def _close(self) -> None:
         self.work = None
+        self.status.say()
         show(self.desk, False)
 
     def _do(self, action: Callable[..., None], *arguments: str) -> None:

@@ -18,6 +18,7 @@ class Mistakes(ui.VBox):
     def __init__(self) -> None:
         self.status = Status()
         self.result: lab.Evaluation | None = None
+        self._tests = pd.DataFrame()
         self.buttons: dict[tuple[str, str], ui.Button] = {}
         self.matrix = ui.GridBox().add_class("wk-matrix")
         wide = {"layout": {"width": "auto"}, **LABELLED}
@@ -29,7 +30,7 @@ class Mistakes(ui.VBox):
         right = ui.VBox([self.cell, self.page, self.status, self.reasons])
         super().__init__([columns(left, right), self.fields])
         on_change(self._list_pages, self.cell)
-        on_change(self._show_page, self.page)
+        self.page.observe(lambda _: self._show_page(), "index")
 
     def show_run(self, result: lab.Evaluation) -> None:
         """Show a run, starting at its commonest mistake."""
@@ -67,13 +68,20 @@ class Mistakes(ui.VBox):
             (made.add_class if cell == self.cell.value else made.remove_class)("wk-picked")
         self.page.options = ()
         if self.result and self.cell.value:
-            pages = self.result.predictions.groupby(["label", "predicted"])["page"]
-            self.page.options = pages.get_group(self.cell.value).tolist()
+            cells = self.result.predictions.groupby(["label", "predicted"])
+            self._tests = cells.get_group(self.cell.value)
+            # Under repeated folds, one page may be in a cell several times.
+            names, folds = self._tests["page"], self._tests["fold"]
+            titles = names.mask(names.duplicated(keep=False), names + ", fold " + folds.astype(str))
+            self.page.options = list(zip(titles, names, strict=True))
             self.page.index = 0
 
     def _show_page(self) -> None:
         self.fields.value = self.reasons.value = ""
-        if self.result and (name := self.page.value):
+        if self.result and self.page.index is not None:
+            name, fold, true = self._tests.iloc[self.page.index][["page", "fold", "label"]]
             with self.status.guard():
                 self.fields.value = fields_view(self.result.page(name), most=5000)
-                self.reasons.value = reasons_view(partial(self.result.explain, name))
+                self.reasons.value = reasons_view(
+                    partial(self.result.explain, name, fold=fold), true
+                )

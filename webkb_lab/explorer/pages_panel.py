@@ -12,6 +12,7 @@ from webkb_lab.explorer.controls import (
     hint,
     keep,
     on_change,
+    on_enter,
     row,
     upload,
 )
@@ -29,7 +30,10 @@ class PagesPanel(ui.VBox):
             options=NAMED, placeholder="A name, a path or a URL", description="Pages",
             layout={"flex": "1 1 300px"}, **LABELLED,
         )  # fmt: skip
-        self.upload = upload("Upload an archive", self._uploaded)
+        self.upload = upload(
+            "Upload an archive", self._uploaded, self.status,
+            "drag it into the file browser, type its name in “Pages” and press “Load”",
+        )  # fmt: skip
         self.classes = row()
         self.per_class = ui.BoundedIntText(
             max=10**9, description="Pages of each class (0 for all)", layout={"width": "280px"},
@@ -37,7 +41,7 @@ class PagesPanel(ui.VBox):
         )  # fmt: skip
         self.counts = ui.HTML()
         named = [button(name, partial(self.load, name)) for name in NAMED]
-        typed = button("Load", lambda: self.load(self.source.value.strip().strip("\"'")), main=True)
+        typed = button("Load", self._typed, main=True)
         super().__init__(
             [
                 row(self.source, typed, self.upload),
@@ -54,6 +58,8 @@ class PagesPanel(ui.VBox):
             ]
         )
         on_change(self._chosen, self.per_class)
+        on_enter(self._typed, self.source)
+        self.status.follow(self.source, self.per_class)
         session.watch(PAGE_CHOICES, self._show_counts)
 
     def load(self, source: str | pd.DataFrame) -> None:
@@ -66,7 +72,11 @@ class PagesPanel(ui.VBox):
                 for name in sorted(self.session.corpus["label"].dropna().unique())
             ]
             on_change(self._chosen, *toggles)
+            self.status.follow(*toggles)
             self.classes.children, self.per_class.value = toggles, 0
+
+    def _typed(self) -> None:
+        self.load(self.source.value.strip().strip("\"'"))
 
     def _uploaded(self, name: str, content: bytes) -> None:
         path = None

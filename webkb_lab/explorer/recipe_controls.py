@@ -37,7 +37,7 @@ class Options(ui.VBox):
         self.duplicates = control(ui.Dropdown, "Duplicates", options=list(_DUPLICATES))
         self.stop_list = control(ui.Dropdown, "Stop words", options=[_BUILT_IN, _NONE, _OWN])
         self.own_words = ui.Textarea(placeholder="Your stop words", layout={"width": "275px"})
-        self.own_file = upload("Upload a list", self._read_list)
+        self.own_file = upload("Upload a list", self._read_list, status, "choose a shorter list")
         self.stem = control(ui.Checkbox, "Stem words", value=True)
         self.weighting = control(ui.Dropdown, "Weights", options=list(WEIGHTINGS))
         self._own = ui.VBox([self.own_words, self.own_file], layout={"display": "none"})

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 import webkb_lab as lab
-from webkb_lab.explorer.choices import Choices
+from webkb_lab.explorer.choices import Choices, notebook_name
+from webkb_lab.explorer.page_files import check_pages
 
 
 class Session:
@@ -31,9 +32,12 @@ class Session:
 
     def load(self, source: str | pd.DataFrame) -> None:
         """If it fails, the earlier corpus stays."""
-        self.corpus = lab.load(source)
         name = None if isinstance(source, pd.DataFrame) else source
-        self.choose(source=name, classes=None, per_class=None)
+        if name:
+            check_pages(name)
+        self.corpus = lab.load(source)
+        table = "" if name else notebook_name(source, "my_table")
+        self.choose(source=name, table=table, classes=None, per_class=None)
 
     def choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)

@@ -6,8 +6,9 @@ from pathlib import Path
 import ipywidgets as ui
 
 import webkb_lab as lab
-from webkb_lab.explorer.controls import LABELLED, Status, button, hint, row
-from webkb_lab.explorer.views import style_sheet, view
+from webkb_lab.explorer.controls import LABELLED, Status, button, hint, on_enter, row
+from webkb_lab.explorer.page_files import check_pages
+from webkb_lab.explorer.views import style_and_script, view
 from webkb_lab.export.timeline import timeline_html
 from webkb_lab.mining.records.find import named_source
 from webkb_lab.urls import is_web_url
@@ -36,7 +37,7 @@ class TimelineExplorer(ui.VBox):
         self.status, self.frame = Status(), ui.HTML()
         super().__init__(
             [
-                ui.HTML(style_sheet(), layout={"display": "none"}),
+                style_and_script(),
                 row(self.source, self.keyword, self.prose),
                 row(self.periods, self.max_pages, self.draw_button, self.file, self.save_button),
                 hint("A URL is crawled at one page a second, as its robots.txt allows."),
@@ -45,10 +46,17 @@ class TimelineExplorer(ui.VBox):
             ]
         )
         self.add_class("wk")
+        on_enter(self.draw, self.source, self.keyword, self.max_pages)
+        on_enter(self.save, self.file)
+        self.status.follow(
+            self.source, self.keyword, self.prose, self.periods, self.max_pages, self.file
+        )
 
     def draw(self) -> None:
+        self.timeline, self.frame.value = None, ""
         with self.status.guard("Reading the pages…"):
             source = self.source.value.strip().strip('"')
+            check_pages(source)
             crawling = {
                 "max_pages": self.max_pages.value,
                 "progress": lambda done, most: self.status.progress(done / most),
@@ -60,13 +68,16 @@ class TimelineExplorer(ui.VBox):
                 prose=self.prose.value,
                 **(crawling if is_web_url(source) else {}),
             )
-            self.frame.value = view("framed", "The timeline", timeline_html(self.timeline))
+            html = timeline_html(self.timeline, in_boxes=True)
+            self.frame.value = view("framed", "The timeline", html)
 
     def save(self) -> None:
         with self.status.guard():
-            path = Path(self.file.value.strip()).expanduser()
             if self.timeline is None:
-                raise lab.InputError("there is no timeline yet; draw one first")
+                raise lab.InputError("there is no timeline to save; press “Draw the timeline”")
+            if not (name := self.file.value.strip()):
+                raise lab.InputError("the file has no name; type one in “File”")
+            path = Path(name).expanduser()
             if path.exists():
                 raise lab.InputError(f"{path} exists; give another name")
             lab.save_timeline(self.timeline, path)

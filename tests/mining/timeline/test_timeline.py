@@ -48,7 +48,8 @@ def test_a_url_is_crawled_and_its_archive_needs_no_network(cli, site, tmp_path):
 
 
 def test_a_url_without_a_keyword_is_one_page(site):
-    assert lab.timeline(site.url, delay=0).pages == 1
+    found = lab.timeline(site.url, delay=0)
+    assert (found.pages, found.partial) == (1, "")
 
 
 @pytest.mark.parametrize("name", ["t.json", "t.csv", "t.html"])
@@ -80,7 +81,40 @@ def test_the_widget_crawls_draws_and_saves(site, tmp_path):
     assert "natwest" in (tmp_path / "t.html").read_text("utf-8")
     boxes.source.value = "nowhere"
     boxes.draw_button.click()
-    assert "does not exist" in boxes.status.text.value
+    assert "does not exist" in boxes.status.text.value and not boxes.frame.value
+    boxes.file.value = str(tmp_path / "nowhere.html")
+    assert not boxes.status.text.value
+    boxes.save_button.click()
+    assert "no timeline to save" in boxes.status.text.value
+    assert not (tmp_path / "nowhere.html").exists()
+
+
+def test_the_boxes_name_their_own_controls_and_take_no_notebook(write):
+    folder = write({"a.html": "<p>No dates", "a.ipynb": json.dumps({"cells": [PAPER]})})
+    boxes = lab.explore_timeline(folder / "a.html")
+    boxes.draw_button.click()
+    assert "Articles and sentences too" in boxes.frame.value and "--prose" not in boxes.frame.value
+    boxes.source.value = str(folder / "a.ipynb")
+    boxes.draw_button.click()
+    assert "neither a web page" in boxes.status.text.value
+
+
+@pytest.mark.parametrize(("flag", "most"), [("--max-pages", 1), ("--max-depth", 0)])
+def test_a_crawl_that_stops_at_a_limit_makes_a_partial_timeline(cli, site, tmp_path, flag, most):
+    asked = ["timeline", site.url, "--keyword", "Sachin", "--delay", 0]
+    for name in ("t.html", "t.json"):
+        said = cli(*asked, flag, most, "-o", tmp_path / name).err
+        assert f"raise {flag}" in said and "partial" in said.splitlines()[-1]
+    assert "The timeline is partial" in (tmp_path / "t.html").read_text("utf-8")
+    assert json.loads((tmp_path / "t.json").read_bytes())["partial"] is True
+    assert "partial" not in cli(*asked, flag, most + 1).err
+
+
+def test_the_boxes_say_that_a_timeline_is_partial(site):
+    boxes = lab.explore_timeline(site.url, "Sachin")
+    boxes.max_pages.value = 1
+    boxes.draw_button.click()
+    assert "raise “Pages to crawl”" in boxes.status.text.value and "partial" in boxes.frame.value
 
 
 @pytest.mark.browser
@@ -115,4 +149,7 @@ def test_filtering_and_opening_a_period_in_a_browser(browser, write, tmp_path):
     page.fill("#filter", "onerror")
     assert shown.count() == 9 and HOSTILE in shown.first.inner_text()
     assert shown.first.locator("a").get_attribute("href") == (source / "a.html").as_uri()
+    assert not page.locator(".saved").is_visible()
+    shown.first.locator(".source").click()
+    assert f"{HOSTILE} cup 10 0 1951\nCafé cup 11" in page.locator(".saved:visible").inner_text()
     assert (page.title(), errors, len(requests)) == ("Timeline", [], 1)
