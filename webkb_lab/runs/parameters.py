@@ -143,13 +143,16 @@ def rerunnable(notebook: NotebookNode, parameters: Mapping[str, Any], folder: Pa
     """An executed notebook that finds its corpus from `folder`, and leaves the report's runs be."""
     kept = dict(parameters)
     corpus = (defaults_of(notebook) | kept).get("corpus")
-    is_path = isinstance(corpus, str | Path) and corpus not in NAMED and os.path.lexists(corpus)
-    if is_path and not Path(corpus).is_absolute():
+    if isinstance(corpus, str | Path) and _is_relative_path(corpus):
         moved = os.path.relpath(corpus, folder.resolve())
         kept["corpus"] = type(corpus)(f"./{moved}" if moved in NAMED else moved)
     if RUNS_FOLDER in parameters:
         kept[RUNS_FOLDER] = None
     return injected(notebook, kept)
+
+
+def _is_relative_path(corpus: str | Path) -> bool:
+    return corpus not in NAMED and os.path.lexists(corpus) and not Path(corpus).is_absolute()
 
 
 def named_files(values: Iterable[Any]) -> Iterator[str | Path]:

@@ -34,6 +34,7 @@ _SHARES = {
     "precision": "Precision",
     "recall": "Recall",
     "f1": "F1",
+    "confidence": "Confidence",
 }
 _HEADINGS = _SHARES | {"protocol": "Tested on", "label": "Class", "build_seconds": "Build time (s)"}
 _LIBRARIES = (
