@@ -20,8 +20,8 @@ LAYERS = """errors inputs files startup compiled dtypes batches urls workbooks
     text corpus features models mining plots evaluation labelling cluster export story runs explorer
     cli compat""".split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These are run, and never imported.
-PROGRAMS = {"ipykernel", "jupyterlab"}
+# These are run, and never imported. NLTK is the reference for stems, and is there for notebooks.
+PROGRAMS = {"ipykernel", "jupyterlab", "nltk"}
 
 
 def read(path):

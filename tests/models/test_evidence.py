@@ -9,7 +9,8 @@ from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
 from webkb_lab.text.markup import lexbor_text
-from webkb_lab.text.words import split_words, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import split_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
 OWN = {

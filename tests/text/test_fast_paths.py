@@ -15,6 +15,7 @@ from webkb_lab.text.prescan import INLINE_TAGS, extent_of, spaced
 
 PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
 BOUNDARY = rf"(?ia)<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))"
+SYLLABLES = "a e i y yy bl log kk xx tt ll s ss ed ing ies at iz ation é B".split()
 MARKUP = ["<", ">", "/", " ", "\n", "a", "B", "p", "acronym", "</A>", "<b", "é", "<!--", "script"]
 
 
@@ -52,9 +53,18 @@ def test_the_quick_test_for_unspaced_scripts_misses_none():
     assert len(words._MAY_BE_UNSPACED.findall(characters)) == len(characters) > 90_000
 
 
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(SYLLABLES), max_size=5).map("".join))
+def test_any_word_gets_nltks_stem(word):
+    assert words.stem(word) == PORTER.stem(word)
+
+
 @pytest.mark.data
-def test_every_word_of_webkb_gets_nltks_stem(webkb):
-    found = {word for html in webkb["html"] for word in words.split_words(html.lower())}
+@pytest.mark.parametrize("corpus", ["webkb", "maintext"])
+def test_every_word_of_a_corpus_gets_nltks_stem(request, corpus):
+    pages = request.getfixturevalue(corpus)["html"]
+    texts = pages if corpus == "webkb" else map(lab.page_text, pages[::4])
+    found = {word for text in texts for word in words.split_words(text.lower())}
     assert [w for w in found if len(w) <= 100 and words.stem(w) != PORTER.stem(w)] == []
 
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.text.words import split_words, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import split_words
 
 PLAIN = lab.Extraction(stem=False)
 words = st.text("abcdefghijklmnopqrstuvwxyzéñж", min_size=1, max_size=9)

@@ -7,7 +7,8 @@ from webkb_lab.errors import counted
 from webkb_lab.features.blocks import LONG_PARAGRAPH, Page
 from webkb_lab.features.spelling import speller
 from webkb_lab.text import markup_signals
-from webkb_lab.text.words import fold_digits, split_tokens, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import fold_digits, split_tokens
 
 Wording = Callable[[str], str]
 

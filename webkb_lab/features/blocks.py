@@ -16,7 +16,8 @@ from webkb_lab.text import markup_signals
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.pages import LINK_COUNTS
-from webkb_lab.text.words import fold_digits, split_tokens, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import fold_digits, split_tokens
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
 
 # The weight of a block that made no difference on any corpus. Only older model files read it.

@@ -22,7 +22,8 @@ from webkb_lab.memory_cache import digest
 from webkb_lab.text.fields import FIELDS, fields_of
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.pages import Pages, as_table, each_text, text_column
-from webkb_lab.text.words import split_tokens, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import split_tokens
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
 
 # What the pages that link to a page say of themselves.

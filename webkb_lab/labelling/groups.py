@@ -13,7 +13,8 @@ from webkb_lab.errors import InputError, warn
 from webkb_lab.labelling.suggestions import Chooser, clustered
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.settings import FUNCTION_WORDS
-from webkb_lab.text.words import is_unspaced, split_words, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import is_unspaced, split_words
 
 MOST_GROUPS = 12
 _OPENING = 3_000

@@ -44,7 +44,7 @@ _LIBRARIES = (
     "pandas",
     "scikit-learn",
     "numba",
-    "nltk",
+    "pystemmer",
     "selectolax",
 )
 

@@ -10,7 +10,8 @@ import pandas as pd
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.markup import REMOVERS
 from webkb_lab.text.settings import Extraction, as_settings
-from webkb_lab.text.words import is_unspaced, split_words, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import is_unspaced, split_words
 
 Step = Callable[[list[str]], list[str]]
 _MOST_REMEMBERED = 500_000

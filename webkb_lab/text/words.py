@@ -1,12 +1,13 @@
-"""Text to words, and words to stems."""
+"""Text to words."""
 
 import re
 import unicodedata
-from collections.abc import Callable
-from functools import cache, lru_cache
 from itertools import groupby
 
 import regex
+
+# Programs written against release 0.1 find it here.
+from webkb_lab.text.stems import stem as stem
 
 # Scripts written without spaces: Chinese, Japanese, Thai, Lao, Khmer and Burmese.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -76,24 +77,3 @@ def _character_pairs(match: regex.Match[str]) -> str:
 
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and _UNSPACED_RUN.match(word) is not None
-
-
-# No English word is longer, and the stemmer is slow on a long run of letters.
-_LONGEST_STEMMED = 100
-# Every rule of Porter's needs one of these endings, so other words need not go through NLTK.
-_ENDINGS = tuple("s ed ing y e al ll ful er ator ism i ion ic nt ou".split())
-
-
-@lru_cache(maxsize=1_000_000)
-def stem(word: str) -> str:
-    """The stem that Porter's own reference version gives."""
-    is_plain = word.islower() and not word.endswith(_ENDINGS)
-    return word if is_plain or len(word) > _LONGEST_STEMMED else _porter()(word)
-
-
-@cache
-def _porter() -> Callable[[str], str]:
-    # NLTK takes a second to import, which commands that never stem should not pay.
-    from nltk.stem.porter import PorterStemmer
-
-    return PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS).stem

@@ -16,7 +16,8 @@ from webkb_lab.files import PathLike
 from webkb_lab.mining.search.pagerank import pagerank
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
 from webkb_lab.text.fields import FIELDS, fields_of
-from webkb_lab.text.words import split_searchable, stem
+from webkb_lab.text.stems import stem
+from webkb_lab.text.words import split_searchable
 from webkb_lab.urls import page_key
 
 K1, B = 1.2, 0.75
