@@ -56,15 +56,21 @@ def test_a_command_never_replaces_what_it_reads(folder, cli, command):
 
 
 def test_an_earlier_output_among_the_pages_may_be_replaced(folder, cli):
-    assert [cli("extract", "s", "-o", "s/fields.csv").status for _ in range(2)] == [0, 0]
+    assert [cli("extract", "s", "-o", f"s/a.{end}").status for end in ["csv", "xlsx"] * 2] == [
+        0
+    ] * 4
+    cli("timeline", "s/news", "-o", "s/news/t.html")
+    assert "t.html was written by webkb-lab" in cli("timeline", "s/news").err
 
 
 def test_the_functions_are_guarded_too_but_a_cell_may_run_twice(folder):
     before = contents(folder)
     with pytest.raises(lab.InputError, match="would replace an input"):
         lab.save_timeline(lab.timeline("s"), "s/news/p0.html")
+    data = lab.make_dataset(lab.load("s"))
+    os.utime("s/labels.csv", (0, 0))
     with pytest.raises(lab.InputError, match="would replace an input"):
-        lab.make_dataset(lab.load("s")).save("s/labels.csv")
+        data.save("s/labels.csv")
     assert contents(folder) == before
     for _ in range(2):
         lab.save_timeline(lab.timeline("s/news"), "s/news/timeline.html")

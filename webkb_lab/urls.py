@@ -78,12 +78,17 @@ def page_key(url: str) -> str:
     if not parts:
         return ""
     host, port, path, query = parts.groups("")
-    path = _INDEX_PAGE.sub("", _unescaped(path)).rstrip("/")
-    return (bare_host(host) + port + path or "/") + (f"?{_unescaped(query)}" if query else "")
+    path = _INDEX_PAGE.sub("", _unescaped(path, "2F|3F")).rstrip("/")
+    return (bare_host(host) + port + path or "/") + (
+        f"?{_unescaped(query, '26|2B|3D')}" if query else ""
+    )
 
 
-def _unescaped(text: str) -> str:
-    """Escapes that are not UTF-8 must still differ from each other."""
+def _unescaped(text: str, kept: str) -> str:
+    """But for the `kept` escapes, whose signs mean something else. Non-UTF-8 ones stay distinct."""
+    if "%" not in text:
+        return text
+    text = re.sub(f"(?i)%({kept})", lambda escape: f"%25{escape[1].upper()}", text)
     try:
         return unquote(text, errors="strict")
     except UnicodeDecodeError:

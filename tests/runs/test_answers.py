@@ -58,10 +58,10 @@ def thesis_findings(monkeypatch, random, fixed, spread=(0.7, 0.95)):
 @pytest.mark.parametrize(
     ("random", "start", "count"),
     [
-        ([0.84] * 100, "The thesis's result does not repeat, and is unusually high", "none of 100"),
+        ([0.84] * 100, "The thesis's result does not repeat", "none of 100"),
         ([0.84] * 99 + [0.93], "The thesis's result does not repeat", "1 of 100"),
         ([0.84] * 90 + [0.93] * 10, "The thesis's result repeats", "10 of 100"),
-        ([0.97] * 100, "The thesis's result does not repeat, and is unusually low", "none of 100"),
+        ([0.97] * 100, "The thesis's result does not repeat", "pages scored as low"),
         ([0.84] * 20, "There are too few draws to tell", "none of 20"),
     ],
 )
@@ -73,7 +73,7 @@ def test_the_thesis_repeats_if_luck_gives_its_figure(monkeypatch, random, start,
 def test_the_thesis_names_its_nearest_seed_and_keeps_published_digits(monkeypatch):
     text = thesis_findings(monkeypatch, [0.84] * 50, [0.8, 0.85, 0.907])
     assert "none scored as high as the thesis; the nearest, seed 3, gives 90.7%" in text
-    assert "none falls outside" in text and "chance alone would put about 2." in text
+    assert "none falls outside" in text and "chance alone would put 2 on average" in text
     assert all(printed in text for printed in ("91.6667%", "86.25%", "40.43"))
     text = thesis_findings(monkeypatch, [0.84] * 50, [0.8, 0.95], spread=(0.7, 0.91))
     assert "1 scored as high" in text
@@ -165,8 +165,8 @@ def test_fields_tie_and_add_only_if_sure():
     ("gain", "richer", "said"),
     [
         (0.2, UP, ["surely raise the accuracy of Linear SVM.", "surely help: pairs"]),
-        (0.0, OPEN, ["do not surely raise", "No richer", "30 selected terms, of 900"]),
-        (-0.2, DOWN, ["do not surely raise", "No richer", "of that: no set"]),
+        (0.0, OPEN, ["no sure gain to", "no sure gain over", "30 selected terms, of 900"]),
+        (-0.2, DOWN, ["no sure gain to", "no sure gain over", "of that: no set"]),
     ],
 )
 def test_selection_helps_only_if_its_gain_is_sure(gain, richer, said):
@@ -190,7 +190,12 @@ def test_selection_helps_only_if_its_gain_is_sure(gain, richer, said):
 
 @pytest.mark.parametrize(
     ("top", "whole", "start"),
-    [(UP, UP, "Yes"), (UP, OPEN, "In part"), (OPEN, DOWN, "Not surely"), (DOWN, DOWN, "No,")],
+    [
+        (UP, UP, "Yes"),
+        (UP, OPEN, "It helps at one"),
+        (OPEN, DOWN, "There is no sure"),
+        (DOWN, DOWN, "No,"),
+    ],
 )
 def test_the_tree_helps_at_the_levels_where_it_is_sure(top, whole, start):
     gains = {("hierarchical-svm", "top level"): top, ("hierarchical-svm", "whole path"): whole}

@@ -90,12 +90,14 @@ def content_of(raw: bytes, status: int, headers: Headers, most: int) -> Body:
     if not raw and "chunked" in layers:
         raise InputError("it ends before its first chunk")
     for layer in reversed(layers):
-        if content and len(content) <= most:
-            content, own = (
-                _unchunked(content) if layer == "chunked" else _undone(layer, content, most)
-            )
-            partial = partial or own
-    return Body(content, partial)
+        if content:
+            was_cut = len(content) > most
+            body = _unchunked(content) if layer == "chunked" else _undone(layer, content, most)
+            content, partial = body.content, partial or body.partial
+            if was_cut and len(content) <= most:
+                raise InputError(f"it is larger than the limit of {most / 10**6:g} MB")
+    # Past the limit, it is the reader who stopped.
+    return Body(content, partial if len(content) <= most else "")
 
 
 def _shortfall(size: int, status: int, fields: dict[str, str], has_length: bool) -> str:
@@ -103,7 +105,7 @@ def _shortfall(size: int, status: int, fields: dict[str, str], has_length: bool)
         span = _RANGE.match(fields.get("content-range", ""))
         if not span or (int(span[1]), int(span[2]) + 1) != (0, int(span[3])):
             return "the server sent only a part of it (status 206)"
-    length = fields.get("content-length", "").strip()
+    length = fields.get("content-length", "").partition(",")[0].strip()
     if has_length and re.fullmatch("[0-9]{1,18}", length) and size < int(length):
         return f"it has {size:,} of its {int(length):,} bytes"
     return ""

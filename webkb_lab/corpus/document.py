@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from selectolax.lexbor import LexborHTMLParser
 
-from webkb_lab.errors import InputError
+from webkb_lab.errors import InputError, warn
 from webkb_lab.text.decoding import content_type_in, decode
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.text.markup import readable_source
@@ -26,6 +26,7 @@ _WEB_ARCHIVE = re.compile(rb"^content-type:\s*multipart/related", re.I | re.M)
 _WEBKB_NAME = re.compile(r"(https?|ftp|file)[:_]\^\^([^^]*)(.*)", re.I)
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)([^\s>]+?)\s*-->", re.I)
 _CANONICAL_LINK = re.compile(r"<link\s(?=[^<>]{0,2000}canonical)[^<>]{1,4000}>", re.I)
+_OUR_MARK = '<meta name="generator" content="webkb-lab">'
 _BINARY_SIGNATURES = (b"%PDF-", b"GIF8", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
 
 
@@ -68,6 +69,8 @@ def to_row(document: Document) -> Row:
         document = _unwrapped(document)
     html = _html(document)
     readable_source(html)
+    if html.find(_OUR_MARK, 0, 200) >= 0:
+        warn(f"{document.page} was written by webkb-lab; if it is no page of yours, move it away")
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
     return {
         "page": document.page,

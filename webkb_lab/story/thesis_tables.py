@@ -102,12 +102,12 @@ def findings(
     story.findings(
         *opening,
         *_outside(known, draws_are),
-        f"Averaged over the splits and {draws_are}: {ranking}.",
+        f"Every classifier, averaged over the training shares and {draws_are}: {ranking}.",
         f"The draws of one result span {100 * (cells['high'] - cells['low']).mean():.0f} points on "
         "average, so a difference of a few points on one split says little.",
         ""
         if first_cells is None
-        else "On the first pages of each class in path order, where the site is a clue to the "
+        else "On the first pages of each class by file name, where the site is a clue to the "
         f"class, {name} scores {_span(leading(first_cells)['accuracy'])}.",
         _attribute_gap(known),
     )
@@ -127,7 +127,7 @@ def _against_luck(name: str, known: pd.DataFrame, luck: pd.DataFrame) -> list[st
 
     # The thesis's own draw counts as one more, so that a few draws cannot make it rare.
     if (reaching(drawn) + 1) / (len(drawn) + 1) <= RARE:
-        verdict = f"The thesis's result does not repeat, and is unusually {side}"
+        verdict = "The thesis's result does not repeat on pages chosen as it describes"
     elif 1 / (len(drawn) + 1) > RARE and not reaching(drawn):
         verdict = "There are too few draws to tell whether the thesis's result repeats"
     else:
@@ -135,11 +135,12 @@ def _against_luck(name: str, known: pd.DataFrame, luck: pd.DataFrame) -> list[st
     nearest = (seeds - claimed).abs().idxmin()
     return [
         f"{verdict}: it reports an accuracy of {claimed:.1%} for {name}, and "
-        f"{reaching(drawn) or 'none'} of {counted(len(drawn), 'random draw')} of 600 pages and a "
-        f"split scored as {side} (their mean is {drawn.mean():.1%}, and they run from "
+        f"{reaching(drawn) or 'none'} of {counted(len(drawn), 'random draw')} of 600 such "
+        f"pages scored as {side} (their mean is {drawn.mean():.1%}, and they run from "
         f"{_span(drawn)}). On one fixed choice of pages, the nearest of "
-        f"{counted(len(seeds), 'split')} gives {seeds[nearest]:.1%}.",
-        f"Each of those figures is a mean over {counted(len(known), 'training share')}, with "
+        f"{counted(len(seeds), 'seed')} gives {seeds[nearest]:.1%}.",
+        f"Those figures are means of the thesis's {counted(len(known), 'division')} of the pages "
+        f"({words.joined(known['train_percent'])}% for training), with "
         f"{_tested(known)} test pages. On "
         f"{words.corpus('webkb-600')}, this run scores {_span(known['accuracy'])}, "
         f"where the thesis reports {_span(known['accuracy_published'])}.",
@@ -165,7 +166,8 @@ def _outside(known: pd.DataFrame, draws_are: str) -> list[str]:
     return [
         f"Of the thesis's {len(known)} figures, {len(outside) or 'none'} "
         f"{'falls' if len(outside) < 2 else 'fall'} outside the range of {draws_are}, where chance "
-        f"alone would put about {by_chance:.0f}{': ' * bool(places)}{'; '.join(places)}."
+        f"alone would put {by_chance:.0f} on average (they share their pages, so this is no test)"
+        f"{': ' * bool(places)}{'; '.join(places)}."
     ]
 
 
@@ -180,8 +182,9 @@ def _attribute_gap(known: pd.DataFrame) -> str:
     attributes = known.groupby("representation")[["attributes", "attributes_published"]].first()
     ours, theirs = attributes.loc["tfidf"] - attributes.loc["binary"]
     return bool(ours > 0) * (
-        f"The tf-idf set has {ours:.0f} more attributes than the binary set (thesis: "
-        f"{theirs:.0f}), because the recipe removes only the first occurrence of each stop word."
+        f"The tf-idf set has {ours:.0f} more terms than the binary set (thesis: "
+        f"{theirs:.0f}). The thesis drops a common word such as “which” only once a page, so its "
+        "repeats stay in the one, while the other has merged them by then."
     )
 
 

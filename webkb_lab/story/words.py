@@ -27,6 +27,16 @@ _PROTOCOLS = {
 _GLOSSARY = {
     r"\bthesis\b": "The thesis is Theab's “Text Extraction Algorithm for Web Text Classification” "
     "(2010).",
+    r"random draw": "A draw picks pages at random and splits them into training and test pages; a "
+    "seed is the number that fixes such a split.",
+    "Naive Bayes": "Naive Bayes is a classifier that takes a page's words to be independent.",
+    "overfit": "To overfit is, here, to get worse with more training pages.",
+    "Centroid|Winnow": "Centroid and Winnow are simple classifiers that weigh each word.",
+    "chi-squared|information gain|symmetrical": "Chi-squared, information gain and symmetrical "
+    "uncertainty are ways to rank terms by how well they tell classes apart.",
+    "sentence encoder": "A sentence encoder is a pretrained network that turns text into numbers.",
+    "flat SVM": "A flat SVM chooses among all classes at once; the tree has an SVM at each fork.",
+    "by-site": "The protocol by-site tests on sites that training never saw.",
     "tf-idf": "Tf-idf weighs a word by how often a page has it and how few other pages do; binary "
     "only notes that it is there.",
     r"C4\.5": "C4.5 is a decision tree.",
@@ -38,7 +48,7 @@ _GLOSSARY = {
     "unseen sites": "On unseen sites, no training page is from a test page's site.",
     r"\d points": "Points are percentage points of accuracy.",
     r"points \(": "The 95% interval of a difference follows it in brackets.",
-    r"\bsure(ly)?\b": "A difference is sure if its 95% interval leaves out zero.",
+    r"\bsure(ly)?\b": "“Sure” means only that a difference's 95% interval leaves out zero.",
 }
 
 

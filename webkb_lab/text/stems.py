@@ -1,7 +1,7 @@
 """Porter's stems as his own reference version gives them, and as NLTK does in its Martin mode.
 
 Snowball's compiled stemmer follows his paper, from which that version departs in three ways: it
-leaves words of two letters, halves any double consonant, and shortens -bli and -logi. The tests hold
+leaves words of two letters, halves any double consonant, and shortens -bli and -logi. Tests hold
 the result to NLTK's, which takes ten times as long, and a second or more to import.
 """
 

@@ -192,3 +192,19 @@ def test_files_that_a_source_holds_and_does_not_load_are_listed(write, tmp_path)
     }
     with pytest.warns(lab.LabWarning, match="does not list it"):
         assert list(dict(lab.load(write(files)).attrs["skipped"])) == ["b.html", "c.warc"]
+
+
+def test_a_cut_inside_any_record_is_refused(tmp_path):
+    first, second = record(HOME, b"<p>a"), record(f"{HOME}b", b"<p>b")
+    for size in range(1, len(second) - 4):
+        (tmp_path / "a.warc").write_bytes(first + second[:size])
+        with pytest.raises(lab.InputError, match="truncated"):
+            lab.load(tmp_path / "a.warc", links=False)
+
+
+def test_a_whole_capture_wins_and_may_follow_an_interim_answer(tmp_path):
+    late = record(HOME, b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + PAGE, status=103)
+    html, partial, skipped = loaded(
+        tmp_path / "a.warc", record(HOME, b"<p", Truncated="time") + late
+    )
+    assert (html, partial, list(skipped)) == ({HOME: PAGE}, {}, [HOME])

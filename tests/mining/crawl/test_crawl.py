@@ -346,3 +346,9 @@ def test_warcio_finds_no_fault_in_a_crawl(crawl, warc):
     command = [sys.executable, "-m", "warcio.cli", "check", "-v", warc]
     report = subprocess.check_output(command, text=True)
     assert report.count("digest pass") == report.count("WARC-Record-ID") == 5
+
+
+def test_a_long_robots_file_is_read_up_to_the_limit_and_escapes_keep_pages_apart(crawl):
+    links = ["/s?q=C%2B%2B", "/s?q=C++", "/b/c", "/b%2Fc", "/x%3Fy", "/x?y"]
+    rules = robots("User-agent: *\nDisallow: /a\n" + "# filler\n" * 60_000)
+    assert crawl({"/robots.txt": rules, "/": page("/a", *links), "*": page()}) == ["/", *links]

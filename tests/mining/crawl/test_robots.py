@@ -21,6 +21,8 @@ CUT = b"User-agent: *\nDisallow: /d/\n#".ljust(MAX_BYTES - len(b"\nAllow: /d/"),
         ("User-agent: *\r\nDisallow: /d/".encode("utf-16"), "/d/a", "/a"),
         (b"useragent *\ndissalow: /d/", "/d/a", "/a"),
         (b"User-agent: *\nDisallow: /d/\nAllow: /d/index.html", "/d/", "/d/index.html"),
+        (b"User-agent: *\nDisallow: /s?u=http://x", "/s?u=http%3A%2F%2Fx", "/s?u=http"),
+        (b"User-agent: *\nDisallow: /s?u=http%3A%2F%2Fx", "/s?u=http://x", "/s?u=http"),
         pytest.param(CUT + b"\nAllow: /d/open/\n", "/d/a", "/a", id="cut"),
     ],
 )

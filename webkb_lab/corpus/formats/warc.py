@@ -43,7 +43,14 @@ def warc_pages(name: str, opener: Opener) -> Iterator[Found]:
     """Each page is named by its URL. Redirects, requests and other media are passed over."""
     try:
         with _warcs_in(name, opener) as warcs:
-            yield from _pages(warcs)
+            # Of two captures of one address the first counts, so partial ones come last.
+            partial_pages = []
+            for page in _pages(warcs):
+                if isinstance(page, Document) and page.partial:
+                    partial_pages.append(page)
+                else:
+                    yield page
+            yield from partial_pages
     except FileNotFoundError:
         yield Skipped(name, "there is no such file")
     except PermissionError as error:
@@ -114,9 +121,13 @@ def _records(warcs: list[Opener]) -> Iterator[ArcWarcRecord]:
         with opener() as file:
             stream = _Strict(_decompressing(file))
             records = ArchiveIterator(stream)
-            for record in records:
-                if record.format != "warc" or record.length is None:
+            for record in _parsed(records):
+                length = record.rec_headers.get_header("Content-Length") or ""
+                if record.format != "warc" or not length.strip().isdecimal():
                     raise EOFError
+                while _status(record) < 200 and record.raw_stream.limit > 0:
+                    # An interim answer, such as 103 Early Hints, comes before the real one.
+                    record.http_headers = records.loader.http_parser.parse(record.raw_stream)
                 yield record
                 while record.raw_stream.read(1 << 20):
                     pass
@@ -125,6 +136,14 @@ def _records(warcs: list[Opener]) -> Iterator[ArcWarcRecord]:
             # warcio also ends quietly at a cut inside a record's headers.
             if records.offset < stream.tell():
                 raise EOFError
+
+
+def _parsed(records: ArchiveIterator) -> Iterator[ArcWarcRecord]:
+    try:
+        yield from records
+    except AttributeError as error:
+        # This is how warcio fails on a record that is cut before its address.
+        raise EOFError from error
 
 
 def _decompressing(file: IO[bytes]) -> Any:

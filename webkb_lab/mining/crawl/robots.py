@@ -7,7 +7,7 @@ a group for `web` to be ours.
 import codecs
 import re
 from collections.abc import Iterator
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from protego import Protego
 
@@ -35,7 +35,12 @@ class Robots:
         self._folder_rules = _matcher([line for line in lines if not _ALLOWED_INDEX.match(line)])
 
     def allows(self, url: str) -> bool:
-        return (self._folder_rules if url.endswith("/") else self._rules).can_fetch(url, ROBOT_NAME)
+        rules = self._folder_rules if url.endswith("/") else self._rules
+        # To the RFC, `:` and `/` in a query equal their escapes. Protego tells them apart.
+        start, mark, query = url.partition("?")
+        plain = re.sub("(?i)%3A|%2F", lambda escape: unquote(escape[0]), query)
+        spellings = {query, plain, plain.replace(":", "%3A").replace("/", "%2F")}
+        return all(rules.can_fetch(start + mark + own, ROBOT_NAME) for own in spellings)
 
 
 def _matcher(lines: list[str]) -> Protego:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.files import PathLike, check_extension, write_text
+from webkb_lab.inputs import note_read
 from webkb_lab.mining.records.node import Node, Record
 from webkb_lab.mining.records.tidy.declared import DECLARED
 from webkb_lab.mining.records.tidy.reading import TYPES, Style, Wanted
@@ -69,10 +70,11 @@ def save_recipe(table: pd.DataFrame, path: PathLike) -> None:
     ]
     style = {"decimal": recipe.style.point, "date order": _ORDERS[recipe.style.order]}
     stored = {"format": FORMAT, "version": FORMAT_VERSION, "list": recipe.selectors}
-    write_text(path, json_of(stored | style | {"columns": columns}))
+    write_text(path, json_of(stored | style | {"columns": columns}), updating=True)
 
 
 def load_recipe(path: PathLike) -> Recipe:
+    note_read(path)
     try:
         stored = json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:
