@@ -181,7 +181,7 @@ def failures_as_errors(workers: Workers) -> Iterator[None]:
         ) from error
     except (CancelledError, ClosedClientError) as error:
         cause = f"the scheduler at {workers.address} went away"
-        if "data-lost" in (getattr(error, "reason", None) or ""):
+        if workers.client.status == "running" and "connection" not in str(error):
             cause = "a worker died, and what it held is lost"
         raise InputError(f"{cause}; run the command again") from error
     except OSError as error:

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from webkb_lab.dtypes import as_pandas
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, atomic_path, write_text
 from webkb_lab.inputs import note_read
@@ -32,7 +33,7 @@ class Part(NamedTuple):
         with _reading(self.path), pq.ParquetFile(self.path) as file:
             names = file.schema_arrow.names
             wanted = None if columns is None else [name for name in columns if name in names]
-            return file.read_row_group(self.group, wanted).to_pandas()
+            return as_pandas(file.read_row_group(self.group, wanted))
 
 
 def is_parquet(path: Path) -> bool:
@@ -59,7 +60,7 @@ def read_parquet(path: Path) -> tuple[pd.DataFrame, bool]:
     for file in files or [path]:
         note_read(file)
     with _reading(path):
-        pages = pa.concat_tables(map(pq.read_table, files or [path])).to_pandas()
+        pages = as_pandas(pa.concat_tables(map(pq.read_table, files or [path])))
         if files and is_invented(files[0]):
             pages.attrs["invented"] = True
     return pages, bool(files)
