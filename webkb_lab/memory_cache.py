@@ -48,13 +48,17 @@ class Memo(Generic[Result]):
         self._results: LRUCache[Hashable, Result] = LRUCache(capacity, size)
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        with self._lock, suppress(KeyError):
-            return self._results[key]
+        if (result := self.peek(key)) is not None:
+            return result
         result = compute()
         # A result that is larger than the whole capacity is not kept.
         with self._lock, suppress(ValueError):
             self._results[key] = result
         return result
+
+    def peek(self, key: Hashable) -> Result | None:
+        with self._lock:
+            return self._results.get(key)
 
     def get_all(self, jobs: Iterable[Job[Result]]) -> list[Result]:
         """The result of each (key, computation), shared with other runs if the store is on."""
@@ -75,6 +79,9 @@ class Memo(Generic[Result]):
             {key: self._codec.pack(results[key]) for key in missing if key not in stored}
         )
         return [results[key] for key, _ in jobs]
+
+    def __len__(self) -> int:
+        return len(self._results)
 
     def clear(self) -> None:
         with self._lock:

@@ -4,12 +4,14 @@ import re
 from functools import lru_cache
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from ada_url import join_url, normalize_url, replace_url
+from ada_url import join_url, normalize_url, parse_url, replace_url
 
 _SCHEME = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*:")
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 # The host, port, path and query of a linkable address, once it is in the standard's spelling.
-_STANDARD = re.compile(r"(?:https?|ftp|file)://(?:[^/@]*@)?([^/]*?)(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
+_STANDARD = re.compile(
+    r"(?:https?|ftp|file)://(?:[^/@]*@)?(\[.*?\]|[^/:]*)(:\d+)?(/[^?#]*)(?:\?([^#]*))?"
+)
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
 
@@ -72,10 +74,21 @@ def page_key(url: str) -> str:
     final slash and the fragment make no difference.
     """
     try:
-        parts = _STANDARD.match(normalize_url(url))
+        return _key(parse_url(url, ("href",))["href"])
     except ValueError:
         return ""
-    if not parts:
+
+
+def link_key(base: str, href: str, encoding: str) -> str:
+    """The `page_key` of where a link leads."""
+    if href.startswith(("http://", "https://")) and href.isascii():
+        return page_key(href)
+    return "" if href.startswith("mailto:") else _key(absolute(base, href, encoding))
+
+
+@lru_cache(maxsize=100_000)
+def _key(standard_url: str) -> str:
+    if not (parts := _STANDARD.match(standard_url)):
         return ""
     host, port, path, query = parts.groups("")
     path = _INDEX_PAGE.sub("", _unescaped(path, "2F|3F")).rstrip("/")

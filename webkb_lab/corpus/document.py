@@ -4,7 +4,6 @@ import email
 import email.policy
 import re
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -134,11 +133,11 @@ def is_webkb_name(name: str) -> bool:
 def _url_in_name(page: str) -> str | None:
     """WebKB names a file by its URL, with `^` for `/`; Windows turns its colons into `_`."""
     # Some of its names end in a carriage return.
-    name = _WEBKB_NAME.match(PurePosixPath(page).name.strip())
+    name = _WEBKB_NAME.match(page.rstrip("/").rpartition("/")[2].strip())
     if not name:
         return None
     scheme, host, path = name.groups()
-    host = re.sub(r"_(\d+)$", r":\1", host)
+    host = re.sub(r"_(\d+)$", r":\1", host) if "_" in host else host
     return f"{scheme.lower()}://{host}{path.replace('^', '/')}"
 
 

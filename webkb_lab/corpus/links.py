@@ -4,7 +4,7 @@ Each page emits its links, which are then grouped by target: a map and a reduce.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -14,7 +14,7 @@ from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.decoding import declared_encoding
 from webkb_lab.text.pages import LINK_COLUMNS, text_column
-from webkb_lab.urls import absolute, is_network_url, page_key
+from webkb_lab.urls import absolute, is_network_url, link_key, page_key
 
 OPENING_LENGTH = 400
 # A hub's thousandth neighbour adds nothing but bulk.
@@ -40,7 +40,7 @@ def with_links(pages: pd.DataFrame) -> pd.DataFrame:
         return pages
     addresses = addresses_of(pages)
     keys = [page_key(address) for address in addresses]
-    context = contexts(keys, (reference for _, reference in references_of(pages)))
+    context = contexts(keys, (reference for _, reference in references_of(pages, {*keys})))
     place = places({key: context[key]["in_degree"] for key in keys_on_web(addresses)})
     table = pd.DataFrame([context[key] | place[key] for key in keys], pages.index, LINK_COLUMNS)
     return pages.assign(**dict(table.items()))
@@ -55,11 +55,13 @@ def keys_on_web(addresses: Iterable[str]) -> list[str]:
     return [key for url in addresses if is_network_url(url) and (key := page_key(url))]
 
 
-def references_of(pages: pd.DataFrame) -> Iterator[tuple[int, Reference]]:
-    """The map: every link of every page, after its page's position."""
+def references_of(
+    pages: pd.DataFrame, wanted: Container[str] | None = None
+) -> Iterator[tuple[int, Reference]]:
+    """The map: every link of every page to the `wanted` keys, after its page's position."""
     sources = zip(text_column(pages, "html"), addresses_of(pages), strict=True)
     for row, source in enumerate(sources):
-        for reference in references(*source):
+        for reference in references(*source, wanted):
             yield row, reference
 
 
@@ -87,22 +89,27 @@ def addresses_of(pages: pd.DataFrame) -> list[str]:
     return [url or f"file:///{quote(name or str(row))}" for row, (url, name) in enumerate(named)]
 
 
-def references(html: str, address: str) -> Iterator[Reference]:
+def references(
+    html: str, address: str, wanted: Container[str] | None = None
+) -> Iterator[Reference]:
     """The links that leave a page."""
     page, source = anatomy_of(html), page_key(address)
-    base = absolute(address, page.base) or address
+    base = (page.base and absolute(address, page.base)) or address
     hrefs = {link.href for link in page.links}
     encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(html)
-    targets = {href: page_key(absolute(base, href, encoding)) for href in hrefs}
+    targets = {href: link_key(base, href, encoding) for href in hrefs}
     others = set(targets.values()) - {"", source}
     summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"
     opening = summary.strip()[:OPENING_LENGTH]
-    for link in page.links:
-        if (target := targets[link.href]) in others:
-            way = direction(source, target) if is_network_url(address) else ""
-            yield Reference(
-                target, source, link.text, link.heading, page.title, opening, way, len(others)
-            )
+    is_on_web = is_network_url(address)
+    ways = {
+        target: direction(source, target) if is_on_web else ""
+        for target in others
+        if wanted is None or target in wanted
+    }
+    for href, text, heading in page.links:
+        if (to := targets[href]) in ways:
+            yield Reference(to, source, text, heading, page.title, opening, ways[to], len(others))
 
 
 def inbound_context(found: Sequence[Reference]) -> dict[str, Any]:

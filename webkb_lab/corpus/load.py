@@ -21,6 +21,7 @@ from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike
 from webkb_lab.memory_cache import digest
+from webkb_lab.startup import collector_paused
 from webkb_lab.text.pages import each_text
 from webkb_lab.urls import is_web_url
 
@@ -35,6 +36,7 @@ NAMED: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 
+@collector_paused()
 def load(
     source: Source,
     *,

@@ -17,6 +17,7 @@ from webkb_lab.errors import InputError, check_choice
 from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.features.spelling import PageWords
 from webkb_lab.memory_cache import Codec, Memo, digest
+from webkb_lab.startup import collector_paused
 from webkb_lab.text.pages import Pages, as_table, each_text, text_column
 from webkb_lab.text.settings import Extraction, as_settings
 from webkb_lab.text.terms import page_terms
@@ -163,6 +164,7 @@ class PageVectorizer(WideTransformer):
         return normalize(matrix) if self.weighting == "ltc" and bags else matrix
 
 
+@collector_paused()
 def _bags(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:
     recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
     sources = zip(each_text(pages, "html"), text_column(pages, "headers"), strict=True)

@@ -23,7 +23,10 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Anatomy:
-    """`base` is the `<base>` address, if any."""
+    """`base` is the `<base>` address, if any.
+
+    `is_title_first` says that the page's whole text is its title and then its body.
+    """
 
     title: str
     description: str
@@ -32,6 +35,7 @@ class Anatomy:
     headings: str
     links: tuple[Link, ...]
     base: str
+    is_title_first: bool = False
 
 
 ANATOMIES: Memo[Anatomy] = Memo(
@@ -44,16 +48,27 @@ def anatomy_of(html: str) -> Anatomy:
     return ANATOMIES.get(digest(html), lambda: _dissect(html))
 
 
+def known_text(html: str) -> str | None:
+    """The page's text, but for its spacing, if finding its links has parsed it already."""
+    page = ANATOMIES.peek(digest(html)) if len(ANATOMIES) else None
+    return f"{page.title} {page.body}" if page and page.is_title_first else None
+
+
 def _dissect(html: str) -> Anatomy:
     tree = parse(html)
-    titles = [node for node in tree.css("title") if not _in_drawing(node)]
-    title = _text(titles[0]) if titles else ""
+    titles = tree.css("title")
+    title = next((_text(node) for node in titles if not _in_drawing(node)), "")
+    in_head = len(titles) == 1 and tree.head is not None and _text(tree.head) == title != ""
+    is_title_first = not titles or (in_head and getattr(titles[0].parent, "tag", "") == "head")
     # Old pages put <title> anywhere, and it is never part of the body.
     tree.strip_tags(["title"])
     base = tree.css_first("base[href]")
     address = (base.attrs.get("href") or "") if base else ""
-    description = _meta(tree, "description") or _meta(tree, "og:description")
-    keywords, body = _meta(tree, "keywords"), _text(tree.root) if tree.root else ""
+    description = keywords = ""
+    if tree.css_first("meta"):
+        description = _meta(tree, "description") or _meta(tree, "og:description")
+        keywords = _meta(tree, "keywords")
+    body = _text(tree.root) if tree.root else ""
     links, headings, heading = [], [], ""
     for tag, href, text in _take_links_and_headings(tree):
         if tag in _LINK_TAGS:
@@ -61,7 +76,8 @@ def _dissect(html: str) -> Anatomy:
         else:
             heading = text
             headings += [text] if tag in ("h1", "h2", "h3") else []
-    return Anatomy(title, description, keywords, body, " ".join(headings), tuple(links), address)
+    parts = (title, description, keywords, body, " ".join(headings))
+    return Anatomy(*parts, tuple(links), address, is_title_first)
 
 
 def _take_links_and_headings(tree: LexborHTMLParser) -> list[tuple[str | None, str, str]]:

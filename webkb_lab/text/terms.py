@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from webkb_lab.text.anatomy import known_text
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.markup import REMOVERS
 from webkb_lab.text.settings import Extraction, as_settings
@@ -29,7 +30,9 @@ def page_text(html: str, settings: Extraction | str = "default", headers: str = 
 def page_terms(html: str, settings: Extraction | str = "default", headers: str = "") -> list[str]:
     """The terms of one page, in order."""
     settings = as_settings(settings)
-    words = split_words(page_text(html, settings, headers))
+    is_whole = settings.page_percent == 100 and not (settings.keep_headers or settings.main_text)
+    known = known_text(html) if is_whole and settings.markup == "lexbor" else None
+    words = split_words(page_text(html, settings, headers) if known is None else known.lower())
     if settings.first_stop_word_only:
         return _after((step for _, step in _steps(settings)), words)
     terms = filter(None, map(_lexicon(settings).__getitem__, words))
@@ -51,15 +54,17 @@ def trace_terms(
 
 
 class _Lexicon(dict[str, str]):
-    """Each word's term, empty if it is dropped. A word goes through the steps once a corpus."""
+    """Each word's term, empty if it is dropped. This is `_steps`, once a word and corpus."""
 
     def __init__(self, settings: Extraction) -> None:
-        self._steps = [step for _, step in _steps(settings.but(remove_duplicates=False))]
+        self._settings = settings
 
     def __missing__(self, word: str) -> str:
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        term = self[word] = sys.intern("".join(_after(self._steps, [word])))
+        own = self._settings
+        is_kept = (len(word) >= own.min_length or is_unspaced(word)) and word not in own.stop_words
+        term = self[word] = sys.intern(stem(word) if own.stem else word) if is_kept else ""
         return term
 
 

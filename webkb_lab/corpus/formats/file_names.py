@@ -1,5 +1,6 @@
 """Which names in a folder or archive are pages, and which class each belongs to."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -18,7 +19,8 @@ _ASSET_SUFFIXES = frozenset(
     ".tsv .arff .parquet .model .ipynb .py .pyc .md .cdx .cdxj .log .lnk .url .webloc .bak "
     ".tmp .part .xlsx .tex".split()
 )
-_SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
+_SYSTEM_NAMES = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
+_HIDDEN = re.compile(rf"/(?:\.|~\$|(?:{'|'.join(map(re.escape, _SYSTEM_NAMES))})(?![^/]))")
 _NOTES = re.compile(r"(?:readme|licen[cs]e|robots)(?:\.txt|\.rst)?", re.IGNORECASE)
 # What browsers in several languages add to a saved page's name for its folder of assets.
 _ASSET_FOLDER = re.compile(
@@ -32,19 +34,21 @@ def is_warc(name: str) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    parts = name.lower().split("/")
-    return any(part.startswith((".", "~$")) or part in _SYSTEM_NAMES for part in parts)
+    return _HIDDEN.search(f"/{name.lower()}") is not None
+
+
+def _suffix(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
 
 
 def is_clutter(name: str) -> bool:
     """Whether a file is, by its name alone, certainly not a page."""
-    path = PurePosixPath(name)
+    own = name.rpartition("/")[2]
     if _is_hidden(name):
         return True
-    if is_webkb_name(path.name):
+    if is_webkb_name(own):
         return False
-    is_asset = path.suffix.lower() in _ASSET_SUFFIXES or name.endswith("~")
-    return is_asset or _NOTES.fullmatch(path.name) is not None
+    return _suffix(own) in _ASSET_SUFFIXES or own.endswith("~") or bool(_NOTES.fullmatch(own))
 
 
 def without_wrapper(files: dict[str, Entry]) -> dict[str, Entry]:
@@ -63,20 +67,18 @@ def is_manifest(name: str) -> bool:
 
 def page_names(names: Iterable[str]) -> list[str]:
     """The names that may be pages or WARC files, in path order."""
-    paths = [PurePosixPath(name) for name in names if not _is_hidden(name)]
-    asset_folders = _asset_folders(paths)
-    kept = [
-        path
-        for path in paths
-        if not is_clutter(str(path))
-        and not (asset_folders and asset_folders.intersection(path.parents))
-    ]
-    return [str(path) for path in sorted(kept, key=lambda path: path.parts)]
+    shown = [name for name in names if not _is_hidden(name)]
+    folders = {part for name in shown for part in name.split("/")[:-1]}
+    has_assets = any(map(_ASSET_FOLDER.fullmatch, folders))
+    assets = _asset_folders(list(map(PurePosixPath, shown))) if has_assets else ()
+    starts = tuple(f"{folder}/" for folder in assets)
+    kept = [name for name in shown if not is_clutter(name) and not name.startswith(starts)]
+    return sorted(kept, key=lambda name: name.split("/"))
 
 
 def _asset_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
     """The `NAME_files` folders that a browser made, as opposed to a class called `case_files`."""
-    saved = {path.with_suffix("") for path in paths if path.suffix.lower() in _PAGE_SUFFIXES}
+    saved = {path.with_suffix("") for path in paths if _suffix(path.name) in _PAGE_SUFFIXES}
     with_assets = {path.parent for path in paths if is_clutter(str(path))}
     folders = {
         folder for parent in {p.parent for p in paths} for folder in (parent, *parent.parents)

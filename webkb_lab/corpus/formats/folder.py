@@ -90,7 +90,7 @@ def _files_under(root: Path) -> Files:
                 visited.add(real)
                 fresh.append(name)
         subfolders[:] = fresh
+        inside = Path(folder).relative_to(root).as_posix()
         for name in names:
-            path = Path(folder, name)
-            add_file(files, clean_name(path.relative_to(root).as_posix()), FileOpener(path))
+            add_file(files, clean_name(f"{inside}/{name}"), FileOpener(f"{folder}{os.sep}{name}"))
     return files

@@ -1,7 +1,9 @@
 """Opening a file that lies on disk or inside an archive."""
 
 import lzma
+import os
 import posixpath
+import stat
 import tarfile
 import unicodedata
 import zipfile
@@ -17,7 +19,7 @@ from webkb_lab.text.decoding import decode_typed
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 
 Opener = Callable[[], IO[bytes]]
-
+_USUAL_BYTES = 100_000
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
@@ -32,21 +34,24 @@ def clean_name(name: str) -> str:
 class FileOpener:
     """Opens a file on disk, in this process or in another."""
 
-    path: Path
+    path: Path | str
 
     def __call__(self) -> IO[bytes]:
         # Opening a pipe would wait for ever.
-        if self.path.exists() and not self.path.is_file():
+        if not stat.S_ISREG(os.stat(self.path).st_mode):  # noqa: PTH116 (Path's is far slower)
             raise InputError("it is not a regular file")
         note_read(self.path)
-        return self.path.open("rb")
+        return open(self.path, "rb")  # noqa: PTH123
 
 
 def read_bytes(opener: Opener) -> bytes:
     """A file's content. Raises InputError with the reason if it is too large or unreadable."""
     try:
         with opener() as file:
-            content = file.read(MAX_PAGE_BYTES + 1)
+            # Making room for the largest page would take longer than reading a usual one.
+            content = file.read(_USUAL_BYTES)
+            if len(content) == _USUAL_BYTES:
+                content += file.read(max(MAX_PAGE_BYTES + 1 - _USUAL_BYTES, 0))
     except FileNotFoundError as error:
         raise InputError("there is no such file") from error
     except DAMAGE as error:
