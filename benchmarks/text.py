@@ -1,7 +1,8 @@
-"""Bytes to stemmed tf-idf, beside BeautifulSoup, NLTK and scikit-learn glued together.
+"""Pages to stemmed tf-idf, beside BeautifulSoup, NLTK and scikit-learn glued together.
 
-Each turn is a fresh process with the pages' bytes in memory. Pages of two words warm it up, so that
-imports and the start of workers are not timed.
+The pages are bytes in memory, or WebKB unpacked in a folder, which we read with default arguments.
+Each turn is a fresh process. Pages of two words warm it up, so that imports and the start of
+workers are not timed.
 """
 
 import os
@@ -9,8 +10,11 @@ import pickle
 import re
 import subprocess
 import sys
+import tarfile
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
@@ -31,10 +35,11 @@ OUR_TURNS = 5
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _WARM_UP = [b"<p>warming up%d</p>" % number * 300 for number in range(64)]
 
-Work = Callable[[list[bytes]], Any]
+Pages = list[bytes] | Path
+Work = Callable[[Pages], Any]
 
 
-def glued(pages: list[bytes], remember_stems: bool = False) -> Any:
+def glued(pages: Pages, remember_stems: bool = False) -> Any:
     stem = cache(PorterStemmer().stem) if remember_stems else PorterStemmer().stem
 
     def terms(page: bytes) -> list[str]:
@@ -44,13 +49,15 @@ def glued(pages: list[bytes], remember_stems: bool = False) -> Any:
         words = _WORD.findall(soup.get_text(" ").lower())
         return [stem(word) for word in words if word not in FUNCTION_WORDS]
 
+    if isinstance(pages, Path):
+        pages = [path.read_bytes() for path in sorted(pages.rglob("*")) if path.is_file()]
     return TfidfVectorizer(analyzer=list).fit_transform(map(terms, pages))
 
 
-def ours(pages: list[bytes], cores: int = 1) -> Any:
-    return PageVectorizer("tfidf", n_jobs=cores).fit_transform(
-        load(pd.DataFrame({"html": pages}), links=False)
-    )
+def ours(pages: Pages, cores: int = 1) -> Any:
+    is_folder = isinstance(pages, Path)
+    table = load(pages) if is_folder else load(pd.DataFrame({"html": pages}), links=False)
+    return PageVectorizer(n_jobs=cores).fit_transform(table)
 
 
 CONTESTANTS: dict[str, Work] = {
@@ -69,7 +76,7 @@ def take_turn(contestant: str) -> None:
     print(perf_counter() - start, matrix.shape[1])
 
 
-def in_fresh_process(contestant: str, pages: list[bytes]) -> list[float]:
+def in_fresh_process(contestant: str, pages: Pages) -> list[float]:
     """The seconds, and the number of terms."""
     command = [sys.executable, "-m", "benchmarks.text", contestant]
     environment = os.environ | {disk_cache.VARIABLE: disk_cache.OFF}
@@ -77,20 +84,24 @@ def in_fresh_process(contestant: str, pages: list[bytes]) -> list[float]:
     return list(map(float, answer.split()))
 
 
+def race(title: str, pages: Pages, contestants: list[str]) -> None:
+    turns = [name for name in contestants for _ in range(1 if "peer" in name else OUR_TURNS)]
+    results = [in_fresh_process(contestant, pages) for contestant in turns]
+    table = pd.DataFrame(results, turns, ["seconds", "terms"]).groupby(level=0).median()
+    table["times_faster"] = table["seconds"]["peer"] / table["seconds"]
+    print(title, table.to_string(float_format="{:.1f}".format), sep="\n", flush=True)
+
+
 def main() -> None:
+    with TemporaryDirectory() as folder, tarfile.open(corpus_file(CORPORA[0])) as archive:
+        archive.extractall(folder, filter="data")
+        race("WebKB in a folder", Path(folder, "webkb"), ["peer", "webkb-lab"])
     for name in CORPORA:
-        found = (
-            page
-            for page in documents_in(tar_pieces(corpus_file(name)))
-            if isinstance(page, Document)
-        )
-        pages = [page.content for page in found if isinstance(page.content, bytes)]
-        turns = [n for n in CONTESTANTS for _ in range(1 if "peer" in n else OUR_TURNS)]
-        results = [in_fresh_process(contestant, pages) for contestant in turns]
-        table = pd.DataFrame(results, turns, ["seconds", "terms"]).groupby(level=0).median()
-        table["times_faster"] = table["seconds"]["peer"] / table["seconds"]
-        print(f"{name}: {len(pages):,} pages, {sum(map(len, pages)) / 1e6:.0f} MB")
-        print(table.to_string(float_format="{:.1f}".format))
+        found = documents_in(tar_pieces(corpus_file(name)))
+        contents = (page.content for page in found if isinstance(page, Document))
+        pages = [content for content in contents if isinstance(content, bytes)]
+        size = sum(map(len, pages)) / 1e6
+        race(f"{name}: {len(pages):,} pages, {size:.0f} MB in memory", pages, list(CONTESTANTS))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Each fast path gives what the plain way does."""
 
 import re
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
 
 import webkb_lab as lab
-from webkb_lab.text import words
+from webkb_lab.text import prescan, words
 from webkb_lab.text.prescan import INLINE_TAGS, extent_of, spaced
 
 PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
@@ -22,7 +24,9 @@ MARKUP = ["<", ">", "/", " ", "\n", "a", "B", "p", "acronym", "</A>", "<b", "é"
 @settings(max_examples=1000)
 @given(st.lists(st.sampled_from(MARKUP)).map("".join))
 def test_spaces_go_before_the_tags_that_end_a_word(html):
-    assert spaced(html.encode()).decode() == re.sub(BOUNDARY, " <", html)
+    for bytes_left in (10**6, 0):
+        prescan._START.bytes_left = bytes_left
+        assert spaced(html.encode()).decode() == re.sub(BOUNDARY, " <", html)
     assert extent_of(html.encode()).depth <= html.count("<")
 
 
@@ -80,3 +84,11 @@ def test_two_processes_give_the_same_matrix():
     one, two = lab.PageVectorizer(), lab.PageVectorizer(n_jobs=2)
     assert (one.fit_transform(pages) != two.fit_transform(pages)).nnz == 0
     assert one.vocabulary_ == two.vocabulary_
+
+
+def test_one_page_is_classified_without_the_slow_imports(write):
+    page = write({"a.html": "<p>Basket, price and delivery. " * 500}) / "a.html"
+    program = "import sys, webkb_lab as lab; lab.predict('page-types', sys.argv[1])"
+    program += "; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program, page], text=True).split()
+    assert {"numba", "nltk", "httpx", "warcio", "matplotlib"}.isdisjoint(imported)

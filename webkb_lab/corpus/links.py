@@ -11,9 +11,10 @@ from urllib.parse import quote
 import pandas as pd
 
 from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.decoding import declared_encoding
-from webkb_lab.text.pages import LINK_COLUMNS, text_column
+from webkb_lab.text.pages import LINK_COLUMNS, LINK_TEXTS, text_column
 from webkb_lab.urls import absolute, is_network_url, link_key, page_key
 
 OPENING_LENGTH = 400
@@ -43,7 +44,7 @@ def with_links(pages: pd.DataFrame) -> pd.DataFrame:
     context = contexts(keys, (reference for _, reference in references_of(pages, {*keys})))
     place = places({key: context[key]["in_degree"] for key in keys_on_web(addresses)})
     table = pd.DataFrame([context[key] | place[key] for key in keys], pages.index, LINK_COLUMNS)
-    return pages.assign(**dict(table.items()))
+    return pages.assign(**dict(table.astype(dict.fromkeys(LINK_TEXTS, TEXT_DTYPE)).items()))
 
 
 def has_links(pages: pd.DataFrame) -> bool:

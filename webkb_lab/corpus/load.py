@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 import pandas as pd
 
 from webkb_lab.corpus import named
-from webkb_lab.corpus.fetch import fetch_pages
+from webkb_lab.corpus.formats.listed_pages import fetched
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
 from webkb_lab.corpus.sources import table_at
@@ -146,7 +146,7 @@ def _read(source: Source, links: bool) -> pd.DataFrame:
         is_part = source == "webkb-600" and not links
         return named.webkb(named.THESIS_CLASSES) if is_part else NAMED[source]()
     if isinstance(source, str) and is_web_url(source):
-        return to_table(fetch_pages([source]), source)
+        return to_table(fetched([source]), source)
     if not isinstance(source, str | os.PathLike) or not str(source).strip():
         raise InputError("name a corpus: sample, webkb, webkb-600, a path, a URL or a DataFrame")
     if str(source).lstrip().startswith("<"):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from webkb_lab.corpus.fetch import download
 from webkb_lab.corpus.formats.archives import tar_pieces
 from webkb_lab.corpus.formats.pieces import Piece, documents_in
 from webkb_lab.corpus.sources import table_at
@@ -65,6 +64,8 @@ def webkb_path() -> Path:
     path = Path(folder).expanduser() / WEBKB_FILE
     if path.exists():
         return path
+    from webkb_lab.corpus.fetch import download
+
     url = os.environ.get("WEBKB_LAB_WEBKB_URL") or WEBKB_URL
     try:
         with atomic_path(path) as scratch:

@@ -5,7 +5,7 @@ tags left open. Each limit is far above what real pages reach.
 """
 
 from webkb_lab.errors import InputError
-from webkb_lab.text.prescan import extent_of
+from webkb_lab.text.prescan import extent_of, is_plainly_small
 
 MAX_PAGE_BYTES = 50_000_000
 MAX_DEPTH = 5_000
@@ -16,6 +16,8 @@ TOO_LARGE = f"it is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB a page
 
 # A page shorter than this cannot reach any limit.
 _HARMLESS_LENGTH = 4_000
+# Nor can so few tags, if they are short: half of them, reopened in the other half, are 2,250,000.
+_HARMLESS_TAGS = 3_000
 
 
 def checked(html: str) -> bytes:
@@ -23,7 +25,7 @@ def checked(html: str) -> bytes:
     if len(html) > MAX_PAGE_BYTES:
         raise InputError(TOO_LARGE)
     source = html.encode("utf-8", "ignore")
-    if len(source) < _HARMLESS_LENGTH:
+    if len(source) < _HARMLESS_LENGTH or is_plainly_small(source, _HARMLESS_TAGS):
         return source
     extent = extent_of(source)
     if extent.attributes > MAX_ATTRIBUTES:

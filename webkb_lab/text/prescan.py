@@ -4,6 +4,7 @@ Regular expressions take three times as long to add the spaces, and twice as lon
 tags. Together that is more than the parse itself.
 """
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -34,6 +35,10 @@ _SLOTS = 2**14
 # The attributes of a shorter tag are not counted.
 _SHORT_TAG = 4_000
 _MOST_NAMES, _MOST_STYLES = 12_000, 2_000
+_LONG_TAG = re.compile(rb"<[a-zA-Z/][^>]{%d}" % (_SHORT_TAG - 2))
+_WORD_END = re.compile(
+    rb"(?i)<(?=/?[a-z])(?:(?!/?(?:%s)[\s/>])|(?<=</a><))" % "|".join(INLINE_TAGS).encode()
+)
 _OPEN, _CLOSE, _SLASH, _SPACE, _A, _Z = b"<>/ az"
 _QUOTES = tuple(b"\"'")
 _LOWER = 32
@@ -54,12 +59,33 @@ class Extent(NamedTuple):
     reopened: int
 
 
+class _Start:
+    """For a page or two, patterns are done before the compiler has started."""
+
+    bytes_left = 2_000_000
+
+    def is_early(self, source: bytes) -> bool:
+        self.bytes_left -= len(source)
+        return self.bytes_left > 0
+
+
+_START = _Start()
+
+
+def is_plainly_small(source: bytes, most_tags: int) -> bool:
+    """Whether a look, for one of a process's first pages, shows few tags and only short ones."""
+    is_few = _START.is_early(source) and source.count(b"<") <= most_tags
+    return is_few and not _LONG_TAG.search(source)
+
+
 def extent_of(source: bytes) -> Extent:
     return Extent(*_extent(np.frombuffer(source, np.uint8), *_known_tags()))
 
 
 def spaced(source: bytes) -> bytes:
     """The source with a space before each tag that ends a word, and between adjacent links."""
+    if _START.is_early(source):
+        return _WORD_END.sub(b" <", source)
     return _spaced(np.frombuffer(source, np.uint8), *_known_tags()[:2]).tobytes()
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from webkb_lab.corpus.document import Document, Found, Skipped
-from webkb_lab.corpus.fetch import fetch_pages
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.manifest import Listed, parse_manifest, parse_url_list
 from webkb_lab.corpus.formats.opening import (
@@ -15,8 +14,7 @@ from webkb_lab.corpus.formats.opening import (
     read_bytes,
     text_of,
 )
-from webkb_lab.corpus.formats.pieces import Piece, Unread
-from webkb_lab.corpus.formats.warc import warc_pages
+from webkb_lab.corpus.formats.pieces import Piece, Unread, file_documents
 from webkb_lab.errors import InputError
 from webkb_lab.urls import page_key
 
@@ -32,7 +30,14 @@ def is_url_list(path: Path) -> bool:
 
 
 def url_list_pieces(path: Path) -> Iterable[Piece]:
-    return fetch_pages(parse_url_list(text_of(path.name, FileOpener(path)), path.name))
+    return fetched(parse_url_list(text_of(path.name, FileOpener(path)), path.name))
+
+
+def fetched(urls: list[str]) -> Iterator[Found]:
+    # The HTTP client takes a tenth of a second to import, and most sources need none.
+    from webkb_lab.corpus.fetch import fetch_pages
+
+    return fetch_pages(urls)
 
 
 def read_manifest(path: Path) -> list[Listed]:
@@ -57,10 +62,10 @@ def listed_pieces(
         warcs = {name: opener for name, opener in warcs.items() if name in searched}
     if bare_urls:
         warcs |= {name: opener for name, opener in beside.items() if is_warc(name)}
-    in_warc = {name: list(warc_pages(name, opener)) for name, opener in warcs.items() if opener}
+    in_warc = {name: list(file_documents(name, opener)) for name, opener in warcs.items() if opener}
     captured = _by_address(page for pages in in_warc.values() for page in pages)
     if bare_urls and not any(page_key(url) in captured for url in bare_urls):
-        captured |= {page.page: page for page in fetch_pages(bare_urls)}
+        captured |= {page.page: page for page in fetched(bare_urls)}
 
     for row in rows:
         opener = opener_of(row.file) if row.file else None

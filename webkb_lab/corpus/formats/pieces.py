@@ -11,7 +11,6 @@ from webkb_lab.corpus.formats.opening import (
     Opener,
     read_bytes,
 )
-from webkb_lab.corpus.formats.warc import warc_pages
 from webkb_lab.errors import InputError
 from webkb_lab.inputs import ReplacesInput
 
@@ -35,7 +34,7 @@ def documents_in(pieces: Iterable[Piece]) -> Iterator[Found]:
         if not isinstance(piece, Unread):
             yield piece
             continue
-        for page in _file_documents(piece.name, piece.opener):
+        for page in file_documents(piece.name, piece.opener):
             if isinstance(page, Document):
                 page = replace(
                     page, url=page.url or piece.url, label=piece.label, topic=piece.topic
@@ -43,8 +42,10 @@ def documents_in(pieces: Iterable[Piece]) -> Iterator[Found]:
             yield page
 
 
-def _file_documents(name: str, opener: Opener) -> Iterator[Found]:
+def file_documents(name: str, opener: Opener) -> Iterator[Found]:
     if is_warc(name):
+        from webkb_lab.corpus.formats.warc import warc_pages
+
         yield from warc_pages(name, opener)
         return
     try:
