@@ -116,7 +116,8 @@ def _unchunked(raw: bytes) -> Body:
         if re.fullmatch(rb"[0-9a-fA-F]+\r?", raw):
             raise InputError("it ends before its first chunk")
         return Body(raw)
-    reader, parts = h11.Connection(h11.CLIENT), []
+    reader = h11.Connection(h11.CLIENT)
+    parts: list[bytes] = []
     reader.send(h11.Request(method="GET", target="/", headers=[("Host", "stored")]))
     reader.receive_data(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n" + raw)
     try:

@@ -93,9 +93,10 @@ def _pages(warcs: list[Opener]) -> Iterator[Found]:
         for url in urls:
             del waiting[url]
             for page in original:
-                yield replace(
-                    page, page=url, **({"url": url} if isinstance(page, Document) else {})
-                )
+                if isinstance(page, Document):
+                    yield replace(page, page=url, url=url)
+                else:
+                    yield Skipped(url, page.reason)
     for url in waiting:
         yield Skipped(url, "it is a revisit of a capture that is not in this file")
 
