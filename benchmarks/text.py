@@ -2,7 +2,7 @@
 
 The pages are bytes in memory, or WebKB unpacked in a folder, which we read with default arguments.
 Each turn is a fresh process. Pages of two words warm it up, so that imports and the start of
-workers are not timed.
+workers and of the compiler are not timed.
 """
 
 import os
@@ -33,7 +33,7 @@ from webkb_lab.text.settings import FUNCTION_WORDS
 CORPORA = ("webkb-data.gtar.gz", "modern.tar.xz")
 OUR_TURNS = 5
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_WARM_UP = [b"<p>warming up%d</p>" % number * 300 for number in range(64)]
+_WARM_UP = [b"<p>warming up%d</p>" % number * 1000 for number in range(64)]
 
 Pages = list[bytes] | Path
 Work = Callable[[Pages], Any]

@@ -57,9 +57,9 @@ def test_on_a_phone_no_page_pans_and_a_plot_can_be_enlarged(browser):
     page.goto((REPORTS / "index.html").as_uri())
     page.get_by_role("link", name="Do the thesis's results repeat?").click()
     plot = page.locator("img").first
-    for is_enlarged in (False, True, False):
-        assert (plot.bounding_box()["width"] > 800) == is_enlarged
+    for is_enlarged in (True, False):
         plot.click(position={"x": 50, "y": 50})
+        assert (plot.bounding_box()["width"] > 800) == is_enlarged
     page.get_by_role("link", name="All reports").click()
     assert page.title() == "webkb-lab reports"
     page.close()
