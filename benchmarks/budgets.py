@@ -35,7 +35,10 @@ SAMPLING_SECONDS = 0.05
 
 
 def measure(command: str, folder: Path) -> dict[str, object]:
-    """Memory is the resident size of the command and its children together."""
+    """Memory is the resident size of the command and its children together.
+
+    A folder that holds a `webkb_lab` of its own runs that one.
+    """
     start, peak = perf_counter(), 0
     arguments = [sys.executable, "-m", "webkb_lab", *command.split()]
     with (
