@@ -5,8 +5,8 @@ import pytest
 
 import webkb_lab as lab
 from webkb_lab import disk_cache
+from webkb_lab.features import bags, vectorizer
 from webkb_lab.features import page_features as features
-from webkb_lab.features import vectorizer
 
 PAGES = ["<p>red foxes run", "<p>café 狐狸 fox", ""]
 
@@ -30,7 +30,7 @@ def test_a_second_run_tokenises_nothing(monkeypatch):
         return matrix.indices.tolist(), matrix.data.tolist()
 
     first = new_run(), rows()
-    monkeypatch.setattr(vectorizer, "page_terms", None)
+    monkeypatch.setattr(bags, "page_words", None)
     monkeypatch.setattr(features, "Page", None)
     assert (new_run(), rows()) == first
 
@@ -41,7 +41,7 @@ def test_changed_pages_settings_or_code_are_worked_anew(monkeypatch, folder):
     assert new_run(PAGES[:1], stem=False)[1] == ["red", "foxes", "run"]
     assert new_run(PAGES[:1], stop_words=["red"])[1] == ["fox", "run"]
     monkeypatch.setattr(disk_cache, "code_digest", lambda: "0" * 16)
-    monkeypatch.setattr(vectorizer, "page_terms", lambda *_: ["other"])
+    monkeypatch.setattr(bags, "page_words", lambda *_: "others")
     assert new_run(PAGES[:1])[1] == ["other"]
     assert len(list(folder.iterdir())) == 1
 

@@ -2,9 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -15,14 +13,15 @@ from webkb_lab.batches import batches
 
 Result = TypeVar("Result")
 Job = tuple[bytes, Callable[[], Result]]
-_JOBS_A_BATCH = 64
+Finish = Callable[[list[Any]], list[Result]]
+_JOBS_A_BATCH = 128
 
 
-def digest(*texts: str) -> bytes:
+def digest(*texts: str | memoryview) -> bytes:
     """A short key that changes whenever any of the texts does."""
     state = hashlib.sha1(usedforsecurity=False)
     for text in texts:
-        encoded = text.encode("utf-8", "surrogatepass")
+        encoded = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
         state.update(len(encoded).to_bytes(8))
         state.update(encoded)
     return state.digest()
@@ -48,37 +47,41 @@ class Memo(Generic[Result]):
         self._results: LRUCache[Hashable, Result] = LRUCache(capacity, size)
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        if (result := self.peek(key)) is not None:
-            return result
-        result = compute()
-        # A result that is larger than the whole capacity is not kept.
-        with self._lock, suppress(ValueError):
-            self._results[key] = result
+        if (result := self.peek(key)) is None:
+            self._keep({key: (result := compute())})
         return result
 
     def peek(self, key: Hashable) -> Result | None:
         with self._lock:
             return self._results.get(key)
 
-    def get_all(self, jobs: Iterable[Job[Result]]) -> list[Result]:
-        """The result of each (key, computation), shared with other runs if the store is on."""
-        return list(chain.from_iterable(map(self._get_batch, batches(jobs, _JOBS_A_BATCH))))
+    def get_all(self, jobs: Iterable[Job[Any]], finish: Finish[Result] = list) -> list[Result]:
+        """The result of each (key, computation), shared with other runs if the store is on.
 
-    def _get_batch(self, jobs: list[Job[Result]]) -> list[Result]:
-        missing = [key for key, _ in jobs if key not in self._results]
-        if not (missing and self._codec and disk_cache.is_on()):
-            return [self.get(key, compute) for key, compute in jobs]
-        stored = disk_cache.read(missing)
-        results = {
-            key: self.get(
-                key, partial(self._codec.unpack, stored[key]) if key in stored else compute
-            )
-            for key, compute in jobs
-        }
-        disk_cache.write(
-            {key: self._codec.pack(results[key]) for key in missing if key not in stored}
-        )
-        return [results[key] for key, _ in jobs]
+        `finish` makes results of what several computations gave, where that is quicker at once.
+        """
+        found = (self._get_batch(batch, finish) for batch in batches(jobs, _JOBS_A_BATCH))
+        return list(chain.from_iterable(found))
+
+    def _get_batch(self, jobs: list[Job[Any]], finish: Finish[Result]) -> list[Result]:
+        known = {key: found for key, _ in jobs if (found := self.peek(key)) is not None}
+        missing = {key: compute for key, compute in jobs if key not in known}
+        codec = self._codec if missing and disk_cache.is_on() else None
+        new = {}
+        if codec:
+            new = {key: codec.unpack(kept) for key, kept in disk_cache.read([*missing]).items()}
+        if left := [key for key in missing if key not in new]:
+            new |= zip(left, finish([missing[key]() for key in left]), strict=True)
+            if codec:
+                disk_cache.write({key: codec.pack(new[key]) for key in left})
+        self._keep(new)
+        return [new[key] if key in new else known[key] for key, _ in jobs]
+
+    def _keep(self, results: Mapping[Any, Result]) -> None:
+        with self._lock:
+            for key, result in results.items():
+                if self._results.getsizeof(result) <= self._results.maxsize:
+                    self._results[key] = result
 
     def __len__(self) -> int:
         return len(self._results)

@@ -14,7 +14,7 @@ from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.decoding import declared_encoding
-from webkb_lab.text.pages import LINK_COLUMNS, LINK_TEXTS, text_column
+from webkb_lab.text.pages import LINK_COLUMNS, LINK_TEXTS, Html, as_text, each_html, text_column
 from webkb_lab.urls import absolute, is_network_url, link_key, page_key
 
 OPENING_LENGTH = 400
@@ -60,7 +60,7 @@ def references_of(
     pages: pd.DataFrame, wanted: Container[str] | None = None
 ) -> Iterator[tuple[int, Reference]]:
     """The map: every link of every page to the `wanted` keys, after its page's position."""
-    sources = zip(text_column(pages, "html"), addresses_of(pages), strict=True)
+    sources = zip(each_html(pages), addresses_of(pages), strict=True)
     for row, source in enumerate(sources):
         for reference in references(*source, wanted):
             yield row, reference
@@ -91,13 +91,13 @@ def addresses_of(pages: pd.DataFrame) -> list[str]:
 
 
 def references(
-    html: str, address: str, wanted: Container[str] | None = None
+    html: Html, address: str, wanted: Container[str] | None = None
 ) -> Iterator[Reference]:
     """The links that leave a page."""
     page, source = anatomy_of(html), page_key(address)
     base = (page.base and absolute(address, page.base)) or address
     hrefs = {link.href for link in page.links}
-    encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(html)
+    encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(as_text(html))
     targets = {href: link_key(base, href, encoding) for href in hrefs}
     others = set(targets.values()) - {"", source}
     summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"

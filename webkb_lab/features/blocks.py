@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -78,6 +78,8 @@ def _phrases(text: str) -> list[str]:
     return _with_pairs(split_tokens(text))
 
 
+# Hosts, and the shapes of paths, repeat from page to page.
+@lru_cache(maxsize=500)
 def _grams(text: str, shortest: int = 3, longest: int = 5) -> list[str]:
     marked = f"^{fold_digits(text[:_LONGEST_SPELT])}$" if text else ""
     sizes = range(shortest, longest + 1)
@@ -86,10 +88,12 @@ def _grams(text: str, shortest: int = 3, longest: int = 5) -> list[str]:
 
 def _levels(name: str, value: float, step: float = 2) -> list[str]:
     """A number as every threshold it reaches, so that near numbers share most of their tokens."""
-    if value < 1:
-        return [f"{name} = 0"]
-    reached = range(int(math.log(value, step) + 1e-9) + 1)
-    return [f"{name} >= {least}" for least in {math.ceil(step**power) for power in reached}]
+    return [f"{name} = 0"] if value < 1 else _reached(name, int(math.log(value, step) + 1e-9), step)
+
+
+@lru_cache(maxsize=5000)
+def _reached(name: str, most: int, step: float) -> list[str]:
+    return [f"{name} >= {least}" for least in {math.ceil(step**power) for power in range(most + 1)}]
 
 
 def _url_shape(page: Page) -> list[str]:

@@ -1,7 +1,6 @@
 """Pages to the stems of their six fields, for the models that follow a topic tree."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -74,12 +73,12 @@ def _inputs(pages: Pages, main_text: bool) -> Iterator[tuple[str, ...]]:
     return zip(*texts, *(text_column(table, name) for name in CONTEXT), strict=True)
 
 
-def _bags(texts: tuple[str, ...]) -> list[Counter[str]]:
+def _bags(texts: tuple[str, ...]) -> list[Iterable[str]]:
     url, *others = texts
     url = url if is_network_url(url) else ""
     site = bare_host(host_of(url) or "")
     stems = (map(stem, split_tokens(text)) for text in (page_key(url), *others))
-    return [Counter(filter(None, [site])), *map(Counter, stems)]
+    return [filter(None, [site]), *stems]
 
 
 def _row(texts: tuple[str, ...]) -> Row:

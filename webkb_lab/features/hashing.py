@@ -3,8 +3,10 @@
 Nothing is learned, so separate processes agree on the columns. Saved models depend on them.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, Self
 from zlib import crc32
 
@@ -57,16 +59,17 @@ class StatelessTransformer(WideTransformer):
         return tags
 
 
-def _columns(block: int, tokens: Iterable[str]) -> np.ndarray:
+def _columns(block: int | np.ndarray, tokens: Iterable[str]) -> np.ndarray:
     hashes = np.fromiter(map(crc32, map(str.encode, tokens)), np.int64)
-    return hashes % BLOCK_WIDTH + block * BLOCK_WIDTH
+    return (hashes % BLOCK_WIDTH + block * BLOCK_WIDTH).astype(np.int32)
 
 
-def hashed_row(bags: Sequence[Mapping[str, int]]) -> Row:
-    hashed = np.concatenate([_columns(number, bag) for number, bag in enumerate(bags)])
-    columns, positions = np.unique(hashed, return_inverse=True)
-    counts = np.bincount(positions, [count for bag in bags for count in bag.values()])
-    return columns.astype(np.int32), counts.astype(np.float32)
+def hashed_row(bags: Sequence[Iterable[str]]) -> Row:
+    """Each bag is one block's tokens, with their repeats or as a mapping to their counts."""
+    blocks = [list(Counter(bag).elements() if isinstance(bag, Mapping) else bag) for bag in bags]
+    numbers = np.arange(len(blocks)).repeat(list(map(len, blocks)))
+    columns, counts = np.unique(_columns(numbers, chain.from_iterable(blocks)), return_counts=True)
+    return columns, counts.astype(np.float32)
 
 
 def stacked(rows: Sequence[Row]) -> sparse.csr_matrix:

@@ -1,6 +1,5 @@
 """Pages to the token counts of every block, for the model `best`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -23,6 +22,7 @@ from webkb_lab.features.hashing import (
     stacked,
 )
 from webkb_lab.memory_cache import digest
+from webkb_lab.startup import collector_paused
 from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
 
 FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))
@@ -51,6 +51,7 @@ class PageFeatures(StatelessTransformer):
         self.retired = retired
         self.main_text = main_text
 
+    @collector_paused()
     def transform(self, X: Pages) -> sparse.csr_matrix:
         jobs = (
             (
@@ -97,7 +98,7 @@ def _row(html: str, url: str, links: dict[str, Any], retired: bool, main_text: b
     page = Page(html, url, links, main_text)
     return hashed_row(
         [
-            Counter(block.tokens(page) if retired or block.weight or not block.field else ())
+            block.tokens(page) if retired or block.weight or not block.field else ()
             for block in BLOCKS.values()
         ]
     )

@@ -1,8 +1,6 @@
 """Pages to a sparse matrix of term weights."""
 
-import sys
 from collections import Counter
-from functools import partial
 from itertools import chain, repeat
 from typing import Any, Self
 
@@ -14,33 +12,17 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
+from webkb_lab.features.bags import BAGS as BAGS
+from webkb_lab.features.bags import Bag, bags_of
 from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.features.spelling import PageWords
-from webkb_lab.memory_cache import Codec, Memo, digest
-from webkb_lab.startup import collector_paused
-from webkb_lab.text.pages import Pages, as_table, each_text, text_column
+from webkb_lab.text.pages import Pages, as_table, text_column
 from webkb_lab.text.settings import Extraction, as_settings
-from webkb_lab.text.terms import page_terms
 
 WEIGHTINGS = ("tfidf", "binary", "count", "ltc")
 TFIDF_DECIMALS = 4
 MAX_NGRAM = 5
 _SHARES = 64
-
-# A page's distinct terms in order of first appearance, and how often each occurs.
-Bag = tuple[tuple[str, ...], np.ndarray]
-
-
-def _packed(bag: Bag) -> bytes:
-    return "\n".join(bag[0]).encode() + b"\0" + bag[1].tobytes()
-
-
-def _unpacked(packed: bytes) -> Bag:
-    terms, _, counts = packed.partition(b"\0")
-    return tuple(map(sys.intern, terms.decode().splitlines())), np.frombuffer(counts, np.int32)
-
-
-BAGS: Memo[Bag] = Memo(lambda bag: 30 + len(bag[0]), 15_000_000, Codec(_packed, _unpacked))
 
 
 class PageVectorizer(WideTransformer):
@@ -126,10 +108,10 @@ class PageVectorizer(WideTransformer):
         pages, settings = as_table(X), as_settings(self.settings).for_weighting(self.weighting)
         check_choice("n-gram length", self.ngrams, range(1, MAX_NGRAM + 1))
         if self.n_jobs in (None, 1):
-            return _bags(pages, settings, self.ngrams)
+            return bags_of(pages, settings, self.ngrams)
         sources, size = pages.filter(["html", "headers"]), len(pages) // _SHARES + 1
         shares = (sources.iloc[at : at + size] for at in range(0, len(pages), size))
-        tasks = (delayed(_bags)(share, settings, self.ngrams) for share in shares)
+        tasks = (delayed(bags_of)(share, settings, self.ngrams) for share in shares)
         return list(chain.from_iterable(Parallel(self.n_jobs)(tasks)))
 
     def _learn(self, bags: list[Bag]) -> None:
@@ -162,20 +144,3 @@ class PageVectorizer(WideTransformer):
         matrix = sparse.csr_matrix((weights, (rows, columns)), (len(bags), len(self.idf_)))
         matrix.eliminate_zeros()
         return normalize(matrix) if self.weighting == "ltc" and bags else matrix
-
-
-@collector_paused()
-def _bags(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:
-    recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
-    sources = zip(each_text(pages, "html"), text_column(pages, "headers"), strict=True)
-    return BAGS.get_all(
-        (recipe + digest(*source), partial(_bag, *source, settings, ngrams)) for source in sources
-    )
-
-
-def _bag(html: str, headers: str, settings: Extraction, ngrams: int) -> Bag:
-    terms = page_terms(html, settings, headers)
-    counts = Counter(terms)
-    for size in range(2, ngrams + 1):
-        counts.update(map(" ".join, zip(*(terms[at:] for at in range(size)), strict=False)))
-    return tuple(map(sys.intern, counts)), np.fromiter(counts.values(), np.int32, len(counts))

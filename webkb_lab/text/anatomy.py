@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webkb_lab.memory_cache import Memo, digest
 from webkb_lab.text.markup import parse
+from webkb_lab.text.pages import Html
 
 # A link left unclosed swallows the rest of its block; real anchor text is short.
 MAX_ANCHOR_LENGTH = 300
@@ -44,17 +45,17 @@ ANATOMIES: Memo[Anatomy] = Memo(
 )
 
 
-def anatomy_of(html: str) -> Anatomy:
+def anatomy_of(html: Html) -> Anatomy:
     return ANATOMIES.get(digest(html), lambda: _dissect(html))
 
 
-def known_text(html: str) -> str | None:
+def known_text(html: Html) -> str | None:
     """The page's text, but for its spacing, if finding its links has parsed it already."""
     page = ANATOMIES.peek(digest(html)) if len(ANATOMIES) else None
     return f"{page.title} {page.body}" if page and page.is_title_first else None
 
 
-def _dissect(html: str) -> Anatomy:
+def _dissect(html: Html) -> Anatomy:
     tree = parse(html)
     titles = tree.css("title")
     title = next((_text(node) for node in titles if not _in_drawing(node)), "")

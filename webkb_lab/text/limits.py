@@ -5,6 +5,7 @@ tags left open. Each limit is far above what real pages reach.
 """
 
 from webkb_lab.errors import InputError
+from webkb_lab.text.pages import Html, as_text
 from webkb_lab.text.prescan import extent_of, is_plainly_small
 
 MAX_PAGE_BYTES = 50_000_000
@@ -21,12 +22,21 @@ _HARMLESS_TAGS = 3_000
 
 
 def checked(html: str) -> bytes:
-    """The page as UTF-8, unless it is beyond a limit. Nesting is estimated from the tags alone."""
-    if len(html) > MAX_PAGE_BYTES:
+    """The page as UTF-8, unless it is beyond a limit."""
+    check(source := encoded(html))
+    return source
+
+
+def encoded(html: Html) -> bytes:
+    if len(html) > MAX_PAGE_BYTES and len(as_text(html)) > MAX_PAGE_BYTES:
         raise InputError(TOO_LARGE)
-    source = html.encode("utf-8", "ignore")
+    return html.encode("utf-8", "ignore") if isinstance(html, str) else bytes(html)
+
+
+def check(source: bytes) -> None:
+    """Nesting is estimated from the tags alone."""
     if len(source) < _HARMLESS_LENGTH or is_plainly_small(source, _HARMLESS_TAGS):
-        return source
+        return
     extent = extent_of(source)
     if extent.attributes > MAX_ATTRIBUTES:
         raise InputError(
@@ -40,4 +50,3 @@ def checked(html: str) -> bytes:
         raise InputError(
             f"its unclosed formatting tags would nest over the limit of {MAX_REOPENED_TAGS:,} times"
         )
-    return source

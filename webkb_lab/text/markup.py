@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from hashlib import sha1
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from webkb_lab.text.limits import checked
+from webkb_lab.text.limits import check, checked, encoded
+from webkb_lab.text.pages import Html
 from webkb_lab.text.prescan import spaced
 from webkb_lab.text.repairs import repaired
 
@@ -17,9 +19,12 @@ _MOST_NESTED_FRAMES = 3
 _STREAMED = re.compile(r"(?:.*[\W_])?S:[0-9a-f]+")
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[^>]*>")
+# Digests of pages within the limits that need no repair, so that `load` alone has to look.
+_SOUND: set[bytes] = set()
+_MOST_REMEMBERED = 200_000
 
 
-def parse(html: str, frames: int = _MOST_NESTED_FRAMES) -> LexborHTMLParser:
+def parse(html: Html, frames: int = _MOST_NESTED_FRAMES) -> LexborHTMLParser:
     """The page's tree without invisible text. Its nodes' `text()` keeps words apart."""
     tree = tree_of(spaced(readable_source(html, frames)))
     tree.strip_tags(INVISIBLE_TAGS)
@@ -31,17 +36,25 @@ def tree_of(source: bytes) -> LexborHTMLParser:
     return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def readable_source(html: str, frames: int = _MOST_NESTED_FRAMES) -> bytes:
+def readable_source(html: Html, frames: int = _MOST_NESTED_FRAMES) -> bytes:
     """The page as a parser gets it. An InputError says which limit it is beyond."""
 
     def body_of(document: str) -> str:
         body = parse(document, frames - 1).body if frames else None
         return (body.inner_html or "") if body else ""
 
-    source = checked(html)
-    mended = repaired(source, body_of)
-    # What a repair brings to light must keep to the limits too.
-    return source if mended == source else checked(mended.decode())
+    source = encoded(html)
+    key = sha1(source, usedforsecurity=False).digest()
+    if key in _SOUND:
+        return source
+    check(source)
+    if (mended := repaired(source, body_of)) != source:
+        # What a repair brings to light must keep to the limits too.
+        return checked(mended.decode())
+    if len(_SOUND) >= _MOST_REMEMBERED:
+        _SOUND.clear()
+    _SOUND.add(key)
+    return source
 
 
 def is_hidden(attributes: dict[str, str | None]) -> bool:
@@ -50,7 +63,7 @@ def is_hidden(attributes: dict[str, str | None]) -> bool:
     return not is_streamed and ("hidden" in attributes or bool(style and _HIDING.search(style)))
 
 
-def lexbor_text(html: str) -> str:
+def lexbor_text(html: Html) -> str:
     root = parse(html).root
     return root.text() if root else ""
 

@@ -4,10 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
+from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError
 
 Pages: TypeAlias = pd.DataFrame | Iterable[str]
+# One page's source: a string, or a view of its UTF-8.
+Html: TypeAlias = str | memoryview
 PAGES_A_BATCH = 32
 
 # What `load` adds from the other pages of a corpus.
@@ -47,3 +51,14 @@ def each_text(pages: pd.DataFrame, name: str) -> Iterator[str]:
     column = pages[[name]] if name in pages else pages[[]]
     for start in range(0, len(pages), PAGES_A_BATCH):
         yield from text_column(column.iloc[start : start + PAGES_A_BATCH], name)
+
+
+def each_html(pages: pd.DataFrame) -> Iterator[Html]:
+    """The pages where they lie, if they are stored as UTF-8. A parser needs no string."""
+    if "html" not in pages or pages["html"].dtype != TEXT_DTYPE:
+        return each_text(pages, "html")
+    return (memoryview(cell.as_buffer() or b"") for cell in pa.array(pages["html"]))
+
+
+def as_text(html: Html) -> str:
+    return html if isinstance(html, str) else str(html, "utf-8")

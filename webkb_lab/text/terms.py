@@ -9,10 +9,11 @@ import pandas as pd
 
 from webkb_lab.text.anatomy import known_text
 from webkb_lab.text.main.reading import main_text_of
-from webkb_lab.text.markup import REMOVERS
+from webkb_lab.text.markup import REMOVERS, lexbor_text
+from webkb_lab.text.pages import Html, as_text
 from webkb_lab.text.settings import Extraction, as_settings
 from webkb_lab.text.stems import stem
-from webkb_lab.text.words import is_unspaced, split_words
+from webkb_lab.text.words import is_unspaced, split_words, words_apart
 
 Step = Callable[[list[str]], list[str]]
 _MOST_REMEMBERED = 500_000
@@ -27,15 +28,21 @@ def page_text(html: str, settings: Extraction | str = "default", headers: str = 
     return (main_text_of if settings.main_text else REMOVERS[settings.markup])(source).lower()
 
 
-def page_terms(html: str, settings: Extraction | str = "default", headers: str = "") -> list[str]:
+def page_words(html: Html, settings: Extraction, headers: str) -> str:
+    """The words of `page_text`, with spaces between them."""
+    is_whole = settings.page_percent == 100 and not (settings.keep_headers or settings.main_text)
+    if is_whole and settings.markup == "lexbor":
+        return words_apart((known_text(html) or lexbor_text(html)).lower())
+    return words_apart(page_text(as_text(html), settings, headers))
+
+
+def page_terms(html: Html, settings: Extraction | str = "default", headers: str = "") -> list[str]:
     """The terms of one page, in order."""
     settings = as_settings(settings)
-    is_whole = settings.page_percent == 100 and not (settings.keep_headers or settings.main_text)
-    known = known_text(html) if is_whole and settings.markup == "lexbor" else None
-    words = split_words(page_text(html, settings, headers) if known is None else known.lower())
+    words = page_words(html, settings, headers).split()
     if settings.first_stop_word_only:
         return _after((step for _, step in _steps(settings)), words)
-    terms = filter(None, map(_lexicon(settings).__getitem__, words))
+    terms = filter(None, map(lexicon(settings).__getitem__, words))
     return list(dict.fromkeys(terms) if settings.remove_duplicates else terms)
 
 
@@ -68,7 +75,7 @@ class _Lexicon(dict[str, str]):
         return term
 
 
-_lexicon = lru_cache(maxsize=2)(_Lexicon)
+lexicon = lru_cache(maxsize=2)(_Lexicon)
 
 
 def _after(steps: Iterable[Step], words: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ _MAY_BE_UNSPACED = re.compile("[\u0e00-\u17ff\u2e80-\ufdff\uff66-\U0001dfff\U000
 # Marks belong to words: without them, Hindi and Arabic words fall apart.
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}]*|0+|[\p{Sc}%@?]")
-_ASCII_TOKEN = re.compile(r"[a-z]+|0+|[$%@?]")
+_SIGNS = "$%@?"
 # C, C++ and C# are three words.
 _SIGNED_LETTER = r"[a-z](?:\+\+|#)(?![a-z])"
 _WORD_OR_NUMBER = regex.compile(_SIGNED_LETTER + r"|\p{L}[\p{L}\p{M}]*|\d+")
@@ -25,11 +25,14 @@ _ASCII_WORD_OR_NUMBER = re.compile(_SIGNED_LETTER + r"|[a-z]+|[0-9]+")
 _ACCENT = re.compile("[\N{SOFT HYPHEN}\u0300-\u036f]")
 _DIGIT = re.compile(r"\d")
 _ASCII_LETTERS_ONLY = bytes(b if b > 127 or chr(b).isalpha() else ord(" ") for b in range(256))
+_ASCII_TOKENS_ONLY = re.sub(
+    rb"[^a-z0%s]" % _SIGNS.encode(), b" ", re.sub(rb"\d", b"0", bytes(range(256)))
+)
 
 
 def split_words(text: str) -> list[str]:
     """Runs of letters. Scripts without spaces give overlapping pairs of characters."""
-    runs = text.encode("utf-8", "replace").translate(_ASCII_LETTERS_ONLY).decode().split()
+    runs = _without_ascii_signs(text).split()
     if text.isascii():
         return runs
     # Most runs are plain words already, and need not go through the slow pattern.
@@ -40,6 +43,15 @@ def split_words(text: str) -> list[str]:
     return words
 
 
+def words_apart(text: str) -> str:
+    """The same words in one string, with nothing but spaces between them."""
+    return _without_ascii_signs(text) if text.isascii() else " ".join(split_words(text))
+
+
+def _without_ascii_signs(text: str) -> str:
+    return text.encode("utf-8", "replace").translate(_ASCII_LETTERS_ONLY).decode()
+
+
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
 
@@ -48,7 +60,13 @@ def split_tokens(text: str) -> list[str]:
     """Lower-case words, numbers with every digit as 0, and signs such as `$` and `@`."""
     text = text.lower()
     if text.isascii():
-        return _ASCII_TOKEN.findall(fold_digits(text))
+        # Tabs go around each digit and sign, and then from between digits: three times as quick
+        # as a pattern.
+        text = text.encode().translate(_ASCII_TOKENS_ONLY).decode()
+        text = text.replace("0", "\t0\t").replace("\t\t", "")
+        for sign in _SIGNS:
+            text = text.replace(sign, f" {sign} ")
+        return text.split()
     return _TOKEN.findall(fold_digits(space_out(_composed(text))))
 
 

@@ -1,0 +1,67 @@
+"""Pages to bags of terms, each made once for all folds and runs."""
+
+import sys
+from collections import Counter
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from webkb_lab.memory_cache import Codec, Memo, digest
+from webkb_lab.startup import collector_paused
+from webkb_lab.text.pages import Html, each_html, text_column
+from webkb_lab.text.settings import Extraction
+from webkb_lab.text.terms import lexicon, page_terms, page_words
+
+# A page's distinct terms in order of first appearance, and how often each occurs.
+Bag = tuple[tuple[str, ...], np.ndarray]
+
+
+def _packed(bag: Bag) -> bytes:
+    return "\n".join(bag[0]).encode() + b"\0" + bag[1].tobytes()
+
+
+def _unpacked(packed: bytes) -> Bag:
+    terms, _, counts = packed.partition(b"\0")
+    return tuple(map(sys.intern, terms.decode().splitlines())), np.frombuffer(counts, np.int32)
+
+
+BAGS: Memo[Bag] = Memo(lambda bag: 30 + len(bag[0]), 15_000_000, Codec(_packed, _unpacked))
+
+
+@collector_paused()
+def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:
+    recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
+    needs_order = ngrams > 1 or settings.first_stop_word_only
+    read = partial(_bag, ngrams=ngrams) if needs_order else page_words
+    jobs = (
+        (recipe + digest(html, headers), partial(read, html, settings, headers))
+        for html, headers in zip(each_html(pages), text_column(pages, "headers"), strict=True)
+    )
+    return BAGS.get_all(jobs, list if needs_order else partial(_counted, settings=settings))
+
+
+def _bag(html: Html, settings: Extraction, headers: str, ngrams: int) -> Bag:
+    terms = page_terms(html, settings, headers)
+    counts = Counter(terms)
+    for size in range(2, ngrams + 1):
+        counts.update(map(" ".join, zip(*(terms[at:] for at in range(size)), strict=False)))
+    return tuple(map(sys.intern, counts)), np.fromiter(counts.values(), np.int32, len(counts))
+
+
+def _counted(texts: list[str], settings: Extraction) -> list[Bag]:
+    """`_bag` for the words of many pages. In Arrow, only distinct words become Python objects."""
+    by_page = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+    words = by_page.flatten().dictionary_encode()
+    distinct = words.dictionary.to_numpy(zero_copy_only=False)
+    of_word, terms = pd.factorize(np.fromiter(map(lexicon(settings).__getitem__, distinct), object))
+    numbers = of_word[words.indices.to_numpy()]
+    cells = pc.list_parent_indices(by_page).to_numpy() * len(terms) + numbers
+    positions, cells = pd.factorize(cells[(terms != "")[numbers]])
+    counts = np.bincount(positions).clip(0, 1 if settings.remove_duplicates else None)
+    pages, numbers = np.divmod(cells, len(terms))
+    found, bounds = terms[numbers].tolist(), np.searchsorted(pages, range(len(texts) + 1))
+    return [(tuple(found[a:b]), counts[a:b].astype(np.int32)) for a, b in pairwise(bounds)]
