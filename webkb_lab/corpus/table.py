@@ -145,7 +145,7 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         )
     ]
     pages = to_table(documents, "the table")
-    given = frame.set_axis(names).loc[pages["page"]].reset_index(drop=True)
+    given = frame.drop(columns="html").set_axis(names).loc[pages["page"]].reset_index(drop=True)
     for name in given.columns.difference(COLUMNS, sort=False):
         pages[name] = given[name]
     if "site" in given:

@@ -16,7 +16,7 @@ from webkb_lab.text import markup_signals
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.pages import LINK_COUNTS
-from webkb_lab.text.stems import stem
+from webkb_lab.text.stems import stems
 from webkb_lab.text.words import fold_digits, split_tokens
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
 
@@ -157,7 +157,7 @@ class Block(NamedTuple):
 BLOCKS = {
     "site": Block("", 0, lambda page: [page.site] if page.site else []),
     "main text": Block("body", 0.9, lambda page: _with_pairs(page.content_words)),
-    "all text": Block("body", 0.6, lambda page: map(stem, page.words)),
+    "all text": Block("body", 0.6, lambda page: stems(page.words)),
     "opening": Block("body", 0.35, lambda page: _with_pairs(page.words[:LEAD_WORDS])),
     "headings": Block("body", 0.35, lambda page: _phrases(page.parts.headings)),
     "link text": Block(

@@ -21,7 +21,7 @@ from webkb_lab.memory_cache import digest
 from webkb_lab.text.fields import FIELDS, fields_of
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.pages import Pages, as_table, each_text, text_column
-from webkb_lab.text.stems import stem
+from webkb_lab.text.stems import stem, stems
 from webkb_lab.text.words import split_tokens
 from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
 
@@ -77,8 +77,8 @@ def _bags(texts: tuple[str, ...]) -> list[Iterable[str]]:
     url, *others = texts
     url = url if is_network_url(url) else ""
     site = bare_host(host_of(url) or "")
-    stems = (map(stem, split_tokens(text)) for text in (page_key(url), *others))
-    return [filter(None, [site]), *stems]
+    found = (stems(split_tokens(text)) for text in (page_key(url), *others))
+    return [filter(None, [site]), *found]
 
 
 def _row(texts: tuple[str, ...]) -> Row:

@@ -105,3 +105,10 @@ def class_sums(rows: sparse.csr_matrix, targets: np.ndarray) -> np.ndarray:
     """Shape (classes, features)."""
     members = sparse.csr_matrix((np.ones(len(targets)), (targets, np.arange(len(targets)))))
     return (members @ rows).toarray()
+
+
+def pages_having(rows: sparse.csr_matrix) -> np.ndarray:
+    """How many rows store each column. `np.bincount` would first copy all the indices."""
+    counts = np.zeros(rows.shape[1], np.int64)
+    np.add.at(counts, rows.indices, 1)
+    return counts

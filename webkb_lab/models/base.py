@@ -29,12 +29,18 @@ class SparseClassifier(ClassifierMixin, BaseEstimator):
         """Shape (rows, classes). Differences between scores say how sure the model is."""
         raise NotImplementedError
 
-    def _training_set(self, X: Matrix, y: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
-        """The rows, and each one's class as a position in `classes_`."""
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+    def _training_set(
+        self, X: Matrix, y: Any, copy: bool = True
+    ) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """The rows, and each one's class as a position in `classes_`.
+
+        Without `copy`, they may be the caller's own, and in single precision.
+        """
+        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32])
         check_classification_targets(y)
         self.classes_, targets = np.unique(y, return_inverse=True)
-        return canonical(X), targets
+        is_ready = not copy and sparse.issparse(X) and X.has_canonical_format and X.data.all()
+        return X if is_ready else canonical(X), targets
 
     def _rows(self, X: Matrix) -> sparse.csr_matrix:
         check_is_fitted(self)

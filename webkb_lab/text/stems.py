@@ -7,12 +7,13 @@ the result to NLTK's, which takes ten times as long, and a second or more to imp
 
 import re
 import threading
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from Stemmer import Stemmer
 
 # No English word is longer.
 _LONGEST = 100
+_MOST_REMEMBERED = 1_000_000
 # These read a word in which a y that is a consonant is written Y.
 _CONSONANT_Y = re.compile(r"(^|[aeiouy])y")
 _ODD_DOUBLE = re.compile(r"(.*[aeiouy].*?|.*(?=yY))(?:([^aeiouybdfgmnprtlsz])\2|yY)(?:ed|ing)s?")
@@ -28,7 +29,22 @@ class _OfThisThread(threading.local):
 _SNOWBALL = _OfThisThread()
 
 
-@lru_cache(maxsize=1_000_000)
+class _Stems(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        found = self[word] = stem(word)
+        return found
+
+
+_STEMS = _Stems()
+
+
+def stems(words: Iterable[str]) -> Iterator[str]:
+    """`stem` for running text. A plain dict takes half as long as `lru_cache`."""
+    return map(_STEMS.__getitem__, words)
+
+
 def stem(word: str) -> str:
     if len(word) > _LONGEST:
         return word

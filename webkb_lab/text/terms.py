@@ -12,7 +12,7 @@ from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.markup import REMOVERS, lexbor_text
 from webkb_lab.text.pages import Html, as_text
 from webkb_lab.text.settings import Extraction, as_settings
-from webkb_lab.text.stems import stem
+from webkb_lab.text.stems import stem, stems
 from webkb_lab.text.words import is_unspaced, split_words, words_apart
 
 Step = Callable[[list[str]], list[str]]
@@ -92,7 +92,7 @@ def _steps(settings: Extraction) -> Iterator[tuple[str, Step]]:
         without = _without_first if settings.first_stop_word_only else _without_any
         yield "drop stop words", lambda words: without(words, settings.stop_words)
     if settings.stem:
-        yield "stem", lambda words: list(map(stem, words))
+        yield "stem", lambda words: list(stems(words))
         if settings.remove_duplicates:
             yield "remove duplicate stems", _distinct
 

@@ -16,7 +16,7 @@ from webkb_lab.files import PathLike
 from webkb_lab.mining.search.pagerank import pagerank
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
 from webkb_lab.text.fields import FIELDS, fields_of
-from webkb_lab.text.stems import stem
+from webkb_lab.text.stems import stems
 from webkb_lab.text.words import split_searchable
 from webkb_lab.urls import page_key
 
@@ -26,7 +26,7 @@ _RIVALS = 30
 
 
 def query_terms(text: str) -> Counter[str]:
-    return Counter(map(stem, split_searchable(text)))
+    return Counter(stems(split_searchable(text)))
 
 
 def links_within(corpus: pd.DataFrame) -> pd.DataFrame:

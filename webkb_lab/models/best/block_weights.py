@@ -1,5 +1,7 @@
 """Token counts in blocks to tf-idf, with each block weighed by how well it carries across sites."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +17,9 @@ from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sit
 # A block keeps its full weight if it has this share of the best block's skill.
 FULL_SKILL = 0.7
 LEAST_SHARE = 0.05
+_ROWS_A_STRETCH = 200
+# One block has half of the entries, so more threads would only take memory.
+_THREADS = 2
 
 
 class BlockWeights(WideTransformer):
@@ -66,37 +71,49 @@ class BlockWeights(WideTransformer):
         return self.columns_ // BLOCK_WIDTH
 
     def _kept_counts(self, X: sparse.csr_matrix) -> sparse.csr_matrix:
-        positions = pd.Index(self.columns_).get_indexer(X.indices)
+        index, positions = pd.Index(self.columns_), np.empty(X.nnz, np.int32)
+        for _, entries in _stretches(X):
+            positions[entries] = index.get_indexer(X.indices[entries])
         kept = positions >= 0
-        starts = np.concatenate([[0], np.cumsum(kept)])[X.indptr]
+        starts = X.indptr - np.searchsorted(np.flatnonzero(~kept), X.indptr)
         shape = (X.shape[0], len(self.columns_))
         return sparse.csr_matrix((X.data[kept], positions[kept], starts), shape)
 
     def _unit_blocks(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        values = (1 + np.log(counts.data)) * self.idf_[counts.indices]
-        pages = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-        cells = pages * len(BLOCKS) + self.blocks[counts.indices]
-        values /= np.sqrt(np.bincount(cells, values * values))[cells]
+        values, blocks = np.log(counts.data), self.blocks
+        for lengths, entries in _stretches(counts):
+            columns = counts.indices[entries]
+            own = (1 + values[entries]) * self.idf_[columns]
+            cells = np.repeat(np.arange(len(lengths)) * len(BLOCKS), lengths) + blocks[columns]
+            values[entries] = own / np.sqrt(np.bincount(cells, own * own))[cells]
         return sparse.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
 
     def _weighted(self, rows: sparse.csr_matrix) -> sparse.csr_matrix:
-        rows.data *= self.weights_[self.blocks][rows.indices]
+        weights = self.weights_[self.blocks]
+        for _, entries in _stretches(rows):
+            rows.data[entries] *= weights[rows.indices[entries]]
         return rows
 
     def _shares(
         self, rows: sparse.csr_matrix, targets: np.ndarray, sites: np.ndarray
     ) -> np.ndarray:
         """The share of its weight that each block keeps."""
-        by_column = rows.tocsc()
         bounds = np.searchsorted(self.blocks, np.arange(len(BLOCKS) + 1))
-        skills = np.array(
-            [
-                skill(by_column[:, bounds[block] : bounds[block + 1]].tocsr(), targets, sites)
-                for block in range(len(BLOCKS))
-            ]
-        )
+
+        def skill_of(start: int, stop: int) -> float:
+            return skill(rows[:, start:stop], targets, sites)
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            skills = np.array(list(pool.map(skill_of, bounds[:-1], bounds[1:])))
         # Each is given the benefit of its sampling error, which is large with few pages or sites.
         doubt = 1 / np.sqrt(len(np.unique(sites * (targets.max() + 1) + targets)))
         if skills.max() < doubt:
             return np.ones(len(BLOCKS))
         return np.clip((skills + doubt / 2) / (FULL_SKILL * skills.max()), LEAST_SHARE, 1)
+
+
+def _stretches(X: sparse.csr_matrix) -> Iterator[tuple[np.ndarray, slice]]:
+    """The lengths and entries of a few rows at a time, so that no step copies the whole matrix."""
+    for row in range(0, X.shape[0], _ROWS_A_STRETCH):
+        starts = X.indptr[row : row + _ROWS_A_STRETCH + 1]
+        yield np.diff(starts), slice(starts[0], starts[-1])

@@ -59,7 +59,7 @@ class FieldSVM(ClassifierMixin, BaseEstimator):
         for view in range(len(VIEWS)):
             used = self._uses(view)
             if not self.svms_ or used.sum() < self.svms_[-1].n_features_in_:
-                self.svms_.append(RatioSVM(self.C).fit(rows[:, used], y))
+                self.svms_.append(RatioSVM(self.C).fit(rows if used.all() else rows[:, used], y))
             self.view_svms_.append(len(self.svms_) - 1)
         self.classes_, sizes = np.unique(np.asarray(y), return_counts=True)
         for svm in self.svms_:

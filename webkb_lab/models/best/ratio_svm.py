@@ -9,7 +9,7 @@ from scipy import sparse
 
 from webkb_lab.compiled import compiled
 from webkb_lab.errors import InputError
-from webkb_lab.features.matrices import Matrix
+from webkb_lab.features.matrices import Matrix, pages_having
 from webkb_lab.models.base import LinearClassifier
 
 MAX_PASSES = 1000
@@ -47,10 +47,11 @@ class RatioSVM(LinearClassifier):
     def fit(self, X: Matrix, y: Any) -> Self:
         if not self.C > 0:
             raise InputError(f"C must be above 0, not {self.C}")
-        rows, targets = self._training_set(X, y)
-        pages_with = np.bincount(rows.indices, minlength=rows.shape[1])
+        rows, targets = self._training_set(X, y, copy=False)
+        pages_with = pages_having(rows)
         # Unsigned indices spare the compiled loops a check for negative ones.
-        arrays = (rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), rows.data)
+        columns = rows.indices.astype(np.int32, copy=False).view(np.uint32)
+        arrays = (rows.indptr.astype(np.uint64), columns, rows.data)
 
         def solve(target: int) -> np.ndarray:
             members = targets == target
@@ -58,14 +59,16 @@ class RatioSVM(LinearClassifier):
             return _descend(*arrays, np.where(members, 1.0, -1.0), scales, 0.5 / self.C, self.tol)
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            weights = np.array(list(pool.map(solve, range(len(self.classes_)))))
+            # The largest classes take longest, so they start first.
+            order = np.argsort(-np.bincount(targets))
+            weights = np.array(list(pool.map(solve, order)))[np.argsort(order)]
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         return self
 
 
 def _squared_scales(members: sparse.csr_matrix, pages_with: np.ndarray, power: float) -> np.ndarray:
     """One for each feature. The average stored entry keeps its size."""
-    inside = np.bincount(members.indices, minlength=len(pages_with)) + 1
+    inside = pages_having(members) + 1
     outside = pages_with - inside + 2
     ratios = np.log(inside / inside.sum() / (outside / outside.sum()))
     scales = (np.abs(ratios) + _LEAST_RATIO) ** (2 * power)
@@ -80,13 +83,16 @@ def _descend(
     columns: np.ndarray,
     values: np.ndarray,
     signs: np.ndarray,
-    scales: np.ndarray,
+    given_scales: np.ndarray,
     slack: float,
     tolerance: float,
 ) -> np.ndarray:
     """The weights for unscaled rows, and then the intercept."""
     rows = len(signs)
-    weights, intercept = np.zeros(len(scales) + 1, np.float32), 0.0
+    # Waiting for memory takes most of the time, so each weight lies beside its scale.
+    pairs, intercept = np.zeros((len(given_scales) + 1, 2), np.float32), 0.0
+    weights, scales = pairs[:, 0], pairs[:-1, 1]
+    scales[:] = given_scales
     alphas, curvature = np.zeros(rows), np.zeros(rows)
     order, active, state, previous_steepest = np.arange(rows), rows, 1, np.inf
     for _ in range(MAX_PASSES):
@@ -100,7 +106,7 @@ def _descend(
             entries = range(row_starts[row], row_starts[row + 1])
             score = intercept
             for at in entries:
-                score += values[at] * weights[columns[at]]
+                score += np.float64(values[at]) * weights[columns[at]]
             slope = signs[row] * score - 1 + alphas[row] * slack
             if alphas[row] == 0 and slope > previous_steepest:
                 # Far outside the margin: set aside until the others have settled.
@@ -113,14 +119,14 @@ def _descend(
             if curvature[row] == 0:
                 curvature[row] = 1 + slack
                 for at in entries:
-                    curvature[row] += values[at] ** 2 * scales[columns[at]]
+                    curvature[row] += np.float64(values[at]) ** 2 * scales[columns[at]]
             steepest = max(steepest, abs(slope))
             change = max(-alphas[row], -slope / curvature[row])
             alphas[row] += change
             change *= signs[row]
             intercept += change
             for at in entries:
-                weights[columns[at]] += change * values[at] * scales[columns[at]]
+                weights[columns[at]] += change * np.float64(values[at]) * scales[columns[at]]
         if steepest >= tolerance:
             previous_steepest = steepest / 4
         elif saw_all:
