@@ -30,7 +30,7 @@ def test_a_second_run_tokenises_nothing(monkeypatch):
         return matrix.indices.tolist(), matrix.data.tolist()
 
     first = new_run(), rows()
-    monkeypatch.setattr(bags, "page_words", None)
+    monkeypatch.setattr(bags, "page_words", lambda *_: pytest.fail("a page was read again"))
     monkeypatch.setattr(features, "Page", None)
     assert (new_run(), rows()) == first
 

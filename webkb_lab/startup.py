@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ def start_quickly() -> None:
     # Searching the imported libraries for garbage, also at exit, takes a fifth of a short run.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    # Arrow's own allocator keeps what it frees from NumPy: 100 MB more in training on WebKB.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # nbformat would spend two seconds importing this optional checker of IRIs, and never use it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 

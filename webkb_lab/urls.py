@@ -12,6 +12,8 @@ _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 _STANDARD = re.compile(
     r"(?:https?|ftp|file)://(?:[^/@]*@)?(\[.*?\]|[^/:]*)(:\d+)?(/[^?#]*)(?:\?([^#]*))?"
 )
+# Most addresses are in that spelling already, and this tells so sooner than a parser does.
+_PLAIN = re.compile(r"https?://(?!.*xn--)(?:[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[\w.~-]*+)++", re.A)
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
 
@@ -74,7 +76,7 @@ def page_key(url: str) -> str:
     final slash and the fragment make no difference.
     """
     try:
-        return _key(parse_url(url, ("href",))["href"])
+        return _key(url if _PLAIN.fullmatch(url) else parse_url(url, ("href",))["href"])
     except ValueError:
         return ""
 
@@ -86,7 +88,6 @@ def link_key(base: str, href: str, encoding: str) -> str:
     return "" if href.startswith("mailto:") else _key(absolute(base, href, encoding))
 
 
-@lru_cache(maxsize=100_000)
 def _key(standard_url: str) -> str:
     if not (parts := _STANDARD.match(standard_url)):
         return ""

@@ -4,14 +4,21 @@ import re
 import subprocess
 import sys
 import unicodedata
+from collections import Counter
 
+import pandas as pd
 import pytest
 import regex
+from ada_url import normalize_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
 
 import webkb_lab as lab
+from webkb_lab import urls
+from webkb_lab.dtypes import TEXT_DTYPE
+from webkb_lab.features.bags import BAGS, bags_of
+from webkb_lab.features.hashing import hashed_row
 from webkb_lab.text import prescan, words
 from webkb_lab.text.prescan import INLINE_TAGS, extent_of, spaced
 
@@ -77,6 +84,47 @@ def test_terms_are_those_of_the_steps_in_turn(options):
     chosen = lab.Extraction(**options)
     for html in lab.load("sample", links=False)["html"][::10]:
         assert lab.page_terms(html, chosen) == lab.trace_terms(html, chosen)["kept"].iloc[-1]
+
+
+PROSE = ["<p>", " ", "the", "Run", "runs", "x", "é", "\xa0", "漢字", "1", "\0", "\x1c", "&amp;"]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PROSE)).map("".join), max_size=5),
+    st.booleans(),
+    st.sampled_from([object, TEXT_DTYPE]),
+)
+def test_pages_counted_together_get_the_terms_of_each_alone(pages, distinct, dtype):
+    chosen = lab.Extraction(remove_duplicates=distinct)
+    BAGS.clear()
+    found = bags_of(pd.DataFrame({"html": [*pages, None]}, dtype=dtype), chosen, 1)
+    assert [list(zip(*bag, strict=True)) for bag in found] == [
+        list(Counter(lab.page_terms(html, chosen)).items()) for html in [*pages, ""]
+    ]
+
+
+@given(st.text("aZ09 $%@?.\t\x1c"))
+def test_ascii_tokens(text):
+    plain = re.findall(r"[a-z]+|0+|[$%@?]", re.sub(r"\d", "0", text.lower()))
+    assert words.split_tokens(text) == plain
+
+
+@settings(max_examples=500)
+@given(st.from_regex(urls._PLAIN, fullmatch=True, alphabet="htps:/xn-.0~_A"))
+def test_an_address_taken_for_plain_is_in_the_standards_spelling(url):
+    assert normalize_url(url) == url
+
+
+def test_a_bag_may_be_tokens_or_their_counts():
+    listed, counted = hashed_row([[], ["a", "b", "a"]]), hashed_row([{}, {"a": 2, "b": 1}])
+    assert listed[0].tolist() == counted[0].tolist()
+    assert sorted(listed[1]) == sorted(counted[1]) == [1, 2]
+
+
+def test_a_page_past_a_limit_is_refused_every_time():
+    for _ in range(2):
+        with pytest.raises(lab.InputError, match="nest deeper"):
+            lab.page_text("<div>" * 6000)
 
 
 def test_two_processes_give_the_same_matrix():

@@ -21,6 +21,7 @@ from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
 from webkb_lab.corpus.site_places import places
 from webkb_lab.files import atomic_path
+from webkb_lab.startup import collector_paused
 from webkb_lab.text.pages import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 from webkb_lab.urls import is_network_url, page_key
 
@@ -59,6 +60,7 @@ class Linking:
     def output(self) -> Path:
         return self.folder / "output"
 
+    @collector_paused()
     def dissect(self, part: int, path: Path, kept: np.ndarray) -> None:
         """Parse a part's pages, once, for their fields and their links."""
         pages = pd.read_feather(path)[kept]
@@ -73,6 +75,7 @@ class Linking:
         rows = [(page_key(u), part, n, int(is_network_url(u))) for n, u in enumerate(addresses)]
         self._scatter(self._exchange("pages"), part, rows, ["key", "part", "row", "on_web"])
 
+    @collector_paused()
     def gather(self, bucket: int) -> None:
         """Turn the links to one bucket's pages into their columns."""
         pages = _rows(self._exchange("pages").receive(bucket))

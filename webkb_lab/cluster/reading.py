@@ -66,7 +66,7 @@ class Corpus(NamedTuple):
 
 
 def key_hashes(keys: Iterable[str]) -> np.ndarray:
-    return np.frombuffer(b"".join(digest(key)[:8] for key in keys), np.int64)
+    return pd.util.hash_array(np.fromiter(keys, object), categorize=False)
 
 
 def stage(workers: Workers, source: Source, folder: Path) -> Corpus:

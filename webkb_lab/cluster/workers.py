@@ -24,6 +24,13 @@ IDLE_SECONDS = 30
 _QUEUED_A_WORKER = 3
 _MOST_LOCAL_WORKERS = 256
 _POLL_SECONDS = 0.01
+_LOCAL_SETTINGS = {
+    # Dask's 64 kB would hand the parser's memory back to the system after every page.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # These sample the workers for a dashboard that is not shown.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
 
 
 class Workers:
@@ -129,12 +136,14 @@ def connect(address: str) -> Iterator[Workers]:
         )
     if not find_spec("distributed"):
         raise InputError('a scheduler needs Dask: pip install "webkb-lab[cluster]"')
+    import dask
     from distributed import Client, LocalCluster
 
     with ExitStack() as stack:
         target: Any = address.rstrip("/")
         if local:
             stack.enter_context(_script_not_rerun())
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             target = LocalCluster(
                 n_workers=size, threads_per_worker=1, host="127.0.0.1",
                 dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},

@@ -57,16 +57,17 @@ def known_text(html: Html) -> str | None:
 
 def _dissect(html: Html) -> Anatomy:
     tree = parse(html)
-    titles = tree.css("title")
+    titles = tree.tags("title")
     title = next((_text(node) for node in titles if not _in_drawing(node)), "")
     in_head = len(titles) == 1 and tree.head is not None and _text(tree.head) == title != ""
     is_title_first = not titles or (in_head and getattr(titles[0].parent, "tag", "") == "head")
     # Old pages put <title> anywhere, and it is never part of the body.
-    tree.strip_tags(["title"])
-    base = tree.css_first("base[href]")
+    if titles:
+        tree.strip_tags(["title"])
+    base = tree.css_first("base[href]") if tree.tags("base") else None
     address = (base.attrs.get("href") or "") if base else ""
     description = keywords = ""
-    if tree.css_first("meta"):
+    if tree.tags("meta"):
         description = _meta(tree, "description") or _meta(tree, "og:description")
         keywords = _meta(tree, "keywords")
     body = _text(tree.root) if tree.root else ""
