@@ -41,8 +41,8 @@ def test_changed_pages_settings_or_code_are_worked_anew(monkeypatch, folder):
     assert new_run(PAGES[:1], stem=False)[1] == ["red", "foxes", "run"]
     assert new_run(PAGES[:1], stop_words=["red"])[1] == ["fox", "run"]
     monkeypatch.setattr(disk_cache, "code_digest", lambda: "0" * 16)
-    monkeypatch.setattr(bags, "page_words", lambda *_: "others")
-    assert new_run(PAGES[:1])[1] == ["other"]
+    monkeypatch.setattr(bags, "page_words", lambda *_: "cats")
+    assert new_run(PAGES[:1])[1] == ["cat"]
     assert len(list(folder.iterdir())) == 1
 
 
