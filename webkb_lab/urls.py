@@ -7,6 +7,8 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from ada_url import join_url, normalize_url, parse_url, replace_url
 
 _SCHEME = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*:")
+_AUTHORITY = re.compile(r"^([^/?#]*//)[^/?#]*")
+_USER = re.compile(r"^([^/?#]*//)[^/?#]*@")
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 # The host, port, path and query of a linkable address, once it is in the standard's spelling.
 _STANDARD = re.compile(
@@ -28,9 +30,15 @@ def is_network_url(text: str) -> bool:
 
 def host_of(url: str) -> str | None:
     try:
-        return urlsplit(url).hostname
+        return urlsplit(_USER.sub(r"\1", url) if "@" in url else url).hostname
     except ValueError:
         return None
+
+
+def path_and_query(url: str) -> tuple[str, str]:
+    """As they are written. `urlsplit` refuses some hosts and user names that browsers take."""
+    parts = urlsplit(_AUTHORITY.sub(r"\1host", url, 1))
+    return parts.path, parts.query
 
 
 def bare_host(host: str) -> str:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
-from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pandas as pd
@@ -23,7 +22,7 @@ from webkb_lab.files import PathLike
 from webkb_lab.memory_cache import digest
 from webkb_lab.startup import collector_paused
 from webkb_lab.text.pages import each_text
-from webkb_lab.urls import is_web_url
+from webkb_lab.urls import is_web_url, path_and_query
 
 Source: TypeAlias = PathLike | pd.DataFrame
 # Names a file in which a run of a sweep lists what it loaded, so that a change can be noticed.
@@ -132,7 +131,7 @@ def path_of(source: Source) -> Path | None:
 def _as_path(source: PathLike) -> Path:
     text = os.fspath(source)
     if text.lower().startswith("file://"):
-        text = url2pathname(urlsplit(text).path)
+        text = url2pathname(path_and_query(text)[0])
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from webkb_lab.memory_cache import Codec, Memo, digest
 from webkb_lab.startup import collector_paused
+from webkb_lab.text.markup import naming_refusals
 from webkb_lab.text.pages import Html, each_html, text_column
 from webkb_lab.text.settings import Extraction
 from webkb_lab.text.terms import lexicon, page_terms, page_words
@@ -41,7 +42,8 @@ def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]
         (recipe + digest(html, headers), partial(read, html, settings, headers))
         for html, headers in zip(each_html(pages), text_column(pages, "headers"), strict=True)
     )
-    return BAGS.get_all(jobs, list if needs_order else partial(_counted, settings=settings))
+    with naming_refusals(pages):
+        return BAGS.get_all(jobs, list if needs_order else partial(_counted, settings=settings))
 
 
 def _bag(html: Html, settings: Extraction, headers: str, ngrams: int) -> Bag:

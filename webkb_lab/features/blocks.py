@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from webkb_lab.text import markup_signals
 from webkb_lab.text.anatomy import anatomy_of
@@ -18,7 +18,7 @@ from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.pages import LINK_COUNTS
 from webkb_lab.text.stems import stems
 from webkb_lab.text.words import fold_digits, split_tokens
-from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
+from webkb_lab.urls import bare_host, host_of, is_network_url, page_key, path_and_query
 
 # The weight of a block that made no difference on any corpus. Only older model files read it.
 RETIRED = 0
@@ -62,8 +62,8 @@ class Page:
     def path(self) -> str:
         if not self.url:
             return ""
-        parts = urlsplit(self.url)
-        return unquote((parts.path or "/") + (f"?{parts.query}" if parts.query else "")).lower()
+        path, query = path_and_query(self.url)
+        return unquote((path or "/") + (f"?{query}" if query else "")).lower()
 
     @property
     def site(self) -> str:

@@ -23,6 +23,7 @@ from webkb_lab.features.hashing import (
 )
 from webkb_lab.memory_cache import digest
 from webkb_lab.startup import collector_paused
+from webkb_lab.text.markup import naming_refusals
 from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
 
 FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))
@@ -53,14 +54,16 @@ class PageFeatures(StatelessTransformer):
 
     @collector_paused()
     def transform(self, X: Pages) -> sparse.csr_matrix:
+        pages = as_table(X)
         jobs = (
             (
                 digest(html, url, repr((links, self.retired, self.main_text))),
                 partial(_row, html, url, links, self.retired, self.main_text),
             )
-            for html, url, links in _inputs(as_table(X))
+            for html, url, links in _inputs(pages)
         )
-        matrix = stacked(ROWS.get_all(jobs))
+        with naming_refusals(pages):
+            matrix = stacked(ROWS.get_all(jobs))
         if self.fields is not None:
             for field in self.fields:
                 check_choice("field", field, FEATURE_FIELDS)

@@ -95,7 +95,7 @@ def explanations(
 
 def in_brief(evidence: pd.DataFrame) -> tuple[str, str]:
     """The fields, and the terms, that most favour the label."""
-    fields = _by_field(evidence).nlargest(3, "weight").query("weight > 0")
+    fields = _by_field(evidence).nlargest(3, "weight").query("weight >= 0.005")
     terms = evidence.nlargest(5, "weight").query("weight > 0")
     return (
         "; ".join(f"{row.field} {row.weight:+.2f}" for row in fields.itertuples()),

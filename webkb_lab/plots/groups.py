@@ -26,7 +26,12 @@ def group_figure(groups: pd.DataFrame) -> Figure:
             )  # fmt: skip
             box = {"boxstyle": "circle", "fc": "white", "ec": colour, "alpha": 0.9}
             middle = rows[rows["typical"]].iloc[0]
-            axes.text(middle["x"], middle["y"], str(number), ha="center", va="center", bbox=box)
+            # Beside the typical page, since a small group would vanish under its number.
+            axes.annotate(
+                str(number), (middle["x"], middle["y"]), (14, 14), textcoords="offset points",
+                ha="center", va="center", bbox=box, arrowprops={"arrowstyle": "-", "color": colour},
+            )  # fmt: skip
+        axes.margins(0.08)
         axes.set(xticks=[], yticks=[], xlabel="A t-SNE map: only nearness has a meaning")
         axes.legend(
             title="Group, telling words (pages)", loc="center left", bbox_to_anchor=(1, 0.5)

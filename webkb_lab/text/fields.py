@@ -6,6 +6,7 @@ from tqdm import tqdm
 from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.text.anatomy import anatomy_of
 from webkb_lab.text.main.reading import Main, read_main
+from webkb_lab.text.markup import naming_refusals
 from webkb_lab.text.pages import each_html, each_text, text_column
 
 # Those that the page itself holds.
@@ -16,7 +17,8 @@ MAIN_FIELDS = list(Main._fields)
 
 def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
     """One row a page. `anchors` is read from the link columns; a missing field is empty."""
-    parts = [anatomy_of(html) for html in each_html(pages)]
+    with naming_refusals(pages):
+        parts = [anatomy_of(html) for html in each_html(pages)]
     columns = {
         name: text_column(pages, name)
         if name in ("url", "anchors")

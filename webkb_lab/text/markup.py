@@ -1,13 +1,16 @@
 """Three ways to remove markup: the thesis's regex, BeautifulSoup, and the fast parser."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from hashlib import sha1
 
+import pandas as pd
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from webkb_lab.errors import InputError
 from webkb_lab.text.limits import check, checked, encoded
-from webkb_lab.text.pages import Html
+from webkb_lab.text.pages import Html, each_html
 from webkb_lab.text.prescan import spaced
 from webkb_lab.text.repairs import repaired
 
@@ -55,6 +58,20 @@ def readable_source(html: Html, frames: int = _MOST_NESTED_FRAMES) -> bytes:
         _SOUND.clear()
     _SOUND.add(key)
     return source
+
+
+@contextmanager
+def naming_refusals(pages: pd.DataFrame) -> Iterator[None]:
+    """For work on a table that did not come from `load`: say which page is beyond a limit."""
+    try:
+        yield
+    except InputError:
+        for row, html in zip(pages.index, each_html(pages), strict=True):
+            try:
+                readable_source(html)
+            except InputError as error:
+                raise InputError(f"the page in row {row}: {error}; load() skips it") from None
+        raise
 
 
 def is_hidden(attributes: dict[str, str | None]) -> bool:

@@ -34,9 +34,16 @@ def as_table(pages: Pages) -> pd.DataFrame:
     if isinstance(pages, str | bytes):
         raise InputError("expected a table of pages or a list of HTML strings, not one string")
     if not isinstance(pages, pd.DataFrame):
-        return pd.DataFrame({"html": list(pages)})
+        pages = pd.DataFrame({"html": list(pages)})
     if "html" not in pages:
         raise InputError("the table of pages has no `html` column; make one with load()")
+    if pages["html"].dtype != TEXT_DTYPE:
+        for html in pages["html"].dropna():
+            if not isinstance(html, str):
+                raise InputError(
+                    f"a page must be a string, not {type(html).__name__}; "
+                    "load() reads files, and decodes a table's bytes"
+                )
     return pages
 
 
