@@ -44,6 +44,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.tidy
 	$(BIN)/python -m benchmarks.listings
 	$(BIN)/python -m benchmarks.timeline
+	$(BIN)/python -m benchmarks.timeline prose
 	$(BIN)/python -m benchmarks.cluster
 
 .venv/installed: pyproject.toml

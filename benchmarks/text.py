@@ -31,7 +31,7 @@ from webkb_lab.corpus.formats.pieces import documents_in
 from webkb_lab.text.settings import FUNCTION_WORDS
 
 CORPORA = ("webkb-data.gtar.gz", "modern.tar.xz")
-OUR_TURNS = 5
+ROUNDS = 3
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _WARM_UP = [b"<p>warming up%d</p>" % number * 1000 for number in range(64)]
 
@@ -85,7 +85,10 @@ def in_fresh_process(contestant: str, pages: Pages) -> list[float]:
 
 
 def race(title: str, pages: Pages, contestants: list[str]) -> None:
-    turns = [name for name in contestants for _ in range(1 if "peer" in name else OUR_TURNS)]
+    # Ours run on both sides of each turn of the peer, so that a slow spell slows both.
+    own = [name for name in contestants if "peer" not in name]
+    turns = [*own, "peer", own[0]] * ROUNDS
+    turns += [name for name in contestants if name not in turns]
     results = [in_fresh_process(contestant, pages) for contestant in turns]
     table = pd.DataFrame(results, turns, ["seconds", "terms"]).groupby(level=0).median()
     table["times_faster"] = table["seconds"]["peer"] / table["seconds"]

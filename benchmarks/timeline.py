@@ -1,7 +1,11 @@
-"""The timeline's years against labelled records, and the focused crawl against breadth-first."""
+"""The timeline's years against labelled records, and the focused crawl against breadth-first.
+
+With the argument `prose`, it prints a sample of the events in articles, for a reader to judge.
+"""
 
 import json
 import re
+import sys
 import threading
 import warnings
 from collections import Counter
@@ -14,7 +18,9 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import webkb_lab as lab
+from benchmarks.corpora import corpus_file
 from benchmarks.records import gold_pages
+from training.truth import with_truth
 from webkb_lab.urls import page_key
 
 REQUESTS = 100
@@ -93,6 +99,13 @@ def harvest(pages: pd.DataFrame, host: str, keyword: str, order: str) -> int:
     return int(found.loc[found["matches"] > 0, "url"].isin(early).sum())
 
 
+def prose() -> None:
+    pages = with_truth(corpus_file("maintext.tar.xz"), "maintext").query("label == 'article'")
+    events = lab.timeline(pages[["page", "html", "url"]], prose=True).events
+    print(f"{len(pages)} articles, {len(events):,} events")
+    print(events.sample(50, random_state=1)[["date", "kind", "text"]].to_csv(index=False))
+
+
 def main() -> None:
     with gold_pages() as pages:
         scores = year_scores(pages)
@@ -110,4 +123,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    prose() if sys.argv[1:] == ["prose"] else main()

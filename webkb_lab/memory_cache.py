@@ -14,7 +14,6 @@ from webkb_lab.batches import batches
 Result = TypeVar("Result")
 Job = tuple[bytes, Callable[[], Result]]
 Finish = Callable[[list[Any]], list[Result]]
-_JOBS_A_BATCH = 128
 
 
 def digest(*texts: str | memoryview) -> bytes:
@@ -55,12 +54,14 @@ class Memo(Generic[Result]):
         with self._lock:
             return self._results.get(key)
 
-    def get_all(self, jobs: Iterable[Job[Any]], finish: Finish[Result] = list) -> list[Result]:
+    def get_all(
+        self, jobs: Iterable[Job[Any]], finish: Finish[Result] = list, at_once: int = 64
+    ) -> list[Result]:
         """The result of each (key, computation), shared with other runs if the store is on.
 
         `finish` makes results of what several computations gave, where that is quicker at once.
         """
-        found = (self._get_batch(batch, finish) for batch in batches(jobs, _JOBS_A_BATCH))
+        found = (self._get_batch(batch, finish) for batch in batches(jobs, at_once))
         return list(chain.from_iterable(found))
 
     def _get_batch(self, jobs: list[Job[Any]], finish: Finish[Result]) -> list[Result]:

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from webkb_lab.memory_cache import Codec, Memo, digest
+from webkb_lab.memory_cache import Codec, Finish, Memo, digest
 from webkb_lab.startup import collector_paused
 from webkb_lab.text.markup import naming_refusals
 from webkb_lab.text.pages import Html, each_html, text_column
@@ -19,6 +19,7 @@ from webkb_lab.text.terms import lexicon, page_terms, page_words
 
 # A page's distinct terms in order of first appearance, and how often each occurs.
 Bag = tuple[tuple[str, ...], np.ndarray]
+_PAGES_AT_ONCE = 600
 
 
 def _packed(bag: Bag) -> bytes:
@@ -38,12 +39,13 @@ def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]
     recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
     needs_order = ngrams > 1 or settings.first_stop_word_only
     read = partial(_bag, ngrams=ngrams) if needs_order else page_words
+    finish: Finish[Bag] = list if needs_order else partial(_counted, settings=settings)
     jobs = (
         (recipe + digest(html, headers), partial(read, html, settings, headers))
         for html, headers in zip(each_html(pages), text_column(pages, "headers"), strict=True)
     )
     with naming_refusals(pages):
-        return BAGS.get_all(jobs, list if needs_order else partial(_counted, settings=settings))
+        return BAGS.get_all(jobs, finish, _PAGES_AT_ONCE)
 
 
 def _bag(html: Html, settings: Extraction, headers: str, ngrams: int) -> Bag:
