@@ -1,5 +1,7 @@
 """The type of a column of text."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -15,3 +17,11 @@ def as_pandas(table: pa.Table) -> pd.DataFrame:
     return table.to_pandas(
         types_mapper={pa.string(): TEXT_DTYPE, pa.large_string(): TEXT_DTYPE}.get
     )
+
+
+def long_texts(texts: Iterable[str]) -> pd.api.extensions.ExtensionArray:
+    """A column that is allocated once. Arrow's builder grows, and so fills twice the memory."""
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    buffers = pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))
+    return pd.array(pa.LargeStringArray.from_buffers(len(encoded), *buffers), TEXT_DTYPE)

@@ -28,8 +28,8 @@ def start_command(is_running: bool = True) -> None:
     _planned = {} if is_running else None
 
 
-def note_read(path: str | os.PathLike[str]) -> None:
-    if identity := _identity(path):
+def note_read(path: str | os.PathLike[str], status: os.stat_result | None = None) -> None:
+    if identity := _identity(path, status):
         if _planned and identity in _planned:
             raise ReplacesInput(_planned[identity])
         _read.update((identity, _absolute(path)))
@@ -54,9 +54,11 @@ def _absolute(path: str | os.PathLike[str]) -> str:
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (Path's are far slower)
 
 
-def _identity(path: str | os.PathLike[str]) -> _Identity | None:
+def _identity(
+    path: str | os.PathLike[str], status: os.stat_result | None = None
+) -> _Identity | None:
     try:
-        status = os.stat(_absolute(path))  # noqa: PTH116
+        status = status or os.stat(_absolute(path))  # noqa: PTH116
     except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino, status.st_mtime_ns

@@ -15,7 +15,7 @@ _STANDARD = re.compile(
     r"(?:https?|ftp|file)://(?:[^/@]*@)?(\[.*?\]|[^/:]*)(:\d+)?(/[^?#]*)(?:\?([^#]*))?"
 )
 # Most addresses are in that spelling already, and this tells so sooner than a parser does.
-_PLAIN = re.compile(r"https?://(?!.*xn--)(?:[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[\w.~-]*+)++", re.A)
+_PLAIN = re.compile(r"https?://(?!.*xn--)((?:[a-z0-9-]++\.)++[a-z]++)(?:/(?!\.)[\w.~-]*+)*+", re.A)
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
 
@@ -29,6 +29,8 @@ def is_network_url(text: str) -> bool:
 
 
 def host_of(url: str) -> str | None:
+    if plain := _PLAIN.fullmatch(url):
+        return plain[1]
     try:
         return urlsplit(_USER.sub(r"\1", url) if "@" in url else url).hostname
     except ValueError:
@@ -83,8 +85,10 @@ def page_key(url: str) -> str:
     The scheme, `www.`, a default port, percent-escapes, dot segments, an index page's name, a
     final slash and the fragment make no difference.
     """
+    if plain := _PLAIN.fullmatch(url):
+        return bare_host(plain[1]) + _INDEX_PAGE.sub("", url[plain.end(1) :]).rstrip("/")
     try:
-        return _key(url if _PLAIN.fullmatch(url) else parse_url(url, ("href",))["href"])
+        return _key(parse_url(url, ("href",))["href"])
     except ValueError:
         return ""
 

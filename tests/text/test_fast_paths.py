@@ -5,11 +5,11 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
+from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
 import regex
-from ada_url import normalize_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
@@ -97,7 +97,8 @@ PROSE = ["<p>", " ", "the", "Run", "runs", "x", "é", "\xa0", "漢字", "1", "\0
 def test_pages_counted_together_get_the_terms_of_each_alone(pages, distinct, dtype):
     chosen = lab.Extraction(remove_duplicates=distinct)
     BAGS.clear()
-    found = bags_of(pd.DataFrame({"html": [*pages, None]}, dtype=dtype), chosen, 1)
+    parts = [pd.DataFrame({"html": part}, dtype=dtype) for part in (["cut", *pages], [], [None])]
+    found = bags_of(pd.concat(parts)[1:], chosen, 1)
     assert [list(zip(*bag, strict=True)) for bag in found] == [
         list(Counter(lab.page_terms(html, chosen)).items()) for html in [*pages, ""]
     ]
@@ -111,8 +112,10 @@ def test_ascii_tokens(text):
 
 @settings(max_examples=500)
 @given(st.from_regex(urls._PLAIN, fullmatch=True, alphabet="htps:/xn-.0~_A"))
-def test_an_address_taken_for_plain_is_in_the_standards_spelling(url):
-    assert normalize_url(url) == url
+def test_a_plain_address_gets_the_key_and_host_that_a_parser_gives(url):
+    for address in (url, url.replace("//", "//www.", 1) + "/Index.html"):
+        assert urls.page_key(address) == urls.page_key(f"{address}#not-plain") != ""
+        assert urls.host_of(address) == urlsplit(address).hostname
 
 
 def test_a_bag_may_be_tokens_or_their_counts():

@@ -15,7 +15,7 @@ from webkb_lab.corpus.formats.opening import (
     opener_in,
 )
 from webkb_lab.corpus.formats.pieces import documents_in
-from webkb_lab.dtypes import TEXT_DTYPE
+from webkb_lab.dtypes import TEXT_DTYPE, long_texts
 from webkb_lab.errors import InputError, listing, warn
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
@@ -98,7 +98,9 @@ def warn_of_pages(kind: str, pages: list[tuple[str, str]]) -> None:
 
 def as_frame(rows: list[Row]) -> pd.DataFrame:
     """With `topic` and `university`: only the whole corpus shows whether they mean anything."""
-    pages = pd.DataFrame(rows, columns=[*COLUMNS, "topic"], dtype=TEXT_DTYPE)
+    others = [name for name in [*COLUMNS, "topic"] if name != "html"]
+    pages = pd.DataFrame(rows, columns=others, dtype=TEXT_DTYPE)
+    pages.insert(COLUMNS.index("html"), "html", long_texts(row["html"] or "" for row in rows))
     folders = [f"/{row['page']}".split("/")[-2] for row in rows]
     return pages.assign(university=pd.array(folders, dtype=TEXT_DTYPE))
 

@@ -67,6 +67,10 @@ class LinearClassifier(SparseClassifier):
             raise InputError(
                 f"{type(self).__name__}.coef_ needs a row for each class, also for two"
             )
+        if rows.nnz < rows.shape[1]:
+            # SciPy would copy all the weights, which for one page takes longer than reading it.
+            used = np.unique(rows.indices)
+            return rows[:, used] @ self.coef_[:, used].T + self.intercept_
         return rows @ self.coef_.T + self.intercept_
 
     def decision_function(self, X: Matrix) -> np.ndarray:

@@ -1,8 +1,10 @@
 """The table of pages that every transformer takes."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -64,7 +66,17 @@ def each_html(pages: pd.DataFrame) -> Iterator[Html]:
     """The pages where they lie, if they are stored as UTF-8. A parser needs no string."""
     if "html" not in pages or pages["html"].dtype != TEXT_DTYPE:
         return each_text(pages, "html")
-    return (memoryview(cell.as_buffer() or b"") for cell in pa.array(pages["html"]))
+    column = pa.table({"html": pages["html"]})["html"].cast(pa.large_string())
+    return (view for chunk in column.chunks if len(chunk) for view in _views(chunk))
+
+
+def _views(texts: pa.LargeStringArray) -> Iterator[memoryview]:
+    """Arrow's own cells are copies."""
+    texts = texts.fill_null("") if texts.null_count else texts
+    _, offsets, content = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset).tolist()
+    whole = memoryview(content or b"").cast("B")
+    return (whole[start:stop] for start, stop in pairwise(starts))
 
 
 def as_text(html: Html) -> str:

@@ -37,10 +37,11 @@ class FileOpener:
     path: Path | str
 
     def __call__(self) -> IO[bytes]:
+        status = os.stat(self.path)  # noqa: PTH116 (Path's is far slower)
         # Opening a pipe would wait for ever.
-        if not stat.S_ISREG(os.stat(self.path).st_mode):  # noqa: PTH116 (Path's is far slower)
+        if not stat.S_ISREG(status.st_mode):
             raise InputError("it is not a regular file")
-        note_read(self.path)
+        note_read(self.path, status)
         return open(self.path, "rb")  # noqa: PTH123
 
 
