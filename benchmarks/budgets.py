@@ -14,15 +14,13 @@ from time import perf_counter, sleep
 import pandas as pd
 import psutil
 
-from webkb_lab import disk_cache, load
+from webkb_lab import disk_cache
 
 WEBKB_4 = "course,faculty,project,student"
 COMMANDS = [
     "reproduce thesis --corpus webkb --out reports",
     "dataset webkb -o webkb.arff",
     "dataset webkb --thesis -o webkb.arff",
-    "train webkb -o webkb.model",
-    "predict webkb.model page.html",
     "--help",
     "evaluate webkb --model knn",
     *(
@@ -66,8 +64,6 @@ def main() -> None:
     wanted = [line for line in COMMANDS if any(word in line for word in sys.argv[1:] or [""])]
     with TemporaryDirectory() as scratch:
         folder = Path(os.environ.get("BUDGETS_FOLDER", scratch))
-        page = load("webkb", links=False)["html"][0]
-        (folder / "page.html").write_text(page, encoding="utf-8")
         table = pd.DataFrame([measure(command, folder) for command in wanted])
     print(table.to_string(index=False, float_format="{:.2f}".format))
 
