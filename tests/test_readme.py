@@ -37,7 +37,7 @@ def test_every_command_of_the_readme_works(write, tmp_path):
             [program, *arguments], cwd=tmp_path, env=os.environ | PLAIN_LOCALE, capture_output=True
         )
         assert done.returncode == 0, done.stderr
-        printed[arguments[0]] = printed.get(arguments[0], b"") + done.stdout
+        printed.setdefault(arguments[0], done.stdout)
         if arguments[0] == "suggest":
             asked = pd.read_csv(tmp_path / "labels.csv")
             asked.assign(label=asked["file"].str[:4]).to_csv(tmp_path / "labels.csv", index=False)
