@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from hashlib import sha1
 
 import pandas as pd
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webkb_lab.errors import InputError
+from webkb_lab.memory_cache import digest
 from webkb_lab.text.limits import check, checked, encoded
 from webkb_lab.text.pages import Html, each_html
 from webkb_lab.text.prescan import spaced
@@ -47,7 +47,7 @@ def readable_source(html: Html, frames: int = _MOST_NESTED_FRAMES) -> bytes:
         return (body.inner_html or "") if body else ""
 
     source = encoded(html)
-    key = sha1(source, usedforsecurity=False).digest()
+    key = digest(memoryview(source))
     if key in _SOUND:
         return source
     check(source)

@@ -60,8 +60,7 @@ def split_tokens(text: str) -> list[str]:
     """Lower-case words, numbers with every digit as 0, and signs such as `$` and `@`."""
     text = text.lower()
     if text.isascii():
-        # Tabs go around each digit and sign, and then from between digits: three times as quick
-        # as a pattern.
+        # Quicker than a pattern: each digit gets tabs, and loses those that it shares with another.
         text = text.encode().translate(_ASCII_TOKENS_ONLY).decode()
         text = text.replace("0", "\t0\t").replace("\t\t", "")
         for sign in _SIGNS:

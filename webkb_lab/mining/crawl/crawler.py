@@ -133,9 +133,8 @@ class Crawler:
 
         def show(wait: float = 0) -> None:
             matching = sum(map(bool, self.matches.values()))
-            facts = [f"{matching:,} matching"] * bool(self.keyword) + [
-                f"{len(self.frontier):,} links"
-            ]
+            facts = [f"{matching:,} matching"] * bool(self.keyword)
+            facts += [f"{len(self.frontier):,} links"]
             facts += [f"waiting {wait:.0f} s"] * (wait > _LONG_WAIT)
             bar.set_postfix_str(", ".join(facts), refresh=wait > _LONG_WAIT)
             bar.update(len(self.matches) - bar.n)
