@@ -1,7 +1,5 @@
 """The type of a column of text."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,9 +17,8 @@ def as_pandas(table: pa.Table) -> pd.DataFrame:
     )
 
 
-def long_texts(texts: Iterable[str]) -> pd.api.extensions.ExtensionArray:
-    """A column that is allocated once. Arrow's builder grows, and so fills twice the memory."""
-    encoded = [text.encode() for text in texts]
+def long_texts(encoded: list[bytes]) -> pd.api.extensions.ExtensionArray:
+    """A column from UTF-8, allocated once. Arrow's builder would fill twice the memory."""
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     buffers = pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))
     return pd.array(pa.LargeStringArray.from_buffers(len(encoded), *buffers), TEXT_DTYPE)

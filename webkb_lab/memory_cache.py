@@ -14,9 +14,10 @@ from webkb_lab.batches import batches
 Result = TypeVar("Result")
 Job = tuple[bytes, Callable[[], Result]]
 Finish = Callable[[list[Any]], list[Result]]
+_MOST_WORDS = 500_000
 
 
-def digest(*texts: str | memoryview) -> bytes:
+def digest(*texts: str | bytes | memoryview) -> bytes:
     """A short key that changes whenever any of the texts does."""
     state = hashlib.sha1(usedforsecurity=False)
     for text in texts:
@@ -24,6 +25,19 @@ def digest(*texts: str | memoryview) -> bytes:
         state.update(len(encoded).to_bytes(8))
         state.update(encoded)
     return state.digest()
+
+
+class WordTable(dict[str, str]):
+    """A function of words, computed once for each. It is twice as quick as `lru_cache`."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_WORDS:
+            self.clear()
+        found = self[word] = self._function(word)
+        return found
 
 
 class Codec(NamedTuple):

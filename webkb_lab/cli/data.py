@@ -101,15 +101,17 @@ def _extract_on(
 ) -> None:
     import pandas as pd
 
-    from webkb_lab.cluster.extraction import check_target
+    from webkb_lab.cluster.extraction import check_target, extract
+    from webkb_lab.cluster.workers import connect, failures_as_errors
     from webkb_lab.corpus.extract import stored_fields
     from webkb_lab.files import scratch_folder
     from webkb_lab.tables import json_lines, save_table
 
     if output and output.suffix.lower() == ".parquet":
         check_target(output, corpus)
-        with lab.Cluster(scheduler) as cluster:
-            count = cluster.extract(corpus, output, labels=labels, main=main)
+        # A `Cluster` would import scikit-learn, which takes a second.
+        with connect(scheduler) as workers, failures_as_errors(workers):
+            count = extract(workers, corpus, output, labels, main)
         print_line(str(output), f"{count:,} pages")
         return
     if output:

@@ -5,7 +5,7 @@ Files appear whole or not at all, so a task can run again after its worker died.
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -15,11 +15,35 @@ from webkb_lab.files import atomic_path
 
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 _ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
+_SLOTS_A_KEY = 8
 
 
 def slots_of(keys: Iterable[str], count: int) -> np.ndarray:
+    return key_hashes(keys) % count
+
+
+def key_hashes(keys: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(_hash, keys), np.int64)
+
+
+def _hash(key: str) -> int:
     """The same on every machine, which Python's own hash is not."""
-    return np.fromiter((crc32(key.encode("utf-8", "replace")) % count for key in keys), np.int64)
+    return crc32(key.encode("utf-8", "replace"))
+
+
+class KeyFilter(NamedTuple):
+    """A set of keys as flags, one a slot. It also seems to hold a few keys that it does not."""
+
+    flags: bytes
+
+    @classmethod
+    def of(cls, hashes: np.ndarray) -> Self:
+        flags = np.zeros(_SLOTS_A_KEY * len(hashes) + 1, np.uint8)
+        flags[hashes % len(flags)] = 1
+        return cls(flags.tobytes())
+
+    def __contains__(self, key: Any) -> bool:
+        return self.flags[_hash(key) % len(self.flags)] == 1
 
 
 class Exchange(NamedTuple):

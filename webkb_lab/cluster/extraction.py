@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from webkb_lab.cluster.exchange import KeyFilter
 from webkb_lab.cluster.linking import Linking, part_name
 from webkb_lab.cluster.reading import stage
 from webkb_lab.cluster.workers import Workers
@@ -45,7 +46,8 @@ def extract(
         parts = [(number, *part) for number, part in enumerate(kept)]
         count = min(len(parts), max(2 * workers.count, math.ceil(len(parts) / _PARTS_A_BUCKET)))
         job = Linking(folder, len(parts), count, corpus.unused_columns, corpus.invented, main)
-        np.save(job.known_keys, np.unique(np.concatenate([part.keys for part in corpus.parts])))
+        known = KeyFilter.of(np.concatenate([part.keys for part in corpus.parts]))
+        job.known_keys.write_bytes(known.flags)
 
         workers.map("parsing", job.dissect, parts)
         buckets = [(bucket,) for bucket in range(count)]

@@ -13,8 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from webkb_lab.cluster.exchange import Exchange, slots_of
-from webkb_lab.cluster.reading import key_hashes
+from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
 from webkb_lab.corpus.extract import own_fields
 from webkb_lab.corpus.formats.parquet import write_parquet
 from webkb_lab.corpus.labels import Labeller
@@ -22,6 +21,7 @@ from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links,
 from webkb_lab.corpus.site_places import places
 from webkb_lab.files import atomic_path
 from webkb_lab.startup import collector_paused
+from webkb_lab.text.anatomy import ANATOMIES
 from webkb_lab.text.pages import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 from webkb_lab.urls import is_network_url, page_key
 
@@ -53,8 +53,8 @@ class Linking:
 
     @property
     def known_keys(self) -> Path:
-        """The sorted hashes of the corpus's keys. Links to other pages need not be shuffled."""
-        return self.folder / "keys.npy"
+        """The `KeyFilter` of the corpus. Links to other pages need not be shuffled."""
+        return self.folder / "keys"
 
     @property
     def output(self) -> Path:
@@ -66,10 +66,10 @@ class Linking:
         pages = pd.read_feather(path)[kept]
         with atomic_path(self.folder / "fields" / f"{part}.arrow") as scratch:
             own_fields(pages, self.main).reset_index(drop=True).to_feather(scratch)
-        found = [reference for _, reference in references_of(pages)]
-        known, wanted = np.load(self.known_keys, "r"), key_hashes(r.target for r in found)
-        inside = known[np.searchsorted(known, wanted) % len(known)] == wanted
-        found = [found[at] for at in np.flatnonzero(inside)]
+        known = KeyFilter(self.known_keys.read_bytes())
+        found = [reference for _, reference in references_of(pages, known)]
+        # No later task needs them, and the next part can reuse their memory.
+        ANATOMIES.clear()
         self._scatter(self._exchange("links"), part, found, Reference._fields)
         addresses = addresses_of(pages)
         rows = [(page_key(u), part, n, int(is_network_url(u))) for n, u in enumerate(addresses)]

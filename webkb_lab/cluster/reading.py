@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.batches import batches
+from webkb_lab.cluster.exchange import key_hashes
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.document import Document
 from webkb_lab.corpus.formats.file_names import is_warc
@@ -37,6 +38,7 @@ from webkb_lab.corpus.table import (
 from webkb_lab.files import atomic_path
 from webkb_lab.inputs import note_read
 from webkb_lab.memory_cache import digest
+from webkb_lab.startup import collector_paused
 from webkb_lab.urls import page_key
 
 BYTES_A_PART = 32_000_000
@@ -63,10 +65,6 @@ class Corpus(NamedTuple):
     kept: list[np.ndarray]
     unused_columns: list[str]
     invented: bool
-
-
-def key_hashes(keys: Iterable[str]) -> np.ndarray:
-    return pd.util.hash_array(np.fromiter(keys, object), categorize=False)
 
 
 def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
@@ -123,6 +121,7 @@ def _piece_size(piece: Piece) -> int:
     return 5 * len(piece.content) if isinstance(piece, Document) else 0
 
 
+@collector_paused()
 def _read(pieces: list[Piece], stem: Path) -> tuple[list[Staged], _Named, _Named]:
     skipped: _Named = []
     partial: _Named = []

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from selectolax.lexbor import LexborHTMLParser
 
 from webkb_lab.errors import InputError, warn
-from webkb_lab.text.decoding import content_type_in, decode
+from webkb_lab.text.decoding import content_type_in, decode_with_utf8
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.text.markup import readable_source
+from webkb_lab.text.pages import as_encoded
 from webkb_lab.urls import host_of, is_web_url
 
 Row = dict[str, str | None]
@@ -55,6 +56,13 @@ class Skipped:
 Found = Document | Skipped
 
 
+class _EncodedRow(Row):
+    """It keeps the bytes of its `html`, which the table would otherwise have to make again."""
+
+    __slots__ = ("utf8",)
+    utf8: bytes
+
+
 def header_block(items: list[tuple[str, str]]) -> str:
     """Headers as they stand in front of a saved page."""
     return "".join(f"{name}: {value}\r\n" for name, value in items) + "\r\n"
@@ -66,21 +74,27 @@ def to_row(document: Document) -> Row:
         raise InputError(TOO_LARGE)
     if document.headers is None:
         document = _unwrapped(document)
-    html = _html(document)
-    readable_source(html)
+    html, utf8 = _html(document)
+    readable_source(as_encoded(utf8))
     if html.find(_OUR_MARK, 0, 200) >= 0:
         warn(f"{document.page} was written by webkb-lab; if it is no page of yours, move it away")
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
-    return {
-        "page": document.page,
-        "html": html,
-        "headers": document.headers or "",
-        "url": url,
-        "site": host_of(url) if url else None,
-        "label": document.label,
-        "topic": document.topic,
-        "partial": document.partial,
-    }
+    row = _EncodedRow(
+        page=document.page,
+        html=html,
+        headers=document.headers or "",
+        url=url,
+        site=host_of(url) if url else None,
+        label=document.label,
+        topic=document.topic,
+        partial=document.partial,
+    )
+    row.utf8 = utf8
+    return row
+
+
+def utf8_of(row: Row) -> bytes:
+    return row.utf8 if isinstance(row, _EncodedRow) else (row["html"] or "").encode()
 
 
 def _unwrapped(document: Document) -> Document:
@@ -115,15 +129,16 @@ def _main_part(document: Document, mhtml: bytes) -> Document:
     raise InputError("the MHTML file holds no HTML page")
 
 
-def _html(document: Document) -> str:
+def _html(document: Document) -> tuple[str, bytes]:
     if isinstance(document.content, str):
-        return document.content.encode("utf-8", "replace").decode().removeprefix("\ufeff")
-    html = decode(document.content, content_type_in(document.headers or ""))
+        utf8 = document.content.removeprefix("\ufeff").encode("utf-8", "replace")
+        return utf8.decode(), utf8
+    html, utf8 = decode_with_utf8(document.content, content_type_in(document.headers or ""))
     start = html[:1024]
     has_stray_nul = "\0" in start and not start.lstrip("\0 \t\r\n").startswith("<")
     if has_stray_nul or document.content.startswith(_BINARY_SIGNATURES):
         raise InputError("it is a binary file, not a web page")
-    return html
+    return html, utf8
 
 
 def is_webkb_name(name: str) -> bool:

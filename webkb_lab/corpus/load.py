@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
-from urllib.request import url2pathname
 
 import pandas as pd
 
@@ -131,6 +130,8 @@ def path_of(source: Source) -> Path | None:
 def _as_path(source: PathLike) -> Path:
     text = os.fspath(source)
     if text.lower().startswith("file://"):
+        from urllib.request import url2pathname
+
         text = url2pathname(path_and_query(text)[0])
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
 

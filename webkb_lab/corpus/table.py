@@ -8,7 +8,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from webkb_lab.batches import batches
-from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row
+from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row, utf8_of
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import listed, without_repeats
 from webkb_lab.corpus.formats.opening import (
@@ -100,7 +100,7 @@ def as_frame(rows: list[Row]) -> pd.DataFrame:
     """With `topic` and `university`: only the whole corpus shows whether they mean anything."""
     others = [name for name in [*COLUMNS, "topic"] if name != "html"]
     pages = pd.DataFrame(rows, columns=others, dtype=TEXT_DTYPE)
-    pages.insert(COLUMNS.index("html"), "html", long_texts(row["html"] or "" for row in rows))
+    pages.insert(COLUMNS.index("html"), "html", long_texts(list(map(utf8_of, rows))))
     folders = [f"/{row['page']}".split("/")[-2] for row in rows]
     return pages.assign(university=pd.array(folders, dtype=TEXT_DTYPE))
 

@@ -41,11 +41,15 @@ def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]
     read = partial(_bag, ngrams=ngrams) if needs_order else page_words
     finish: Finish[Bag] = list if needs_order else partial(_counted, settings=settings)
     jobs = (
-        (recipe + digest(html, headers), partial(read, html, settings, headers))
+        (_key(recipe, html, headers), partial(read, html, settings, headers))
         for html, headers in zip(each_html(pages), text_column(pages, "headers"), strict=True)
     )
     with naming_refusals(pages):
         return BAGS.get_all(jobs, finish, _PAGES_AT_ONCE)
+
+
+def _key(recipe: bytes, html: Html, headers: str) -> bytes:
+    return recipe + digest(html if isinstance(html, str) else html.key, headers)
 
 
 def _bag(html: Html, settings: Extraction, headers: str, ngrams: int) -> Bag:

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import OneToOneFeatureMixin
-from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError, check_choice
@@ -15,6 +14,7 @@ from webkb_lab.features.set_output import dense
 from webkb_lab.features.spelling import ABSENT, UNREAD
 from webkb_lab.models.answers import rows_for, scorer_of
 from webkb_lab.models.best.block_weights import BlockWeights
+from webkb_lab.models.linear_weights import is_selector
 
 
 class Reasons(NamedTuple):
@@ -59,7 +59,7 @@ def evidence_of(
 
 def _kept_columns(step: Any) -> np.ndarray | None:
     """The input column behind each of a step's output columns, or None if they are the same."""
-    if isinstance(step, SelectorMixin):
+    if is_selector(step):
         return step.get_support(indices=True)
     if isinstance(step, BlockWeights):
         return step.columns_

@@ -1,5 +1,6 @@
 """Other libraries' linear classifiers as plain weights, which can be saved and explained."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,12 @@ class LinearWeights(LinearClassifier):
     def _rows(self, X: Matrix) -> sparse.csr_matrix:
         rows = sparse.csr_matrix(X, dtype=np.float64)
         return rows if self.threshold_ is None else (rows > self.threshold_).astype(np.float64)
+
+
+def is_selector(step: Any) -> bool:
+    """There is none before its module is imported, which would add a twentieth to `predict`."""
+    module = sys.modules.get("sklearn.feature_selection")
+    return module is not None and isinstance(step, module.SelectorMixin)
 
 
 def is_linear(classifier: Any) -> bool:

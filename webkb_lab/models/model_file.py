@@ -22,6 +22,8 @@ MAX_UNPACKED_BYTES = 4_000_000_000
 _HEADER, _STATE = "model.json", "state.json"
 # A fixed date makes the same model the same bytes.
 _DATE = (1980, 1, 1, 0, 0, 0)
+# Such members are weights. They shrink by a third at most, and unpacking them slows `predict`.
+_LARGE_BYTES = 5_000_000
 
 
 def write_model(state: Mapping[str, Any], path: PathLike) -> None:
@@ -41,7 +43,8 @@ def write_model(state: Mapping[str, Any], path: PathLike) -> None:
     }
     with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in {_HEADER: json.dumps(header, indent=2).encode(), **members}.items():
-            archive.writestr(zipfile.ZipInfo(name, _DATE), content, zipfile.ZIP_DEFLATED, 1)
+            packing = zipfile.ZIP_DEFLATED if len(content) < _LARGE_BYTES else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(name, _DATE), content, packing, 1)
 
 
 def read_model(path: PathLike) -> dict[str, Any]:

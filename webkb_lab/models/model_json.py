@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError
@@ -21,7 +20,7 @@ from webkb_lab.models.calibration import Calibration
 from webkb_lab.models.catalogue import MODELS
 from webkb_lab.models.hierarchy.hierarchical_svm import Node
 from webkb_lab.models.hierarchy.topic_weights import TopicWeights
-from webkb_lab.models.linear_weights import LinearWeights, is_linear, linear_weights
+from webkb_lab.models.linear_weights import LinearWeights, is_linear, is_selector, linear_weights
 from webkb_lab.models.weka.decision_tree import Tree
 from webkb_lab.text.settings import Extraction
 
@@ -45,7 +44,7 @@ def check_saveable(name: str, pipeline: Pipeline) -> None:
     """Refuse a pipeline, fitted or not, that a model file could hold only as code."""
     *before, last = (step for _, step in pipeline.steps)
     stored = stored_classes().values()
-    while is_linear(last) and before and isinstance(before[-1], SelectorMixin):
+    while is_linear(last) and before and is_selector(before[-1]):
         before.pop()
     obstacles = [] if type(last) in stored or is_linear(last) else [last]
     obstacles += [step for step in before[:1] if type(step) not in stored]
@@ -62,10 +61,10 @@ def stored_steps(name: str, fitted: Pipeline) -> list[tuple[str, Any]]:
     """The steps, with someone else's linear classifier, and any selection before it, as weights."""
     check_saveable(name, fitted)
     *steps, (last_name, last) = fitted.steps
-    if type(last) in stored_classes().values() and not isinstance(steps[-1][1], SelectorMixin):
+    if type(last) in stored_classes().values() and not is_selector(steps[-1][1]):
         return fitted.steps
     weights = linear_weights(last)
-    while isinstance(steps[-1][1], SelectorMixin):
+    while is_selector(steps[-1][1]):
         weights.coef_ = steps.pop()[1].inverse_transform(weights.coef_)
     return [*steps, (last_name, weights)]
 

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from webkb_lab.memory_cache import Memo, digest
+from webkb_lab.memory_cache import Memo
 from webkb_lab.text.markup import parse
-from webkb_lab.text.pages import Html
+from webkb_lab.text.pages import Encoded, Html, as_encoded
 
 # A link left unclosed swallows the rest of its block; real anchor text is short.
 MAX_ANCHOR_LENGTH = 300
 _LINK_TAGS = ("a", "area")
+# Bytes. On such a page, replacing a short link takes longer than reading it again ever could.
+_QUICKLY_REREAD = 20_000_000
 
 
 class Link(NamedTuple):
@@ -46,17 +48,18 @@ ANATOMIES: Memo[Anatomy] = Memo(
 
 
 def anatomy_of(html: Html) -> Anatomy:
-    return ANATOMIES.get(digest(html), lambda: _dissect(html))
+    page = as_encoded(html)
+    return ANATOMIES.get(page.key, lambda: _dissect(page))
 
 
 def known_text(html: Html) -> str | None:
     """The page's text, but for its spacing, if finding its links has parsed it already."""
-    page = ANATOMIES.peek(digest(html)) if len(ANATOMIES) else None
+    page = ANATOMIES.peek(as_encoded(html).key) if len(ANATOMIES) else None
     return f"{page.title} {page.body}" if page and page.is_title_first else None
 
 
-def _dissect(html: Html) -> Anatomy:
-    tree = parse(html)
+def _dissect(page: Encoded) -> Anatomy:
+    tree = parse(page)
     titles = tree.tags("title")
     title = next((_text(node) for node in titles if not _in_drawing(node)), "")
     in_head = len(titles) == 1 and tree.head is not None and _text(tree.head) == title != ""
@@ -72,7 +75,7 @@ def _dissect(html: Html) -> Anatomy:
         keywords = _meta(tree, "keywords")
     body = _text(tree.root) if tree.root else ""
     links, headings, heading = [], [], ""
-    for tag, href, text in _take_links_and_headings(tree):
+    for tag, href, text in _take_links_and_headings(tree, len(page.utf8)):
         if tag in _LINK_TAGS:
             links.append(Link(href, text, heading))
         else:
@@ -82,19 +85,24 @@ def _dissect(html: Html) -> Anatomy:
     return Anatomy(*parts, tuple(links), address, is_title_first)
 
 
-def _take_links_and_headings(tree: LexborHTMLParser) -> list[tuple[str | None, str, str]]:
+def _take_links_and_headings(
+    tree: LexborHTMLParser, size: int
+) -> list[tuple[str | None, str, str]]:
     """The tag, `href` and text of each, in order. A link without text has its picture's.
 
     Each is replaced by what it says, innermost first, so that nested ones are read only once.
     """
-    found = []
-    for node in reversed(tree.css("a[href], area[href], h1, h2, h3, h4, h5, h6")):
-        source = node.text()
+    found, nodes = [], tree.css("a[href], area[href], h1, h2, h3, h4, h5, h6")
+    is_small = len(nodes) * size < _QUICKLY_REREAD
+    for node in reversed(nodes):
+        tag, source = node.tag, node.text()
         text = " ".join(source.split())[:MAX_ANCHOR_LENGTH]
         picture = None if text else node.css_first("[alt]")
-        if picture and node.tag in _LINK_TAGS:
+        if picture and tag in _LINK_TAGS:
             text = " ".join((picture.attrs.get("alt") or "").split())[:MAX_ANCHOR_LENGTH]
-        found.append((node.tag, node.attrs.get("href") or "", text))
+        found.append((tag, node.attrs.get("href") or "", text))
+        if is_small and text and not picture and len(source) < MAX_ANCHOR_LENGTH:
+            continue
         if (child := node.first_child) and (child.first_child or child.next):
             spaced = " " * source[:1].isspace() + text + " " * source[-1:].isspace()
             node.replace_with(picture if picture and picture.tag == "img" else spaced)

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import re
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
@@ -10,11 +11,19 @@ from webkb_lab.files import PathLike
 
 # Such a domain makes Windows-1252, which Excel writes, the guess among the Latin encodings.
 _WESTERN = "http://example.fr/"
+_CONTENT_TYPE = re.compile(r"^content-type:(.*)", re.IGNORECASE | re.MULTILINE)
 
 
 def decode(content: bytes, content_type: str | None = None) -> str:
     """The text of a page, read as a browser would read it."""
     return html_to_unicode(content_type, content)[1]
+
+
+def decode_with_utf8(content: bytes, content_type: str | None) -> tuple[str, bytes]:
+    """`decode`, and that text in UTF-8. Most pages came so, and need not be encoded again."""
+    encoding, text = html_to_unicode(content_type, content)
+    is_same = encoding == "utf-8" and "\ufffd" not in text and not content.startswith(BOM_UTF8)
+    return text, content if is_same else text.encode()
 
 
 def decode_typed(content: bytes, name: object) -> str:
@@ -43,5 +52,5 @@ def declared_encoding(html: str, headers: str = "") -> str:
 
 
 def content_type_in(headers: str) -> str | None:
-    found = re.search(r"^content-type:(.*)", headers, re.IGNORECASE | re.MULTILINE)
+    found = _CONTENT_TYPE.search(headers)
     return found[1].strip() if found else None

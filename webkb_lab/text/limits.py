@@ -28,9 +28,10 @@ def checked(html: str) -> bytes:
 
 
 def encoded(html: Html) -> bytes:
-    if len(html) > MAX_PAGE_BYTES and len(as_text(html)) > MAX_PAGE_BYTES:
+    source = html if isinstance(html, str) else html.utf8
+    if len(source) > MAX_PAGE_BYTES and len(as_text(html)) > MAX_PAGE_BYTES:
         raise InputError(TOO_LARGE)
-    return html.encode("utf-8", "ignore") if isinstance(html, str) else bytes(html)
+    return source.encode("utf-8", "ignore") if isinstance(source, str) else bytes(source)
 
 
 def check(source: bytes) -> None:

@@ -8,9 +8,8 @@ import pandas as pd
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from webkb_lab.errors import InputError
-from webkb_lab.memory_cache import digest
 from webkb_lab.text.limits import check, checked, encoded
-from webkb_lab.text.pages import Html, each_html
+from webkb_lab.text.pages import Html, as_encoded, each_html
 from webkb_lab.text.prescan import spaced
 from webkb_lab.text.repairs import repaired
 
@@ -46,9 +45,9 @@ def readable_source(html: Html, frames: int = _MOST_NESTED_FRAMES) -> bytes:
         body = parse(document, frames - 1).body if frames else None
         return (body.inner_html or "") if body else ""
 
-    source = encoded(html)
-    key = digest(memoryview(source))
-    if key in _SOUND:
+    page = as_encoded(html)
+    source = encoded(page)
+    if page.key in _SOUND:
         return source
     check(source)
     if (mended := repaired(source, body_of)) != source:
@@ -56,7 +55,7 @@ def readable_source(html: Html, frames: int = _MOST_NESTED_FRAMES) -> bytes:
         return checked(mended.decode())
     if len(_SOUND) >= _MOST_REMEMBERED:
         _SOUND.clear()
-    _SOUND.add(key)
+    _SOUND.add(page.key)
     return source
 
 

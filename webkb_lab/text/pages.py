@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,9 @@ import pyarrow as pa
 
 from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError
+from webkb_lab.memory_cache import digest
 
 Pages: TypeAlias = pd.DataFrame | Iterable[str]
-# One page's source: a string, or a view of its UTF-8.
-Html: TypeAlias = str | memoryview
 PAGES_A_BATCH = 32
 
 # What `load` adds from the other pages of a corpus.
@@ -29,6 +28,16 @@ LINK_COUNTS = [
     *PLACE_COUNTS,
 ]
 LINK_COLUMNS = [*LINK_TEXTS, *LINK_COUNTS]
+
+
+class Encoded(NamedTuple):
+    """A page's source as UTF-8, and the digest under which all work on it is remembered."""
+
+    utf8: bytes | memoryview
+    key: bytes
+
+
+Html: TypeAlias = str | Encoded
 
 
 def as_table(pages: Pages) -> pd.DataFrame:
@@ -67,7 +76,7 @@ def each_html(pages: pd.DataFrame) -> Iterator[Html]:
     if "html" not in pages or pages["html"].dtype != TEXT_DTYPE:
         return each_text(pages, "html")
     column = pa.table({"html": pages["html"]})["html"].cast(pa.large_string())
-    return (view for chunk in column.chunks if len(chunk) for view in _views(chunk))
+    return (as_encoded(view) for chunk in column.chunks if len(chunk) for view in _views(chunk))
 
 
 def _views(texts: pa.LargeStringArray) -> Iterator[memoryview]:
@@ -80,4 +89,11 @@ def _views(texts: pa.LargeStringArray) -> Iterator[memoryview]:
 
 
 def as_text(html: Html) -> str:
-    return html if isinstance(html, str) else str(html, "utf-8")
+    return html if isinstance(html, str) else str(html.utf8, "utf-8")
+
+
+def as_encoded(html: Html | bytes | memoryview) -> Encoded:
+    if isinstance(html, Encoded):
+        return html
+    utf8 = html.encode("utf-8", "ignore") if isinstance(html, str) else html
+    return Encoded(utf8, digest(utf8))

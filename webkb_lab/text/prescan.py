@@ -91,18 +91,17 @@ def spaced(source: bytes) -> bytes:
 
 @compiled()
 def _spaced(page: np.ndarray, keys: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    out, size = np.empty(len(page) + len(page) // 2, np.uint8), 0
-    for at in range(len(page)):
-        if page[at] == _OPEN and _name_start(page, at):
+    out, added = np.empty(len(page) + len(page) // 2, np.uint8), 0
+    for at, byte in enumerate(page):
+        if byte == _OPEN and _name_start(page, at):
             start = _name_start(page, at)
             end = _name_end(page, start, start + 8)
             kind = kinds[_slot(keys, _key(page, start, end))]
             if not kind & _INLINE or end == len(page) or _follows_link(page, at):
-                out[size] = _SPACE
-                size += 1
-        out[size] = page[at]
-        size += 1
-    return out[:size]
+                out[at + added] = _SPACE
+                added += 1
+        out[np.uint64(at + added)] = byte
+    return out[: len(page) + added]
 
 
 @compiled()

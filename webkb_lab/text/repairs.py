@@ -7,8 +7,14 @@ from collections.abc import Callable
 # A parser takes all that follows one of these for its content, up to its end tag.
 _RAW = rb"script|style|title|textarea|iframe|noembed|noframes"
 _ATTRIBUTES = rb"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+"""
-# Trying the first letter first saves a fifth of a search.
-_SUSPECT = re.compile(rb"<(?=[inst])(?:iframe|template|(?:%s)\b[^<>]*+(?<=/)>)" % _RAW, re.I)
+# A start tag that plainly has neither a document nor a shadow root among its attributes.
+_PLAIN_END = rb"""(?:="[^"<>]*+"|(?!srcdoc|shadowroot)[^<>"'])*+>"""
+# Few pages have one of these. Trying the first letter first saves a fifth of the search.
+_SUSPECT = re.compile(
+    rb"<(?=[inst])(?:iframe(?!%s[^<]*+</iframe>)|template(?!%s)|(?:%s)\b[^<>]*+(?<=/)>)"
+    % (_PLAIN_END, _PLAIN_END, _RAW),
+    re.I,
+)
 _TAG = re.compile(
     rb"<(?=/?[!inst])(?:!--|(/?)(%s|template)(?=[\s/>])(%s)>)" % (_RAW, _ATTRIBUTES), re.I
 )
@@ -18,19 +24,12 @@ _SHADOW_ROOT = re.compile(rb"""\sshadowroot(?:mode)?\s*=\s*["']?(?:open|closed)"
 _SOURCE_DOCUMENT = re.compile(rb"""\ssrcdoc\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 
 
-def _is_suspect(source: bytes) -> bool:
-    """Plain searches rule most old pages out in a fifth of the time."""
-    if b"/>" in source:
-        return _SUSPECT.search(source) is not None
-    return b"<iframe" in (lower := source.lower()) or b"<template" in lower
-
-
 def repaired(source: bytes, body_of: Callable[[str], str]) -> bytes:
     """Close what would swallow the page, and show shadow roots and frames' own documents.
 
     `body_of` gives the well-formed body of a frame's `srcdoc`.
     """
-    if not _is_suspect(source):
+    if not _SUSPECT.search(source):
         return source
     parts: list[bytes] = []
     in_shadow: list[bool] = []

@@ -11,9 +11,10 @@ from collections.abc import Iterable, Iterator
 
 from Stemmer import Stemmer
 
+from webkb_lab.memory_cache import WordTable
+
 # No English word is longer.
 _LONGEST = 100
-_MOST_REMEMBERED = 1_000_000
 # These read a word in which a y that is a consonant is written Y.
 _CONSONANT_Y = re.compile(r"(^|[aeiouy])y")
 _ODD_DOUBLE = re.compile(r"(.*[aeiouy].*?|.*(?=yY))(?:([^aeiouybdfgmnprtlsz])\2|yY)(?:ed|ing)s?")
@@ -29,22 +30,6 @@ class _OfThisThread(threading.local):
 _SNOWBALL = _OfThisThread()
 
 
-class _Stems(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        found = self[word] = stem(word)
-        return found
-
-
-_STEMS = _Stems()
-
-
-def stems(words: Iterable[str]) -> Iterator[str]:
-    """`stem` for running text. A plain dict takes half as long as `lru_cache`."""
-    return map(_STEMS.__getitem__, words)
-
-
 def stem(word: str) -> str:
     if len(word) > _LONGEST:
         return word
@@ -58,3 +43,11 @@ def stem(word: str) -> str:
         if parts := _BLI_OR_LOGI.fullmatch(marked):
             word = word[: parts.end(2)] + "e" * (parts[2] == "bl")
     return _SNOWBALL.stem(word)
+
+
+_STEMS = WordTable(stem)
+
+
+def stems(words: Iterable[str]) -> Iterator[str]:
+    """`stem` for running text."""
+    return map(_STEMS.__getitem__, words)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from webkb_lab.memory_cache import WordTable
 from webkb_lab.text.anatomy import known_text
 from webkb_lab.text.main.reading import main_text_of
 from webkb_lab.text.markup import REMOVERS, lexbor_text
@@ -16,7 +17,6 @@ from webkb_lab.text.stems import stem, stems
 from webkb_lab.text.words import is_unspaced, split_words, words_apart
 
 Step = Callable[[list[str]], list[str]]
-_MOST_REMEMBERED = 500_000
 
 
 def page_text(html: str, settings: Extraction | str = "default", headers: str = "") -> str:
@@ -60,22 +60,17 @@ def trace_terms(
     return pd.DataFrame(rows, columns=["step", "kept", "dropped"])
 
 
-class _Lexicon(dict[str, str]):
+@lru_cache(maxsize=2)
+def lexicon(settings: Extraction) -> WordTable:
     """Each word's term, empty if it is dropped. This is `_steps`, once a word and corpus."""
+    shortest, stop_words = settings.min_length, settings.stop_words
+    term_of: Callable[[str], str] = stem if settings.stem else str
 
-    def __init__(self, settings: Extraction) -> None:
-        self._settings = settings
+    def term(word: str) -> str:
+        is_kept = (len(word) >= shortest or is_unspaced(word)) and word not in stop_words
+        return sys.intern(term_of(word)) if is_kept else ""
 
-    def __missing__(self, word: str) -> str:
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        own = self._settings
-        is_kept = (len(word) >= own.min_length or is_unspaced(word)) and word not in own.stop_words
-        term = self[word] = sys.intern(stem(word) if own.stem else word) if is_kept else ""
-        return term
-
-
-lexicon = lru_cache(maxsize=2)(_Lexicon)
+    return WordTable(term)
 
 
 def _after(steps: Iterable[Step], words: list[str]) -> list[str]:
