@@ -86,7 +86,7 @@ def page_key(url: str) -> str:
     final slash and the fragment make no difference.
     """
     if plain := _PLAIN.fullmatch(url):
-        return bare_host(plain[1]) + _INDEX_PAGE.sub("", url[plain.end(1) :]).rstrip("/")
+        return _INDEX_PAGE.sub("", url[plain.start(1) :].removeprefix("www.")).rstrip("/")
     try:
         return _key(parse_url(url, ("href",))["href"])
     except ValueError:

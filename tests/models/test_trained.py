@@ -115,6 +115,15 @@ def test_a_file_past_the_size_limit_is_refused(saved, monkeypatch):
         lab.load_model(saved)
 
 
+def test_large_weights_are_stored_unpacked(best, unseen, monkeypatch, tmp_path):
+    monkeypatch.setattr(model_file, "_LARGE_BYTES", 10_000)
+    best.save(path := tmp_path / "large.model")
+    with zipfile.ZipFile(path) as archive:
+        kinds = {member.compress_type for member in archive.infolist()}
+    assert kinds == {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+    assert lab.predict(path, unseen).equals(best.predict(unseen))
+
+
 def test_three_commands_from_folders_to_predictions(cli, write, server, tmp_path):
     path = tmp_path / "m.model"
     assert json.loads(cli("evaluate", FIXTURES / "pages", "--json").out)["accuracy"] > 0.7

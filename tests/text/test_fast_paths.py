@@ -5,6 +5,7 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -16,10 +17,12 @@ from nltk.stem.porter import PorterStemmer
 
 import webkb_lab as lab
 from webkb_lab import urls
+from webkb_lab.cluster.exchange import KeyFilter, key_hashes
 from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.features.bags import BAGS, bags_of
 from webkb_lab.features.hashing import hashed_row
-from webkb_lab.text import prescan, words
+from webkb_lab.text import prescan, repairs, words
+from webkb_lab.text.decoding import decode, decode_with_utf8
 from webkb_lab.text.prescan import INLINE_TAGS, extent_of, spaced
 
 PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
@@ -118,6 +121,36 @@ def test_a_plain_address_gets_the_key_and_host_that_a_parser_gives(url):
         assert urls.host_of(address) == urlsplit(address).hostname
 
 
+FRAMES = [
+    "<iframe", "<IFRAME>", "</iframe>", "<template", "</template>", ">", "/>", "x", " src=a",
+    ' title="a"', ' title="a>"', " id='>'", ' srcdoc="b"', " shadowrootmode=open", "<!--", "-->",
+]  # fmt: skip
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(FRAMES), max_size=8).map("".join).map(str.encode))
+def test_the_quick_look_for_frames_and_shadow_roots_misses_no_repair(source):
+    with patch.object(repairs, "_SUSPECT", re.compile(b"")):
+        thorough = repairs.repaired(source, str)
+    assert repairs.repaired(source, str) == thorough
+
+
+@given(
+    st.lists(st.sampled_from([b"\xef\xbb\xbf", b"\xff\xfe", b"a", b"\xc3\xa9", b"\xc3", b"\r\0"])),
+    st.sampled_from([None, "text/html; charset=utf-8", "text/html; charset=latin1"]),
+)
+def test_a_pages_bytes_are_kept_only_if_they_are_its_text(pieces, content_type):
+    text = decode(b"".join(pieces), content_type)
+    assert decode_with_utf8(b"".join(pieces), content_type) == (text, text.encode())
+
+
+def test_the_filter_of_a_corpus_holds_all_its_keys_and_few_others():
+    keys = [f"example.org/{number}" for number in range(2000)]
+    known = KeyFilter.of(key_hashes(keys[:1000]))
+    assert all(key in known for key in keys[:1000])
+    assert sum(key in known for key in keys[1000:]) < 200
+
+
 def test_a_bag_may_be_tokens_or_their_counts():
     listed, counted = hashed_row([[], ["a", "b", "a"]]), hashed_row([{}, {"a": 2, "b": 1}])
     assert listed[0].tolist() == counted[0].tolist()
@@ -143,3 +176,4 @@ def test_one_page_is_classified_without_the_slow_imports(write):
     program += "; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program, page], text=True).split()
     assert {"numba", "nltk", "httpx", "warcio", "matplotlib"}.isdisjoint(imported)
+    assert "sklearn.feature_selection" not in imported

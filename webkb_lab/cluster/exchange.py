@@ -4,6 +4,7 @@ Files appear whole or not at all, so a task can run again after its worker died.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from zlib import crc32
@@ -31,7 +32,8 @@ def _hash(key: str) -> int:
     return crc32(key.encode("utf-8", "replace"))
 
 
-class KeyFilter(NamedTuple):
+@dataclass(frozen=True)
+class KeyFilter:
     """A set of keys as flags, one a slot. It also seems to hold a few keys that it does not."""
 
     flags: bytes

@@ -100,14 +100,16 @@ def references(
     encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(as_text(html))
     targets = {href: link_key(base, href, encoding) for href in hrefs}
     others = set(targets.values()) - {"", source}
-    summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"
-    opening = summary.strip()[:OPENING_LENGTH]
     is_on_web = is_network_url(address)
     ways = {
         target: direction(source, target) if is_on_web else ""
         for target in others
         if wanted is None or target in wanted
     }
+    if not ways:
+        return
+    summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"
+    opening = summary.strip()[:OPENING_LENGTH]
     for href, text, heading in page.links:
         if (to := targets[href]) in ways:
             yield Reference(to, source, text, heading, page.title, opening, ways[to], len(others))

@@ -12,8 +12,6 @@ from webkb_lab.text.pages import Encoded, Html, as_encoded
 # A link left unclosed swallows the rest of its block; real anchor text is short.
 MAX_ANCHOR_LENGTH = 300
 _LINK_TAGS = ("a", "area")
-# Bytes. On such a page, replacing a short link takes longer than reading it again ever could.
-_QUICKLY_REREAD = 20_000_000
 
 
 class Link(NamedTuple):
@@ -75,7 +73,7 @@ def _dissect(page: Encoded) -> Anatomy:
         keywords = _meta(tree, "keywords")
     body = _text(tree.root) if tree.root else ""
     links, headings, heading = [], [], ""
-    for tag, href, text in _take_links_and_headings(tree, len(page.utf8)):
+    for tag, href, text in _take_links_and_headings(tree):
         if tag in _LINK_TAGS:
             links.append(Link(href, text, heading))
         else:
@@ -85,24 +83,19 @@ def _dissect(page: Encoded) -> Anatomy:
     return Anatomy(*parts, tuple(links), address, is_title_first)
 
 
-def _take_links_and_headings(
-    tree: LexborHTMLParser, size: int
-) -> list[tuple[str | None, str, str]]:
+def _take_links_and_headings(tree: LexborHTMLParser) -> list[tuple[str | None, str, str]]:
     """The tag, `href` and text of each, in order. A link without text has its picture's.
 
     Each is replaced by what it says, innermost first, so that nested ones are read only once.
     """
-    found, nodes = [], tree.css("a[href], area[href], h1, h2, h3, h4, h5, h6")
-    is_small = len(nodes) * size < _QUICKLY_REREAD
-    for node in reversed(nodes):
+    found = []
+    for node in reversed(tree.css("a[href], area[href], h1, h2, h3, h4, h5, h6")):
         tag, source = node.tag, node.text()
         text = " ".join(source.split())[:MAX_ANCHOR_LENGTH]
         picture = None if text else node.css_first("[alt]")
         if picture and tag in _LINK_TAGS:
             text = " ".join((picture.attrs.get("alt") or "").split())[:MAX_ANCHOR_LENGTH]
         found.append((tag, node.attrs.get("href") or "", text))
-        if is_small and text and not picture and len(source) < MAX_ANCHOR_LENGTH:
-            continue
         if (child := node.first_child) and (child.first_child or child.next):
             spaced = " " * source[:1].isspace() + text + " " * source[-1:].isspace()
             node.replace_with(picture if picture and picture.tag == "img" else spaced)
