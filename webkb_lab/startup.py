@@ -4,8 +4,9 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
@@ -19,6 +20,17 @@ def start_quickly() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # nbformat would spend two seconds importing this optional checker of IRIs, and never use it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
+def on_roomy_stack(work: Callable[..., Any], *arguments: Any) -> Any:
+    """CPython asks the system for memory at every call that crosses the end of a 16 kB stack.
+
+    Imports inside a command do so 20,000 times. This frame is so large that it gets 1 MB instead.
+    """
+    return work(*arguments)
+
+
+on_roomy_stack.__code__ = on_roomy_stack.__code__.replace(co_stacksize=2**16)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ _STANDARD = re.compile(
     r"(?:https?|ftp|file)://(?:[^/@]*@)?(\[.*?\]|[^/:]*)(:\d+)?(/[^?#]*)(?:\?([^#]*))?"
 )
 # Most addresses are in that spelling already, and this tells so sooner than a parser does.
-_PLAIN = re.compile(r"https?://(?!.*xn--)((?:[a-z0-9-]++\.)++[a-z]++)(?:/(?!\.)[\w.~-]*+)*+", re.A)
+_PLAIN = re.compile(r"https?://((?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)(?:/(?!\.)[\w.~-]*+)*+", re.A)
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
 

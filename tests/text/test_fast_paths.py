@@ -151,6 +151,15 @@ def test_the_filter_of_a_corpus_holds_all_its_keys_and_few_others():
     assert sum(key in known for key in keys[1000:]) < 200
 
 
+def test_long_and_short_pages_keep_their_order_and_text():
+    long, other = "<p>" + "é " * 60_000, "<p>" + "b " * 60_000
+    sources = [text.encode() for text in ("a", long, other, "", "é", long)]
+    sources.append(sources[-1])
+    pages = lab.load(pd.DataFrame({"html": sources}), links=False)
+    assert pages["html"].tolist() == [source.decode() for source in sources]
+    assert lab.extract_fields(pages[1:])["body"].str[:1].tolist() == ["é", "b", "", "é", "é", "é"]
+
+
 def test_a_bag_may_be_tokens_or_their_counts():
     listed, counted = hashed_row([[], ["a", "b", "a"]]), hashed_row([{}, {"a": 2, "b": 1}])
     assert listed[0].tolist() == counted[0].tolist()
@@ -176,4 +185,4 @@ def test_one_page_is_classified_without_the_slow_imports(write):
     program += "; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program, page], text=True).split()
     assert {"numba", "nltk", "httpx", "warcio", "matplotlib"}.isdisjoint(imported)
-    assert "sklearn.feature_selection" not in imported
+    assert {"sklearn.feature_selection", "sklearn.neighbors"}.isdisjoint(imported)

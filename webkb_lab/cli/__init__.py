@@ -7,6 +7,7 @@ import errno
 import os
 import sys
 import warnings
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -17,7 +18,7 @@ from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
 from webkb_lab.inputs import start_command
-from webkb_lab.startup import start_quickly
+from webkb_lab.startup import on_roomy_stack, start_quickly
 
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -61,7 +62,8 @@ def main(arguments: list[str] | None = None) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("once", lab.LabWarning)
             warnings.showwarning = lambda message, *_, **__: print_line("warning", message)
-            status = app(arguments, prog_name="webkb-lab", standalone_mode=False)
+            command = partial(app, arguments, prog_name="webkb-lab", standalone_mode=False)
+            status = on_roomy_stack(command)
         sys.stdout.flush()
     except InputError as error:
         print_line("error", error)

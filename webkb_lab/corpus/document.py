@@ -1,7 +1,5 @@
 """One page as it was found, and how it becomes a row of the corpus."""
 
-import email
-import email.policy
 import re
 from dataclasses import dataclass, replace
 
@@ -111,6 +109,8 @@ def _unwrapped(document: Document) -> Document:
 
 def _main_part(document: Document, mhtml: bytes) -> Document:
     """The part that the envelope names as its `start`, or else the first that is a page."""
+    import email.policy
+
     message = email.message_from_bytes(mhtml, policy=email.policy.default)
     start = str(message.get_param("start", "")).strip("<> ")
     parts = list(message.walk())

@@ -5,14 +5,16 @@ Each page emits its links, which are then grouped by target: a map and a reduce.
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import pandas as pd
 
+from webkb_lab.batches import in_steps
 from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.text.anatomy import Anatomy, anatomy_of
 from webkb_lab.text.decoding import declared_encoding
 from webkb_lab.text.pages import LINK_COLUMNS, LINK_TEXTS, Html, as_text, each_html, text_column
 from webkb_lab.urls import absolute, is_network_url, link_key, page_key
@@ -60,9 +62,10 @@ def references_of(
     pages: pd.DataFrame, wanted: Container[str] | None = None
 ) -> Iterator[tuple[int, Reference]]:
     """The map: every link of every page to the `wanted` keys, after its page's position."""
-    sources = zip(each_html(pages), addresses_of(pages), strict=True)
-    for row, source in enumerate(sources):
-        for reference in references(*source, wanted):
+    parsed = ((anatomy_of(html), html) for html in each_html(pages))
+    sources = chain.from_iterable(in_steps(parsed, lambda source: len(source[0].body)))
+    for row, (source, address) in enumerate(zip(sources, addresses_of(pages), strict=True)):
+        for reference in _references(*source, address, wanted):
             yield row, reference
 
 
@@ -94,7 +97,13 @@ def references(
     html: Html, address: str, wanted: Container[str] | None = None
 ) -> Iterator[Reference]:
     """The links that leave a page."""
-    page, source = anatomy_of(html), page_key(address)
+    return _references(anatomy_of(html), html, address, wanted)
+
+
+def _references(
+    page: Anatomy, html: Html, address: str, wanted: Container[str] | None
+) -> Iterator[Reference]:
+    source = page_key(address)
     base = (page.base and absolute(address, page.base)) or address
     hrefs = {link.href for link in page.links}
     encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(as_text(html))

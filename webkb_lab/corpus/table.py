@@ -1,13 +1,14 @@
 """Documents, or a user's own DataFrame, to the corpus table."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from tqdm import tqdm
 
-from webkb_lab.batches import batches
+from webkb_lab.batches import batches, in_steps
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row, utf8_of
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import listed, without_repeats
@@ -66,13 +67,17 @@ def row_size(row: Row) -> int:
 
 def readable_rows(documents: Iterable[Found], skipped: list[tuple[str, str]]) -> Iterator[Row]:
     """Each document that is a page. The others are added to `skipped`."""
-    for document in documents:
+    for document in chain.from_iterable(in_steps(documents, _size)):
         try:
             if isinstance(document, Skipped):
                 raise InputError(document.reason)
             yield to_row(document)
         except InputError as error:
             skipped.append((document.page, str(error)))
+
+
+def _size(document: Found) -> int:
+    return len(document.content) if isinstance(document, Document) else 0
 
 
 def report_skipped(skipped: list[tuple[str, str]], source: str, read: int, any_html: bool) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from webkb_lab.batches import in_steps
 from webkb_lab.errors import check_choice
 from webkb_lab.features.block_wording import WORDINGS
 from webkb_lab.features.blocks import BLOCKS, Page
@@ -58,12 +59,12 @@ class PageFeatures(StatelessTransformer):
         jobs = (
             (
                 digest(html, url, repr((links, self.retired, self.main_text))),
-                partial(_row, html, url, links, self.retired, self.main_text),
+                partial(Page, html, url, links, self.main_text),
             )
             for html, url, links in _inputs(pages)
         )
         with naming_refusals(pages):
-            matrix = stacked(ROWS.get_all(jobs))
+            matrix = stacked(ROWS.get_all(jobs, partial(_rows, retired=self.retired)))
         if self.fields is not None:
             for field in self.fields:
                 check_choice("field", field, FEATURE_FIELDS)
@@ -97,11 +98,13 @@ def _inputs(pages: pd.DataFrame) -> Iterator[tuple[str, str, dict[str, Any]]]:
     return zip(each_text(pages, "html"), text_column(pages, "url"), links, strict=True)
 
 
-def _row(html: str, url: str, links: dict[str, Any], retired: bool, main_text: bool) -> Row:
-    page = Page(html, url, links, main_text)
-    return hashed_row(
-        [
-            block.tokens(page) if retired or block.weight or not block.field else ()
-            for block in BLOCKS.values()
+def _rows(pages: list[Page], retired: bool) -> list[Row]:
+    used = [retired or block.weight or not block.field for block in BLOCKS.values()]
+    rows: list[Row] = []
+    for some in in_steps(pages, lambda page: len(page.html)):
+        by_block = [
+            [block.tokens(page) if is_used else () for page in some]
+            for block, is_used in zip(BLOCKS.values(), used, strict=True)
         ]
-    )
+        rows += map(hashed_row, zip(*by_block, strict=True))
+    return rows

@@ -81,10 +81,13 @@ def read_model(path: PathLike) -> dict[str, Any]:
 
 def _state_in(archive: zipfile.ZipFile, header: Mapping[str, Any]) -> dict[str, Any]:
     state = archive.read(_STATE)
-    stored = [archive.read(f"arrays/{number}.npy") for number in range(header["arrays"])]
-    if header["version"] < 1 or _checksum([state, *stored]) != header["sha256"]:
+    checksum, arrays = hashlib.sha256(state), []
+    # One at a time, so that the weights are not in memory twice.
+    for number in range(header["arrays"]):
+        checksum.update(content := archive.read(f"arrays/{number}.npy"))
+        arrays.append(np.load(io.BytesIO(content), allow_pickle=False))
+    if header["version"] < 1 or checksum.hexdigest() != header["sha256"]:
         raise ValueError("the contents do not match the header")
-    arrays = [np.load(io.BytesIO(content), allow_pickle=False) for content in stored]
     return decoded(json.loads(state), arrays)
 
 

@@ -5,7 +5,6 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn import config_context
-from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from webkb_lab.errors import InputError
@@ -51,6 +50,9 @@ class Neighbours(SparseClassifier):
         return row.indices, normalize(row).data * (sides @ self.rows_[nearest])[row.indices]
 
     def _nearest(self, rows: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
+        # Opening any model imports this module, and that import would slow every `predict`.
+        from sklearn.neighbors import NearestNeighbors
+
         search = NearestNeighbors(n_neighbors=self.k_, metric="cosine").fit(self.rows_)
         with config_context(working_memory=_WORKING_MEGABYTES):
             distances, nearest = search.kneighbors(rows)
