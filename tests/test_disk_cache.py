@@ -31,7 +31,7 @@ def test_a_second_run_tokenises_nothing(monkeypatch):
 
     first = new_run(), rows()
     monkeypatch.setattr(bags, "page_words", lambda *_: pytest.fail("a page was read again"))
-    monkeypatch.setattr(features, "Page", None)
+    monkeypatch.setattr(features, "Page", lambda *_: pytest.fail("a page was read again"))
     assert (new_run(), rows()) == first
 
 
