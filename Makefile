@@ -45,7 +45,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.listings
 	$(BIN)/python -m benchmarks.timeline
 	$(BIN)/python -m benchmarks.timeline prose
-	$(BIN)/python -m benchmarks.cluster
+	$(BIN)/python -m benchmarks.cluster 10000 100000 1000000
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
