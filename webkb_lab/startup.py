@@ -22,12 +22,12 @@ def start_quickly() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-def on_roomy_stack(work: Callable[..., Any], *arguments: Any) -> Any:
+def on_roomy_stack(work: Callable[[], Any]) -> Any:
     """CPython asks the system for memory at every call that crosses the end of a 16 kB stack.
 
     Imports inside a command do so 20,000 times. This frame is so large that it gets 1 MB instead.
     """
-    return work(*arguments)
+    return work()
 
 
 on_roomy_stack.__code__ = on_roomy_stack.__code__.replace(co_stacksize=2**16)

@@ -132,7 +132,7 @@ def _proportions(page: Page) -> list[str]:
         *_levels("twentieths in links", 20 * content.link_length / length, 1.5),
         *_levels("tenths in paragraphs", 10 * sum(paragraphs) / length, 1.3),
         *_levels("twentieths distinct", 20 * len(set(words)) / count, 1.2),
-        *_levels("percent numbers", 100 * " ".join(["", *words]).count(" 0") / count, 1.5),
+        *_levels("percent numbers", 100 * sum(word[0] == "0" for word in words) / count, 1.5),
     ]
 
 

@@ -22,7 +22,7 @@ MAX_UNPACKED_BYTES = 4_000_000_000
 _HEADER, _STATE = "model.json", "state.json"
 # A fixed date makes the same model the same bytes.
 _DATE = (1980, 1, 1, 0, 0, 0)
-# Such members are weights. They shrink by a third at most, and unpacking them slows `predict`.
+# Most such members are weights, which shrink by only a third. Unpacking them slows `predict`.
 _LARGE_BYTES = 5_000_000
 
 
@@ -81,13 +81,10 @@ def read_model(path: PathLike) -> dict[str, Any]:
 
 def _state_in(archive: zipfile.ZipFile, header: Mapping[str, Any]) -> dict[str, Any]:
     state = archive.read(_STATE)
-    checksum, arrays = hashlib.sha256(state), []
-    # One at a time, so that the weights are not in memory twice.
-    for number in range(header["arrays"]):
-        checksum.update(content := archive.read(f"arrays/{number}.npy"))
-        arrays.append(np.load(io.BytesIO(content), allow_pickle=False))
-    if header["version"] < 1 or checksum.hexdigest() != header["sha256"]:
+    stored = [archive.read(f"arrays/{number}.npy") for number in range(header["arrays"])]
+    if header["version"] < 1 or _checksum([state, *stored]) != header["sha256"]:
         raise ValueError("the contents do not match the header")
+    arrays = [np.load(io.BytesIO(content), allow_pickle=False) for content in stored]
     return decoded(json.loads(state), arrays)
 
 

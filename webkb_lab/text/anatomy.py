@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from webkb_lab.memory_cache import Memo
 from webkb_lab.text.markup import parse
-from webkb_lab.text.pages import Encoded, Html, as_encoded
+from webkb_lab.text.pages import Html, as_encoded
 
 # A link left unclosed swallows the rest of its block; real anchor text is short.
 MAX_ANCHOR_LENGTH = 300
@@ -56,8 +56,8 @@ def known_text(html: Html) -> str | None:
     return f"{page.title} {page.body}" if page and page.is_title_first else None
 
 
-def _dissect(page: Encoded) -> Anatomy:
-    tree = parse(page)
+def _dissect(html: Html) -> Anatomy:
+    tree = parse(html)
     titles = tree.tags("title")
     title = next((_text(node) for node in titles if not _in_drawing(node)), "")
     in_head = len(titles) == 1 and tree.head is not None and _text(tree.head) == title != ""

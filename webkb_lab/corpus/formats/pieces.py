@@ -35,7 +35,7 @@ def documents_in(pieces: Iterable[Piece]) -> Iterator[Found]:
             yield piece
             continue
         for page in file_documents(piece.name, piece.opener):
-            if isinstance(page, Document) and (piece.url or piece.label or piece.topic):
+            if isinstance(page, Document):
                 page = replace(
                     page, url=page.url or piece.url, label=piece.label, topic=piece.topic
                 )
