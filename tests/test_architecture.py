@@ -16,7 +16,7 @@ from webkb_lab.runs.notebooks import bundled_studies
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
 LAYERS = """errors inputs files startup compiled dtypes batches urls workbooks
-    tables disk_cache memory_cache
+    tables latex disk_cache memory_cache
     text corpus features models mining plots evaluation labelling cluster export story runs explorer
     cli compat""".split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

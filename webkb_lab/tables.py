@@ -1,8 +1,7 @@
-"""Tables as CSV, JSON and LaTeX, in which text stays text."""
+"""Tables as CSV, JSON and workbooks, in which text stays text."""
 
 import json
 import re
-from collections.abc import Iterable
 
 import pandas as pd
 
@@ -10,14 +9,6 @@ from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.workbooks import save_workbook
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-
-
-_LATEX = str.maketrans(
-    {sign: f"\\{sign}" for sign in "&%$#_{}"}
-    | {sign: f"${sign}$" for sign in "<>|"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"−": "$-$", "–": "--", "±": r"$\pm$", "×": r"$\times$"}
-)
 
 
 def spreadsheet_text(text: str) -> str:
@@ -57,21 +48,6 @@ def json_of(value: object) -> str:
 
 def records_of(table: pd.DataFrame) -> list[dict[str, object]]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
-
-
-def latex_text(table: pd.DataFrame) -> str:
-    """A booktabs `tabular` of a table whose cells are already text. Figures align right."""
-
-    def line(cells: Iterable[object]) -> str:
-        texts = (" ".join(str(cell).split()).translate(_LATEX) for cell in cells)
-        # After a line break, LaTeX would take a bracket or a star for an option of the break.
-        return re.sub(r"^(?=[\[*])", "{}", " & ".join(texts)) + r" \\"
-
-    is_figure = table.map(lambda cell: bool(re.match(r"[\d+−–<]", str(cell)))).all()
-    columns = "".join("r" if figures else "l" for figures in is_figure)
-    top = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(table.columns), r"\midrule"]
-    rows = map(line, table.itertuples(index=False))
-    return "\n".join([*top, *rows, r"\bottomrule", r"\end{tabular}", ""])
 
 
 _TEXTS = {".csv": csv_text, ".json": json_text, ".jsonl": json_lines}

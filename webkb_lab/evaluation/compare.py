@@ -19,8 +19,9 @@ from webkb_lab.evaluation.protocols import Protocol, folds_of, protocol_name
 from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.trials import Trial, run_trials
 from webkb_lab.files import PathLike, atomic_path, check_extension, write_text
+from webkb_lab.latex import latex_text
 from webkb_lab.models.as_pipeline import Models, candidates, load_for
-from webkb_lab.tables import csv_text, json_of, latex_text, records_of
+from webkb_lab.tables import csv_text, json_of, records_of
 from webkb_lab.text.settings import Extraction
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from webkb_lab.export.templating import TEMPLATES
+from webkb_lab.latex import latex_text
 from webkb_lab.plots.sweep import sweep_figure
-from webkb_lab.tables import latex_text
 
 SEED = "seed"
 _NAMING = ("model", "classifier")
