@@ -40,6 +40,7 @@ bench: .venv/installed-dev
 	$(INSTALL) --editable ".[peers]"
 	$(BIN)/python -m benchmarks.main_text
 	$(BIN)/python -m benchmarks.labelling
+	$(BIN)/python -m benchmarks.label_tab
 	$(BIN)/python -m benchmarks.records
 	$(BIN)/python -m benchmarks.tidy
 	$(BIN)/python -m benchmarks.listings

@@ -7,9 +7,6 @@ corpus (half of maintext), so the remainder's score stands beside the whole.
 import sys
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
 from zlib import crc32
 
 import numpy as np
@@ -107,35 +104,7 @@ def accepting() -> Rows:
         yield {"task": name, "accepted": share, "right": right, "of the other corpus": strange}
 
 
-def label_tab() -> Rows:
-    """Seconds in the kernel from a label to the next page, and the estimate beside the truth."""
-    pages = corpus("webkb").sample(5_000, random_state=1).reset_index(drop=True)
-    panel, seconds = lab.explore(pages).label, []
-    with TemporaryDirectory() as folder:
-        panel.afresh.value, panel.file.value = True, str(Path(folder, "mine.csv"))
-        panel.start()
-        work = panel.work
-        assert work is not None
-        for _ in range(150):
-            panel.new.value, start = pages["label"][work.row], perf_counter()
-            panel.add_class_and_label()
-            seconds.append(perf_counter() - start)
-        right, drawn, low, high = work.estimate() or (0, 1, 0, 1)
-        true = (work.spreadsheet()["label"] == pages["label"])[work.labels.isna()].mean()
-    times = {"median": np.median(seconds), "worst": max(seconds)}
-    yield {
-        "task": "Label tab",
-        **times,
-        "estimate": right / drawn,
-        "low": low,
-        "high": high,
-        "true": true,
-    }
-
-
-PARTS = {
-    part.__name__: part for part in (few_labels, page_types, pooling, names, accepting, label_tab)
-}
+PARTS = {part.__name__: part for part in (few_labels, page_types, pooling, names, accepting)}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", lab.LabWarning)

@@ -25,6 +25,7 @@ from webkb_lab.labelling.one_by_one import Labelling
 _DIGITS = "123456789"
 # More were pasted, and not pressed.
 _MOST_KEYS_AT_ONCE = 5
+_view = partial(view, template="label_tab")
 
 
 class LabelPanel(ui.VBox):
@@ -114,9 +115,9 @@ class LabelPanel(ui.VBox):
             self.classes.children = list(self._buttons.values())
         for name, own in self._buttons.items():
             own.button_style = "primary" if name == work.guess else ""
-        self.page.value = view("to_label", work.page(), work.guess)
+        self.page.value = _view("to_label", work.page(), work.guess)
         counts = work.labels.value_counts()[work.classes].to_dict()
-        self.progress.value = view("labelling", counts, len(work.corpus), work.estimate())
+        self.progress.value = _view("labelling", counts, len(work.corpus), work.estimate())
         show(self.desk, True)
 
     def _finish(self) -> None:

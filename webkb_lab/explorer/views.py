@@ -40,9 +40,9 @@ PLACES = {
 }
 
 
-def view(name: str, *values: object) -> str:
-    """One macro of explorer.html.j2."""
-    return str(getattr(TEMPLATES.get_template("explorer.html.j2").module, name)(*values))
+def view(name: str, *values: object, template: str = "explorer") -> str:
+    """One macro of a template."""
+    return str(getattr(TEMPLATES.get_template(f"{template}.html.j2").module, name)(*values))
 
 
 def reasons_view(explain: Callable[..., pd.DataFrame], true: str | None = None) -> str:
