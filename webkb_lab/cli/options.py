@@ -23,7 +23,7 @@ Model = Annotated[
     str | None, Option(help="One that `webkb-lab models` lists, or module:name [default: best].")
 ]
 Protocol = Annotated[
-    str, Option(help="cv, cv:10, cv:5x3, split:70, by-site, by-university or module:name.")
+    str, Option(help="auto, cv, cv:10, cv:5x3, split:70, by-site, by-university or module:name.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Hierarchy = Annotated[
