@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import webkb_lab as lab
+from webkb_lab import files
 
 # Root may write anywhere, unless it gives up that right.
 AS_A_USER = ["setpriv", "--bounding-set", "-dac_override"] if os.getuid() == 0 else []
@@ -124,3 +125,18 @@ def test_it_runs_where_neither_the_package_nor_the_home_can_be_written(folder):
     subprocess.run(["chmod", "-R", "u+w", "install"], check=True)
     assert ran.returncode == 0 and "100.0%" in ran.stdout, ran.stderr
     assert not list(package.rglob("*.nbi"))
+
+
+def test_an_unwritable_folder_is_tried_once(folder, monkeypatch):
+    """On Windows, `os.access` allows a folder that then refuses, and `tempfile` would try on."""
+    tries = []
+
+    def refuse(path, *_, **__):
+        tries.append(path)
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(os, "open", refuse)
+    for check in (files.check_writable, files.make_folder):
+        with pytest.raises(lab.InputError, match="Permission denied"):
+            check("out")
+    assert len(tries) == 2

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import stat
-import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -64,6 +63,13 @@ def _scratch_name() -> str:
     return f".{uuid.uuid4().hex}.part"
 
 
+def _try_writing(folder: Path) -> None:
+    """On Windows, `tempfile` takes a refusal for a clash of names, and tries billions more."""
+    scratch = folder / _scratch_name()
+    scratch.touch()
+    scratch.unlink()
+
+
 class _Terminated(BaseException):
     pass
 
@@ -114,8 +120,7 @@ def check_writable(target: PathLike) -> None:
     _check_replaceable(target)
     try:
         above = Path(target).expanduser().resolve().parents
-        with tempfile.TemporaryFile(dir=next(folder for folder in above if folder.exists())):
-            pass
+        _try_writing(next(folder for folder in above if folder.exists()))
     except OSError as error:
         raise InputError(f"cannot write {target}: {error.strerror}") from error
 
@@ -150,7 +155,7 @@ def make_folder(folder: PathLike) -> Path:
     folder = Path(folder).expanduser()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        _try_writing(folder)
     except OSError as error:
         raise InputError(f"cannot make or write the folder {folder}: {error.strerror}") from error
     return folder

@@ -1,15 +1,18 @@
 import io
+import os
 import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 import psutil
 import pytest
 
 import webkb_lab as lab
+from tests.cluster.conftest import wait_until
 from webkb_lab.cluster import workers
 from webkb_lab.corpus.extract import with_fields
 
@@ -81,6 +84,38 @@ def test_a_worker_is_killed_midway(own_dask, copies, tmp_path, until):
     assert_same_as_serial(tmp_path / "out.parquet", copies)
 
 
+@pytest.mark.parametrize("model", ["best", "hierarchical-svm"])
+def test_training_outlives_the_worker_that_holds_its_labels(own_dask, sample, monkeypatch, model):
+    dask, share, pages = own_dask(2), workers.Workers.share, sample[::4]
+
+    def share_and_kill(self, value):
+        future = share(self, value)
+        wait_until(future.done)
+        if len(pids := dask.client.run(os.getpid)) == 2:
+            # Dask drops the copies that no task waits for.
+            dask.client.amm.run_once()
+            holder = pids[self.client.who_has([future])[future.key][0]]
+            next(worker for worker in dask.workers if worker.pid == holder).kill()
+            wait_until(lambda: len(dask.client.nthreads()) == 1)
+        return future
+
+    monkeypatch.setattr(workers.Workers, "share", share_and_kill)
+    with lab.Cluster(dask.address) as cluster:
+        trained = cluster.train(pages, model)
+    assert len(dask.client.nthreads()) == 1
+    serial = lab.train(pages, model).predict(sample)
+    pd.testing.assert_frame_equal(trained.predict(sample), serial, atol=1e-3)
+
+
+def test_a_local_cluster_has_a_worker_for_each_core_that_it_may_use():
+    program = (
+        "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+        "from webkb_lab.cluster.workers import connect\n"
+        "with connect('local') as workers: print(workers.count)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=200) == b"1\n"
+
+
 def test_the_scheduler_dies_midway(own_dask, copies, tmp_path, until):
     dask = own_dask(1)
     with lab.Cluster(dask.address) as cluster, ThreadPoolExecutor() as pool:
@@ -95,7 +130,9 @@ def test_the_scheduler_dies_midway(own_dask, copies, tmp_path, until):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_no_output(dask, copies, tmp_path, until, stop):
     arguments = ["extract", copies, "-o", tmp_path / "out.parquet", "--scheduler", dask.address]
-    with subprocess.Popen([sys.executable, "-m", "webkb_lab", *arguments]) as run:
+    # A background job ignores SIGINT, and so would its children.
+    heed = partial(signal.signal, stop, signal.SIG_DFL)
+    with subprocess.Popen([sys.executable, "-m", "webkb_lab", *arguments], preexec_fn=heed) as run:
         until(lambda: run.poll() is not None or any(tmp_path.glob(".*/fields/*.arrow")))
         run.send_signal(stop)
     assert run.returncode != 0

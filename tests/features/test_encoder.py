@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import webkb_lab as lab
+from webkb_lab.features import encoder
 
 
 @pytest.mark.encoder
@@ -17,6 +18,20 @@ def test_the_real_model_puts_paraphrases_together():
 def test_a_folder_without_the_model_gets_one_line(tmp_path):
     with pytest.raises(lab.InputError, match=r"onnx/model\.onnx"):
         lab.SentenceEncoder(str(tmp_path)).transform(["x"])
+
+
+@pytest.mark.encoder
+@pytest.mark.parametrize("name", [encoder.MINILM, f"someone/model@{'a' * 40}"])
+def test_a_pinned_model_is_not_that_of_the_main_branch(tmp_path, monkeypatch, name):
+    model, _, pinned = name.partition("@")
+    folder = tmp_path / f"models--{model.replace('/', '--')}"
+    for revision, text in {pinned or encoder._REVISIONS[model]: "pinned", "b" * 40: "new"}.items():
+        (folder / "snapshots" / revision).mkdir(parents=True)
+        (folder / "snapshots" / revision / "tokenizer.json").write_text(text, encoding="utf-8")
+    (folder / "refs").mkdir()
+    (folder / "refs/main").write_text("b" * 40, encoding="utf-8")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert encoder._file(name, "tokenizer.json").read_text(encoding="utf-8") == "pinned"
 
 
 def test_word_ngrams():

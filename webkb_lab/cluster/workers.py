@@ -2,9 +2,11 @@
 
 import logging
 import os
+import pickle
 import re
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.machinery import ModuleSpec
@@ -46,8 +48,14 @@ class Workers:
         return self.client.submit(function, *arguments, pure=False)
 
     def share(self, value: Any) -> Any:
-        """A future of a large value, so that many tasks can use one copy."""
-        return self.client.scatter([value], broadcast=True, hash=False)[0]
+        """A future of a large value, so that many tasks can use one copy.
+
+        It is a task's result, which the scheduler can make again. What is scattered dies with
+        its worker.
+        """
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self.submit(pickle.loads, pickle.dumps(value))
 
     def start(
         self, doing: str, function: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]
@@ -87,9 +95,10 @@ class Workers:
             from importlib import metadata
 
             installed = [found.version for found in metadata.distributions(name="webkb-lab")]
-            return "".join(installed[:1]), [str(path) for path in paths if not path.exists()]
+            return "".join(installed[:1]), [str(p) for p in paths if not os.access(p, os.F_OK)]
 
-        for worker, (version, missing) in self.client.run(probe).items():
+        # A worker that dies meanwhile gives an error, and gets no work.
+        for worker, (version, missing) in self.client.run(probe, on_error="ignore").items():
             if version != __version__:
                 raise InputError(f"the worker {worker} lacks webkb-lab {__version__}; install it")
             if missing:
@@ -127,7 +136,7 @@ class Workers:
 def connect(address: str) -> Iterator[Workers]:
     """`local`, or `local:N` for N workers, starts a cluster on loopback; an address joins one."""
     local = re.fullmatch(r"local(?::([0-9]{1,9}))?", address)
-    size = int(local[1] or os.cpu_count() or 1) if local else 1
+    size = int(local[1] or 1) if local else 1
     is_address = re.fullmatch(r"(?:tcp://|tls://)?[^\s/]+:[0-9]{1,5}/?", address)
     if not (local or is_address) or not 0 < size <= _MOST_LOCAL_WORKERS:
         raise InputError(
@@ -137,6 +146,7 @@ def connect(address: str) -> Iterator[Workers]:
     if not find_spec("distributed"):
         raise InputError('a scheduler needs Dask: pip install "webkb-lab[cluster]"')
     import dask
+    from dask.system import cpu_count
     from distributed import Client, LocalCluster
 
     with ExitStack() as stack:
@@ -145,7 +155,7 @@ def connect(address: str) -> Iterator[Workers]:
             stack.enter_context(_script_not_rerun())
             stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             target = LocalCluster(
-                n_workers=size, threads_per_worker=1, host="127.0.0.1",
+                n_workers=size if local[1] else cpu_count(), threads_per_worker=1, host="127.0.0.1",
                 dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
                 silence_logs=logging.CRITICAL,
             )  # fmt: skip
@@ -189,9 +199,8 @@ def failures_as_errors(workers: Workers) -> Iterator[None]:
             "workers died again and again on one task, probably for lack of memory; give them more"
         ) from error
     except (CancelledError, ClosedClientError) as error:
-        cause = f"the scheduler at {workers.address} went away"
-        if workers.client.status == "running" and "connection" not in str(error):
-            cause = "a worker died, and what it held is lost"
-        raise InputError(f"{cause}; run the command again") from error
+        raise InputError(
+            f"the scheduler at {workers.address} went away; run the command again"
+        ) from error
     except OSError as error:
         raise InputError(f"the cluster's work failed: {error}; run the command again") from error

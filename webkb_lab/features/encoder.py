@@ -16,6 +16,8 @@ from webkb_lab.text.pages import Pages, as_table, text_column
 
 # The ONNX export of sentence-transformers/all-MiniLM-L6-v2.
 MINILM = "Xenova/all-MiniLM-L6-v2"
+# Its publisher may change it, and results must not change with it.
+_REVISIONS = {MINILM: "751bff37182d3f1213fa05d7196b954e230abad9"}
 MAX_TOKENS = 256
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 # Far more than fills the model's window.
@@ -34,6 +36,7 @@ class SentenceEncoder(StatelessTransformer):
     Parameters
     ----------
     model : a Hugging Face name, or a folder, with `onnx/model.onnx` and `tokenizer.json`.
+        `NAME@COMMIT` pins a revision. The default model's is pinned already.
     """
 
     def __init__(self, model: str = MINILM) -> None:
@@ -86,8 +89,11 @@ def _file(model: str, name: str) -> Path:
 
     if (folder := Path(model).expanduser()).is_dir():
         return folder / name
-    cached = try_to_load_from_cache(model, name)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(model, name))
+    model, _, given = model.partition("@")
+    revision = given or _REVISIONS.get(model)
+    if isinstance(cached := try_to_load_from_cache(model, name, revision=revision), str):
+        return Path(cached)
+    return Path(hf_hub_download(model, name, revision=revision))
 
 
 def _vector(network: _Network, text: str) -> np.ndarray:

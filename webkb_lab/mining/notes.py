@@ -1,14 +1,17 @@
 """What was dropped, merged, guessed or unreadable on the way to a table or a timeline."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
-from webkb_lab.errors import listing
+from webkb_lab.corpus.table import warn_of_pages
+from webkb_lab.errors import InputError, listing
+from webkb_lab.inputs import ReplacesInput
 
 _LONGEST_SHOWN = 50
+_Page = TypeVar("_Page")
 
 
 class Note(NamedTuple):
@@ -36,6 +39,22 @@ def gathered(notes: Iterable[Note]) -> list[Note]:
         items[note._replace(items=())] += note.items
     whole = (note._replace(items=tuple(found)) for note, found in items.items())
     return sorted(whole, key=lambda note: not note.is_warning)
+
+
+def each_that_can(take: Callable[[_Page], object], pages: Iterable[tuple[str, _Page]]) -> None:
+    """Take each named page. A bad one is skipped with a warning, unless all are bad."""
+    failures, taken = [], 0
+    for name, page in pages:
+        try:
+            take(page)
+            taken += 1
+        except ReplacesInput:
+            raise
+        except InputError as error:
+            failures.append((name, error))
+    if failures and not taken:
+        raise failures[0][1]
+    warn_of_pages("skipped", [(name, str(error)) for name, error in failures])
 
 
 def notes_json(notes: Iterable[Note]) -> list[dict[str, object]]:

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pandas as pd
 
-from webkb_lab.mining.notes import Note, gathered
+from webkb_lab.mining.notes import Note, each_that_can, gathered
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import as_table, notes_on_rows
 from webkb_lab.mining.records.joining import Joiner
@@ -48,13 +48,16 @@ class Depta:
         settings = settings or RecordSettings()
         self.matcher = Matcher(settings.content_similarity)
         self.roots: list[Node] = []
-        for page in pages:
-            first_leaf = self.roots[-1].last if self.roots else 0
-            self.roots.append(tag_tree(page, settings, first_leaf, weights))
-            for node in reversed(list(self.roots[-1].walk())):
+
+        def add(page: ListPage) -> None:
+            root = tag_tree(page, settings, self.roots[-1].last if self.roots else 0, weights)
+            for node in reversed(list(root.walk())):
                 if node.tag == "table":
                     lay_out(node)
                 self.matcher.give_shape(node)
+            self.roots.append(root)
+
+        each_that_can(add, ((page.name, page) for page in pages))
         found = RegionFinder(self.matcher, settings).regions(self.roots)
         self.candidates = list(filter(is_list, found))
         joined = non_contiguous(self.roots, self.candidates, self.matcher, settings)

@@ -10,7 +10,7 @@ import pandas as pd
 from webkb_lab.corpus.load import NAMED, Source, load, path_of
 from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.files import PathLike
-from webkb_lab.mining.notes import Note, gathered
+from webkb_lab.mining.notes import Note, each_that_can, gathered
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
@@ -92,21 +92,31 @@ def by_recipe(depta: Depta, recipe: Recipe) -> pd.DataFrame:
 
 
 def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterator[ListPage]:
-    """A saved page without a URL has its file's, as in a browser."""
     is_one = isinstance(given, str | bytes | os.PathLike | pd.DataFrame)
     sources: list[Any] = [given] if is_one else list(given)  # type: ignore[arg-type]
+    named = []
     for number, source in enumerate(sources, start=1):
         if _is_markup(source):
             if not source.strip():
                 continue
             source = pd.DataFrame({"html": [source], "page": [str(number)]})
-        pages, path = load(source, links=False), path_of(source)
-        columns = (text_column(pages, name) for name in ("html", "page", "url", "headers"))
-        for html, name, own, headers in zip(*columns, strict=True):
-            is_file = path is not None and path.name == name
-            file = path if is_file else path / name if path and path.is_dir() else None
-            address = (url if len(pages) == 1 else own) or own or url or _uri(file)
-            yield ListPage(html, str(source) if is_file else name, address, headers)
+        named.append(
+            (f"page {number}" if isinstance(source, pd.DataFrame) else str(source), source)
+        )
+    found: list[ListPage] = []
+    each_that_can(lambda source: found.extend(_pages_of(source, url)), named)
+    return iter(found)
+
+
+def _pages_of(source: Source, url: str | None) -> Iterator[ListPage]:
+    """A saved page without a URL has its file's, as in a browser."""
+    pages, path = load(source, links=False), path_of(source)
+    columns = (text_column(pages, name) for name in ("html", "page", "url", "headers"))
+    for html, name, own, headers in zip(*columns, strict=True):
+        is_file = path is not None and path.name == name
+        file = path if is_file else path / name if path and path.is_dir() else None
+        address = (url if len(pages) == 1 else own) or own or url or _uri(file)
+        yield ListPage(html, str(source) if is_file else name, address, headers)
 
 
 def named_source(name: str) -> Source:

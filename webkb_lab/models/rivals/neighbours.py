@@ -41,6 +41,14 @@ class Neighbours(SparseClassifier):
         np.add.at(votes, (np.arange(len(nearest))[:, None], self.targets_[nearest]), cosines)
         return votes
 
+    def predict_proba(self, X: Matrix) -> np.ndarray:
+        """Each class's share of the votes. With no vote at all, the shares are equal."""
+        votes = self.class_scores(X)
+        # Features that can be negative give negative cosines.
+        votes -= votes.min(axis=1, keepdims=True, initial=0)
+        votes[~votes.any(axis=1)] = 1
+        return votes / votes.sum(axis=1, keepdims=True)
+
     def evidence(
         self, row: sparse.csr_matrix, chosen: int, rival: int
     ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,32 @@
+"""One bad page among several costs only its own rows."""
+
+import pytest
+
+import webkb_lab as lab
+
+GOOD = "<table><tr><th>Cup<th>Year<tr><td>First<td>2003<tr><td>Second<td>2007<tr><td>Third<td>2009"
+BAD = {
+    "empty.html": "",
+    "picture.html": b"\x89PNG\r\n\x1a\n" + bytes(99),
+    "deep.html": "<div>" * 6000,
+    "spans.html": "<table>" + "<tr><td colspan=1000 rowspan=60000>a" * 3000,
+    "cut.zip": b"PK\x03\x04",
+}
+
+
+@pytest.mark.parametrize("command", ["records", "timeline"])
+@pytest.mark.parametrize("bad", [*BAD, "missing.html", "a URL"])
+def test_the_good_pages_rows_and_a_warning(cli, write, server, monkeypatch, command, bad):
+    monkeypatch.chdir(write(BAD | {"good.html": GOOD}))
+    bad = f"{server.url}/gone" if bad == "a URL" else bad
+    alone = cli(command, "good.html").out
+    for pages in [("good.html", bad), (bad, "good.html")]:
+        ran = cli(command, *pages)
+        assert (ran.status, ran.out) == (0, alone) and "Second" in alone
+        assert [bad in line for line in ran.err.splitlines() if "warning: " in line] == [True]
+
+
+def test_only_bad_pages_are_an_error(write):
+    folder = write(BAD)
+    with pytest.raises(lab.InputError, match=r"empty\.html"):
+        lab.find_records([folder / "empty.html", folder / "deep.html"])
