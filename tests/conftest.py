@@ -41,12 +41,18 @@ CORPORA = [
     "formats.tar.gz",
     "records.tar.gz",
 ]
+TEX = ("pdflatex", "lualatex", "pdftotext")
 NEEDS = {
     "weka": (weka_harness.is_installed(), "WEKA 3.6.14 and a JDK (apt install weka default-jdk)"),
     "browser": (shutil.which("chromium") is not None, "chromium on PATH"),
+    "latex": (all(map(shutil.which, TEX)), f"{', '.join(TEX)}, booktabs and Noto's CJK fonts"),
     "encoder": (find_spec("onnxruntime") is not None, "the extra `encoder`"),
     "data": (all((DATA / name).is_file() for name in CORPORA), "the corpora in WEBKB_LAB_DATA"),
 }
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", f"latex: needs {NEEDS['latex'][1]}")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,29 +1,168 @@
-"""Tables as LaTeX, in which text stays text."""
+"""Tables as LaTeX, in which text stays text. They need only booktabs, and fit an article's page."""
+# ruff: noqa: RUF001 (these letters are the subject)
 
+import math
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-_LATEX = str.maketrans(
+_GREEK = """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi _ pi rho
+    varsigma sigma tau upsilon varphi chi psi omega
+    Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega""".split()
+_SYMBOLS = """mu pm times div cdot leq geq neq approx infty in sum surd leftarrow rightarrow ell"""
+_COMMANDS = dict(zip("αβγδεζηθικλμνξοπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", _GREEK, strict=True))
+_COMMANDS |= dict(zip("µ±×÷·≤≥≠≈∞∈∑√←→ℓ", _SYMBOLS.split(), strict=True))
+_LATEX = (
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {sign: f"${sign}$" for sign in "<>|"}
+    | {sign: f"$\\{name}$" for sign, name in _COMMANDS.items()}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"−": "$-$", "–": "--", "±": r"$\pm$", "×": r"$\times$"}
+    | {"−": "$-$", "–": "--", "—": "---", "²": "$^2$", "³": "$^3$", "°": r"$^\circ$", "ο": "$o$"}
+    | {'"': r"\texttt{\char34}", "`": r"\`{}"}
 )
+# What pdfLaTeX can set with no package: most of Latin-1 and Latin Extended-A, and some punctuation.
+_PLAIN = re.compile("(?![ÐðÞþĐđĄąĘęĮįŲųĦħĸĿŀŉŊŋŦŧ])[ -~À-žȘ-ț‘’“”…£€§©]")
+# Any other character: as the document sets it, from an installed font, or else as its second form.
+_ANY_CHARACTER = r"""\providecommand\anychar[2]{\ifdefined\Umathcode\suppressfontnotfounderror=1
+  \ifdefined\CJKfamily\ifnum`#1>11903 \def\anyfound{#1}\fi\fi
+  \iffontchar\font`#1 \def\anyfound{#1}\fi
+  \anyfrom{DejaVu Serif}#1\anyfrom{Noto Serif CJK SC}#1\anyfrom{Songti SC}#1\anyfrom{SimSun}#1%
+  \anyfrom{Times New Roman}#1\anyfrom{DejaVu Sans}#1%
+  \else\ifcsname u8:\detokenize{#1}\endcsname
+  \ifnum\pdfstrcmp{\encodingdefault}{OT1}=0 \else\def\anyfound{#1}\fi\fi\fi
+  \ifdefined\anyfound\anyfound\else#2\fi}%
+\providecommand\anyfrom[2]{\ifdefined\anyfound\else\font\anyfont=\string"#1\string" at 1em\relax
+  \iffontchar\anyfont`#2 \def\anyfound{\anyfont#2}\fi\fi}%"""
+
+# In ems. LaTeX's article, at 10 to 12 points, has room for so much: as it is, and in \small.
+_ROOM, _GAP = 31, 1.2
+_SMALL_ROOM, _SMALL_GAP = 35, 0.66
+_NARROWEST = 6
+_MOST_LINES = 40
 
 
 def latex_text(table: pd.DataFrame, note: str = "") -> str:
-    """A booktabs `tabular` of a table whose cells are already text. Figures align right."""
+    """A booktabs `tabular` of a table whose cells are already text, with the `note` under it.
 
-    def line(cells: Iterable[object]) -> str:
-        texts = (" ".join(str(cell).split()).translate(_LATEX) for cell in cells)
+    Figures align right. A wide table is set smaller, with its names wrapped. One that is still too
+    large becomes several, each with the headings and the names.
+    """
+    columns = [[_tidy(cell) for cell in (name, *cells)] for name, cells in table.items()]
+    if sum(_widest(column) + _GAP for column in columns) <= _ROOM:
+        text = "\n\n".join(_tabulars(columns, [math.inf] * len(columns)))
+    else:
+        parts = [one for part in _parts(columns) for one in _tabulars(part, _widths(part))]
+        text = "\\par\\medskip\n".join(f"\\noindent{part}" for part in parts)
+        text = f"{{\\small\\setlength{{\\tabcolsep}}{{3pt}}%\n{text}}}"
+    if note:
+        under = _wrapped(_tidy(note), _ROOM)
+        text += f"\n\\par\\smallskip{{\\small\\raggedright\\noindent {under}\\par}}\\medskip"
+    return f"{_ANY_CHARACTER}\n" * (r"{\anychar" in text) + f"{text}\n"
+
+
+def _tabulars(columns: list[list[str]], widths: Sequence[float]) -> Iterator[str]:
+    def line(row: Sequence[str], side: str) -> str:
+        cells = (
+            _escaped(cell)
+            if _width(cell) <= width
+            else rf"\parbox[{side}]{{{width:.1f}em}}{{\ragged{ragged}\strut "
+            rf"{_wrapped(cell, width)}\strut}}"
+            for cell, width, ragged in zip(row, widths, raggeds, strict=True)
+        )
         # After a line break, LaTeX would take a bracket or a star for an option of the break.
-        return re.sub(r"^(?=[\[*])", "{}", " & ".join(texts)) + r" \\"
+        return re.sub(r"^(?=[\[*(])", "{}", " & ".join(cells)) + r" \\"
 
-    is_figure = table.map(lambda cell: bool(re.match(r"[\d+−–<]", str(cell)))).all()
-    columns = "".join("r" if figures else "l" for figures in is_figure)
-    top = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(table.columns), r"\midrule"]
-    rows = map(line, table.itertuples(index=False))
-    under = [rf"\par {note.translate(_LATEX)}"] if note else []
-    return "\n".join([*top, *rows, r"\bottomrule", r"\end{tabular}", *under, ""])
+    aligned = "".join("r" if _is_figures(column) else "l" for column in columns)
+    raggeds = ["left" if side == "r" else "right" for side in aligned]
+    headings, *rows = list(zip(*columns, strict=True)) or [()]
+    pages: list[list[str]] = [[]]
+    used = 0
+    for row in rows:
+        lines = max(math.ceil(_width(c) / w) or 1 for c, w in zip(row, widths, strict=True))
+        if pages[-1] and used + lines > _MOST_LINES:
+            pages, used = [*pages, []], 0
+        pages[-1].append(line(row, "t"))
+        # A wrapped line is seldom full.
+        used += lines + lines // 2
+    top = [rf"\begin{{tabular}}{{{aligned or 'l'}}}", r"\toprule", line(headings, "b"), r"\midrule"]
+    return ("\n".join([*top, *page, r"\bottomrule", r"\end{tabular}"]) for page in pages)
+
+
+def _parts(columns: list[list[str]]) -> list[list[list[str]]]:
+    """The columns in groups that fit. Each starts with the names that the table starts with."""
+    count = next((n for n, column in enumerate(columns) if n and _is_figures(column)), 1)
+    names = columns[: min(count, 3)]
+    parts = [names]
+    for column in columns[len(names) :]:
+        fits = sum(_least(one) + _SMALL_GAP for one in (*parts[-1], column)) <= _SMALL_ROOM
+        parts[-1:] = [[*parts[-1], column]] if fits else [parts[-1], [*names, column]]
+    return parts
+
+
+def _widths(columns: list[list[str]]) -> list[float]:
+    """Each column's least width, and of the spare room a share for what it lacks."""
+    least = [_least(column) for column in columns]
+    spare = _SMALL_ROOM - sum(least) - _SMALL_GAP * len(columns)
+    lacking = [_widest(column) - own for column, own in zip(columns, least, strict=True)]
+    share = spare / (sum(lacking) or 1)
+    return [own + share * more + 0.01 for own, more in zip(least, lacking, strict=True)]
+
+
+def _least(column: list[str]) -> float:
+    """Names may break anywhere and headings between words, but figures stay whole."""
+    figures = min(_widest(column[1:]), _NARROWEST + 2) if _is_figures(column) else 0
+    return max(figures, min(_widest([*column[0].split(), *column[1:]]), _NARROWEST))
+
+
+def _is_figures(column: list[str]) -> bool:
+    return all(re.match(r"[\d+−–<]", cell) for cell in column[1:])
+
+
+def _widest(texts: list[str]) -> float:
+    return max(map(_width, texts), default=0)
+
+
+def _width(text: str) -> float:
+    """In ems of Computer Modern, and never much too little."""
+
+    def of(sign: str) -> float:
+        if sign not in _LATEX and not _PLAIN.match(sign):
+            return 5.5
+        if sign in " .,:;!'()[]fijlrst-":
+            return 0.4
+        if sign in "0123456789_/acegovxyz–":
+            return 0.53
+        return 0.57 if sign in "bdhknpqu" else 0.85 if sign.isascii() and sign not in "MW" else 1.1
+
+    return sum(map(of, text))
+
+
+def _wrapped(text: str, width: float) -> str:
+    """A word that is too long may break after a sign or before a capital, or else anywhere."""
+
+    def broken(word: str, *places: str) -> str:
+        if _width(word) <= width or not places:
+            return _escaped(word)
+        pieces = filter(None, re.split(places[0], word))
+        return r"\allowbreak{}".join(broken(piece, *places[1:]) for piece in pieces)
+
+    return " ".join(
+        broken(word, r"(?<=[:._/,=(])|(?<=[a-z])(?=[A-Z])", "") for word in text.split()
+    )
+
+
+def _tidy(cell: object) -> str:
+    words = " ".join(unicodedata.normalize("NFC", str(cell)).split())
+    return "".join(filter(str.isprintable, words))
+
+
+def _escaped(text: str) -> str:
+    def of(sign: str) -> str:
+        if sign in _LATEX or _PLAIN.match(sign):
+            return _LATEX.get(sign, sign)
+        like = unicodedata.normalize("NFKD", sign).encode("ascii", "ignore").decode().strip()
+        return rf"{{\anychar{{{sign}}}{{{_escaped(like) or f'[U+{ord(sign):04X}]'}}}}}"
+
+    return "".join(map(of, text))
