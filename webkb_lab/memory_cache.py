@@ -1,9 +1,11 @@
 """Remembering work done on a page, so that folds and sweeps share it."""
 
 import hashlib
+import struct
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain
+from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cachetools import LRUCache
@@ -15,6 +17,13 @@ Result = TypeVar("Result")
 Job = tuple[bytes, Callable[[], Result]]
 Finish = Callable[[list[Any]], list[Result]]
 _MOST_WORDS = 500_000
+_SECONDS = struct.Struct("<d")
+_spared = 0.0
+
+
+def uncached_clock() -> float:
+    """Seconds that also pass for what `get_all` looks up, by as many as it first took."""
+    return perf_counter() + _spared
 
 
 def digest(*texts: str | bytes | memoryview) -> bytes:
@@ -57,16 +66,17 @@ class Memo(Generic[Result]):
         self, size: Callable[[Result], int], capacity: int, codec: Codec | None = None
     ) -> None:
         self._codec, self._lock = codec, threading.Lock()
-        self._results: LRUCache[Hashable, Result] = LRUCache(capacity, size)
+        self._results: LRUCache[Hashable, tuple[Result, float]]
+        self._results = LRUCache(capacity, lambda entry: size(entry[0]))
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         if (result := self.peek(key)) is None:
-            self._keep({key: (result := compute())})
+            self._keep({key: ((result := compute()), 0.0)})
         return result
 
     def peek(self, key: Hashable) -> Result | None:
         with self._lock:
-            return self._results.get(key)
+            return self._results.get(key, (None,))[0]
 
     def get_all(
         self, jobs: Iterable[Job[Any]], finish: Finish[Result] = list, at_once: int = 64
@@ -79,20 +89,28 @@ class Memo(Generic[Result]):
         return list(chain.from_iterable(found))
 
     def _get_batch(self, jobs: list[Job[Any]], finish: Finish[Result]) -> list[Result]:
-        known = {key: found for key, _ in jobs if (found := self.peek(key)) is not None}
+        global _spared
+        with self._lock:
+            known = {key: found for key, _ in jobs if (found := self._results.get(key))}
         missing = {key: compute for key, compute in jobs if key not in known}
         codec = self._codec if missing and disk_cache.is_on() else None
         new = {}
         if codec:
-            new = {key: codec.unpack(kept) for key, kept in disk_cache.read([*missing]).items()}
+            for key, kept in disk_cache.read([*missing]).items():
+                new[key] = codec.unpack(kept[_SECONDS.size :]), _SECONDS.unpack_from(kept)[0]
+        _spared += sum(seconds for _, seconds in (known | new).values())
         if left := [key for key in missing if key not in new]:
-            new |= zip(left, finish([missing[key]() for key in left]), strict=True)
+            start = perf_counter()
+            results = dict(zip(left, finish([missing[key]() for key in left]), strict=True))
+            seconds = (perf_counter() - start) / len(left)
+            new |= {key: (result, seconds) for key, result in results.items()}
             if codec:
-                disk_cache.write({key: codec.pack(new[key]) for key in left})
+                cost = _SECONDS.pack(seconds)
+                disk_cache.write({key: cost + codec.pack(results[key]) for key in left})
         self._keep(new)
-        return [new[key] if key in new else known[key] for key, _ in jobs]
+        return [(new.get(key) or known[key])[0] for key, _ in jobs]
 
-    def _keep(self, results: Mapping[Any, Result]) -> None:
+    def _keep(self, results: Mapping[Any, tuple[Result, float]]) -> None:
         with self._lock:
             for key, result in results.items():
                 if self._results.getsizeof(result) <= self._results.maxsize:

@@ -50,7 +50,7 @@ def test_a_worked_example(hundred):
     expected = [0.1, 0.1 - 0.14724, 0.1 + 0.14724, 0.13242]
     assert first[["gain", "low", "high", "p_value"]].tolist() == pytest.approx(expected, abs=1e-5)
     assert result.scores["accuracy"].tolist() == pytest.approx([0.9, 0.8, 0.55])
-    assert list(result.scores) == ["model", "accuracy", "low", "high", "macro_f1", "seconds"]
+    assert list(result.scores) == "model accuracy low high macro_f1 seconds question".split()
     p = result.differences["p_value"]
     assert result.differences["p_holm"].tolist() == pytest.approx([p[0], 3 * p[1], 2 * p[2]])
 
@@ -117,7 +117,7 @@ def test_a_shared_step_is_fitted_once_a_fold_and_no_model_spoils_it(sample):
         "centroid": make_pipeline(step, lab.Centroid()),
     }
     result = lab.compare(sample, models)
-    assert sizes == [240] * 5
+    assert sorted(sizes) == [200, 250, 250, 250, 250]
     assert result.evaluations["centroid"].accuracy == lab.evaluate(sample, "centroid").accuracy
 
 
@@ -178,6 +178,6 @@ def test_an_interval_stays_within_what_is_possible():
     assert lab.paired_gain(*runs_of([20, 0], [25, 25])) == (0.4, -1, 1)
 
 
-def test_runs_of_other_splits_are_questioned():
-    with pytest.warns(lab.LabWarning, match="different splits"):
+def test_runs_of_other_splits_are_refused():
+    with pytest.raises(lab.InputError, match="different splits"):
         lab.paired_gain(runs_of([1, 2], [9, 9])[0], runs_of([1, 2, 3], [6, 6, 6])[0])

@@ -8,8 +8,8 @@ from sklearn.model_selection import cross_val_predict
 
 import webkb_lab as lab
 from webkb_lab.corpus.links import without_links
+from webkb_lab.evaluation.intervals import wilson_interval
 from webkb_lab.evaluation.protocols import folds_of
-from webkb_lab.evaluation.scores import wilson_interval
 
 PROTOCOLS = ["split:70", "cv", "by-site", "by-university"]
 
@@ -73,24 +73,10 @@ def test_a_protocol_says_what_is_missing(pages, protocol, cause):
         lab.evaluate(pages, protocol=protocol)
 
 
-def test_hosts_that_give_labels_away_get_a_warning():
-    telling = pets(url=[f"http://host{row % 4}.example/{row}" for row in range(20)])
-    with pytest.warns(lab.LabWarning, match="hosts give labels away"):
-        lab.evaluate(telling)
-    mixed = pets(url=[f"http://host{row // 10}.example/{row}" for row in range(20)])
-    assert lab.evaluate(mixed).warnings == []
-
-
-def test_duplicates_on_both_sides_get_a_warning():
-    pages = pd.concat([pets(), pets().assign(html=lambda table: "<p>" + table["html"])])
-    with pytest.warns(lab.LabWarning, match="have a duplicate"):
-        lab.evaluate(pages)
-
-
 def test_no_links_drops_link_columns_that_are_already_there(cli, sample):
     by_flag = json.loads(cli("evaluate", "sample", "--no-links", "--json").out)["accuracy"]
     expected = cross_val_predict(
-        lab.make_model("best"), without_links(sample), sample["label"], cv=folds_of(sample, "cv")
+        lab.make_model("best"), without_links(sample), sample["label"], cv=folds_of(sample, "auto")
     )
     assert by_flag == lab.evaluate(sample, links=False).accuracy
     assert by_flag == np.mean(expected == sample["label"]) != lab.evaluate(sample).accuracy

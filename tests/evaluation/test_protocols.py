@@ -10,8 +10,8 @@ from sklearn.model_selection import (
 )
 
 import webkb_lab as lab
+from webkb_lab.evaluation.intervals import wilson_interval
 from webkb_lab.evaluation.protocols import folds_of
-from webkb_lab.evaluation.scores import wilson_interval
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

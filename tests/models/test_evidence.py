@@ -1,4 +1,6 @@
 import re
+from functools import partial
+from itertools import product
 from urllib.parse import unquote
 
 import pandas as pd
@@ -8,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
+from webkb_lab.explorer.views import reasons_view
 from webkb_lab.text.markup import lexbor_text
 from webkb_lab.text.stems import stem
 from webkb_lab.text.words import split_words
@@ -79,6 +82,20 @@ def test_weights_against_a_class_are_of_the_lead_over_that_class(sample, name):
     starts = getattr(classifier, "intercept_", 0 * scores)
     start = starts[scores.argmax()] - starts[scores.argmin()]
     assert every["weight"].iloc[-1] == pytest.approx(start, abs=1e-4)
+
+
+def test_a_class_lost_to_underflow_is_the_reason_given():
+    words = ["".join(letters) for letters in product("bdgk", "aeiou", "mnpr", "ao")]
+    early, late = " ".join(words[:40]), " ".join(words[40:])
+    page = pd.DataFrame({"html": [f"{early} {late}"]})
+    # It lacks none of b's many words, but a's come first in the product.
+    settings = lab.Extraction(stem=False)
+    model = two_classes(early, late, "naive-bayes", weighting="binary", settings=settings)
+    model.pipeline[-1].deviation_ /= 3
+    reasons = model.explain(page, rest=True)
+    assert reasons.iloc[0][["label", "block"]].tolist() == ["a", "underflow"]
+    assert reasons["weight"].sum() > 0 > reasons["weight"][1:].sum()
+    assert "The cause is underflow" in reasons_view(partial(model.explain, page))
 
 
 def two_classes(first, second, model="c45", **options):

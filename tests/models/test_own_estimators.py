@@ -66,7 +66,7 @@ def few(sample):
 
 
 def by_hand(pages, *steps):
-    folds = folds_of(pages, "cv")
+    folds = folds_of(pages, "auto")
     return cross_val_predict(make_pipeline(*steps), pages, pages["label"], cv=folds).tolist()
 
 

@@ -35,7 +35,7 @@ def evaluate(
     corpus: Corpus,
     recipe: dict[str, Any],
     model: Model = None,
-    protocol: Protocol = "cv",
+    protocol: Protocol = "auto",
     classes: Classes = None,
     per_class: PerClass = None,
     labels: Labels = None,
@@ -67,7 +67,7 @@ def evaluate(
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
         own = {"page_label": result.unpooled.predictions["predicted"]} if result.unpooled else {}
-        write_table(result.predictions.assign(**own), predictions)
+        write_table(result.predictions.assign(**own, question=result.question), predictions)
 
 
 @with_recipe_flags
@@ -75,7 +75,7 @@ def compare(
     corpus: Corpus,
     recipe: dict[str, Any],
     models: Annotated[list[str], Option(metavar="A,B", help="Names of models, or module:name.")],
-    protocol: Protocol = "cv",
+    protocol: Protocol = "auto",
     classes: Classes = None,
     per_class: PerClass = None,
     labels: Labels = None,

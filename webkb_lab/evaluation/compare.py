@@ -11,16 +11,15 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.corpus.load import Source
-from webkb_lab.corpus.select import labelled
 from webkb_lab.errors import check_choice, counted, warn
-from webkb_lab.evaluation.evaluate import Setting
 from webkb_lab.evaluation.paired import Estimate, gaps, holm, p_value, paired_gain
-from webkb_lab.evaluation.protocols import Protocol, folds_of, protocol_name
-from webkb_lab.evaluation.scores import Evaluation
+from webkb_lab.evaluation.protocols import Protocol
+from webkb_lab.evaluation.scores import Evaluation, question_of
+from webkb_lab.evaluation.setting import Setting
 from webkb_lab.evaluation.trials import Trial, run_trials
 from webkb_lab.files import PathLike, atomic_path, check_extension, write_text
 from webkb_lab.latex import latex_text
-from webkb_lab.models.as_pipeline import Models, candidates, load_for
+from webkb_lab.models.as_pipeline import Models, candidates
 from webkb_lab.tables import csv_text, json_of, records_of
 from webkb_lab.text.settings import Extraction
 
@@ -28,13 +27,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = (".tex", ".csv", ".json", ".png", ".svg", ".pdf")
-ONE_SPLIT = "One split gives the differences no interval or p-value; use cv or cv:5x3."
+ONE_SPLIT = "One split gives the differences no interval or p-value; use auto or auto:5x3."
 
 
 def compare(
     pages: Source,
     models: Models,
-    protocol: Protocol = "cv",
+    protocol: Protocol = "auto",
     *,
     classes: Iterable[str] | None = None,
     links: bool = True,
@@ -55,12 +54,8 @@ def compare(
     quiet : leave the cautions in the result's `warnings`, and do not issue them.
     """
     found = candidates(models, weighting, settings)
-    corpus = load_for(found, pages, links, hierarchy)
-    chosen = labelled(corpus, classes)
-    folds = folds_of(chosen, protocol, seed, rare_classes=hierarchy)
-    trials = run_trials(found, chosen, folds, seed, progress=progress, time_tokenising=False)
-    skipped = corpus.attrs["skipped"]
-    setting = Setting(chosen, folds, protocol_name(protocol), int(seed), skipped, hierarchy)
+    setting = Setting(found, pages, protocol, classes, links, seed, hierarchy)
+    trials = run_trials(found, setting.pages, setting.folds, seed, progress=progress)
     for note in [] if quiet else setting.warnings:
         warn(note)
     return Comparison(setting, trials)
@@ -80,7 +75,7 @@ class Comparison:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """One row a model, over all test pages. `seconds` is for all folds, without tokenising."""
+        """One row a model, over all test pages. `seconds` is for its features and all folds."""
         table = pd.concat([one.summary for one in self.evaluations.values()], ignore_index=True)
         return table.drop(columns=["protocol", "pages", "baseline"])
 
@@ -91,15 +86,13 @@ class Comparison:
         for name, trials in self._trials.items():
             for split, (train, test) in enumerate(self._setting.folds, start=1):
                 trial = trials[split - 1]
+                predicted = trial.answers["predicted"].to_numpy()
                 row = {"model": name, "split": split, "train": len(train), "test": len(test)}
-                row |= {
-                    "features": trial.features,
-                    "accuracy": np.mean(trial.predicted == labels[test]),
-                }
+                row |= {"features": trial.features, "accuracy": np.mean(predicted == labels[test])}
                 if self._setting.hierarchy:
-                    row["top_accuracy"] = np.mean(_top(trial.predicted) == _top(labels[test]))
+                    row["top_accuracy"] = np.mean(_top(predicted) == _top(labels[test]))
                 rows.append(row | {"build_seconds": trial.build, "predict_seconds": trial.predict})
-        return pd.DataFrame(rows)
+        return pd.DataFrame(rows).assign(question=self.question)
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -114,6 +107,11 @@ class Comparison:
         ]
         table = pd.DataFrame(rows, columns=["first", "second", "gain", "low", "high", "p_value"])
         return table.assign(p_holm=holm(table["p_value"].to_numpy(float)))
+
+    @property
+    def question(self) -> str:
+        """What the scores are of, such as "on sites that it has not seen"."""
+        return question_of(self._setting.by_site, self._setting.tests_suggested)
 
     @property
     def warnings(self) -> list[str]:
@@ -131,16 +129,17 @@ class Comparison:
         leader = self.scores["model"][self.scores["accuracy"].idxmax()]
         gains = [self.gain(name, leader) for name in self._trials]
         behind = pd.DataFrame(gains, list(self._trials), ["gain", "low", "high"]).drop(leader)
-        return comparison_figure(self.scores, behind, leader, self._about)
+        return comparison_figure(self.scores, behind, leader, self.question, self._about)
 
     def to_latex(self) -> str:
         """The scores and the differences as two `tabular`s, which need the package booktabs."""
-        return "\n".join(latex_text(table) for table in self._for_people())
+        note = f"{self._about}."
+        return "\n".join(latex_text(table, note) for table in self._for_people())
 
     def to_dict(self) -> dict[str, Any]:
         """In types that JSON has."""
         first = next(iter(self.evaluations.values())).to_dict()
-        shared = ("protocol", "seed", "pages", "baseline", "skipped", "skipped_pages", "warnings")
+        shared = "protocol question seed pages baseline skipped skipped_pages warnings".split()
         tables = {"scores": records_of(self.scores), "differences": records_of(self.differences)}
         return tables | {key: first[key] for key in shared}
 
@@ -170,6 +169,7 @@ class Comparison:
         first, folds = next(iter(self.evaluations.values())), len(self._setting.folds)
         skipped = f", {counted(len(first.skipped), 'page')} skipped" * bool(first.skipped)
         return (
+            f"Each model's accuracy {self.question}: "
             f"{counted(first.pages, 'test page')} in {counted(folds, 'fold')} ({first.protocol})"
             f"{skipped}; always answering the largest training class scores {first.baseline:.1%}"
         )

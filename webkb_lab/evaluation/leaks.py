@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.errors import listing
-from webkb_lab.evaluation.protocols import Fold
+from webkb_lab.errors import counted, listing
 from webkb_lab.models.best.across_sites import LEAST_SITES
-from webkb_lab.text.anatomy import anatomy_of
+from webkb_lab.models.folds import Fold, Kinship
 
 # Hosts give labels away when they alone remove this share of the baseline's errors.
 TELLING_SHARE = 1 / 3
@@ -21,26 +20,38 @@ def baseline_accuracy(labels: np.ndarray, folds: list[Fold]) -> float:
     return _accuracy_by_group(labels, np.full(len(labels), ""), folds)
 
 
-def cautions(pages: pd.DataFrame, folds: list[Fold], protocol: str) -> Iterator[str]:
-    labels = pages["label"].to_numpy(object)
-    if not protocol.startswith("by-"):
-        baseline = baseline_accuracy(labels, folds)
-        by_host = _accuracy_by_group(labels, sites_of(pages), folds)
-        if by_host - baseline > TELLING_SHARE * (1 - baseline):
-            yield (
-                f"hosts give labels away: the host alone predicts {by_host:.0%} of test pages, "
-                f"against a baseline of {baseline:.0%}; use by-site for the score on new sites"
-            )
-    if twins := _duplicates_across(pages, folds):
+def cautions(pages: pd.DataFrame, folds: list[Fold], by_site: bool) -> Iterator[str]:
+    labels, sites, copies = kin = Kinship.of(pages)
+    names = pages["page"]
+    baseline, by_host = baseline_accuracy(labels, folds), _accuracy_by_group(labels, sites, folds)
+    if by_host - baseline > TELLING_SHARE * (1 - baseline):
+        yield (
+            f"hosts give labels away: the host alone predicts {by_host:.0%} of test pages, against "
+            f"a baseline of {baseline:.0%}; for the score on new sites, "
+            + ("use by-site" if kin.has_sites else "add pages of each class from more sites")
+        )
+    twins = {row for train, test in folds for row in test[np.isin(copies[test], copies[train])]}
+    if twins:
         yield (
             f"{len(twins)} test pages have a duplicate among their training pages, which flatters "
-            f"the score ({listing(twins, 2)}); remove the copies"
+            f"the score ({listing(names[sorted(twins)].tolist(), 2)}); the protocol auto keeps "
+            "copies together, if a class has different pages too"
+        )
+    if by_site and (nowhere := names[sites == ""].tolist()):
+        yield (
+            f"{counted(len(nowhere), 'page')} without a URL cannot be kept with their sites "
+            f"({listing(nowhere, 2)}); give the URLs in a manifest"
+        )
+    if lone := kin.one_site_classes if by_site else []:
+        yield (
+            f"the class {listing(lone, 20)} comes from one site, so it is not learned when that "
+            "site is tested; add pages of it from other sites"
         )
     unseen = {name for train, test in folds for name in set(labels[test]) - set(labels[train])}
-    if unseen:
+    if unseen := unseen - set(lone):
         yield (
             f"in some fold no training page has the class {listing(sorted(unseen))}, so its test "
-            "pages cannot be right; add pages of it from other sites"
+            "pages cannot be right; add more pages of it"
         )
 
 
@@ -71,13 +82,3 @@ def _accuracy_by_group(labels: np.ndarray, groups: np.ndarray, folds: list[Fold]
         guesses = [commonest.get(group, overall) for group in groups[test]]
         right.append(labels[test] == np.array(guesses, dtype=object))
     return float(np.concatenate(right).mean())
-
-
-def _duplicates_across(pages: pd.DataFrame, folds: list[Fold]) -> list[str]:
-    """Test pages whose visible text is that of a training page."""
-    texts = pd.Series(
-        [f"{page.title} {page.body}".strip() for page in map(anatomy_of, pages["html"])]
-    )
-    codes, _ = pd.factorize(texts.where(texts != ""))
-    rows = [test[np.isin(codes[test], codes[train]) & (codes[test] >= 0)] for train, test in folds]
-    return pages["page"].iloc[np.unique(np.concatenate(rows))].tolist()

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from webkb_lab.errors import warn
+from webkb_lab.errors import InputError
 
 
 class Estimate(NamedTuple):
@@ -34,14 +34,24 @@ def estimate(values: pd.Series, runs: pd.DataFrame, comparisons: int = 1) -> Est
 
     With several `comparisons`, the intervals hold together (Bonferroni).
     """
-    mean = float(values.mean())
+    mean = _mean(values, runs)
     margin = float(stdtrit(values.count() - 1, 1 - 0.025 / comparisons) * _error(values, runs))
     return Estimate(mean, mean - margin, mean + margin)
 
 
 def p_value(values: pd.Series, runs: pd.DataFrame) -> float:
     """The two-sided chance of a mean so far from zero."""
-    return float(2 * stdtr(values.count() - 1, -abs(values.mean()) / _error(values, runs)))
+    return float(2 * stdtr(values.count() - 1, -abs(_mean(values, runs)) / _error(values, runs)))
+
+
+def _shares(values: pd.Series, runs: pd.DataFrame) -> pd.Series:
+    """Each split's share of the test pages. Folds of whole sites can differ much in size."""
+    sizes = runs.groupby("split")["test"].mean()[values.dropna().index]
+    return sizes / sizes.sum()
+
+
+def _mean(values: pd.Series, runs: pd.DataFrame) -> float:
+    return float((values * _shares(values, runs)).sum(min_count=1))
 
 
 def _error(values: pd.Series, runs: pd.DataFrame) -> float:
@@ -51,7 +61,7 @@ def _error(values: pd.Series, runs: pd.DataFrame) -> float:
     sizes = runs.groupby("split").agg(train=("train", "max"), test=("test", "mean")).mean()
     # Splits that happen to agree do not pass for certainty: one is taken to differ by a page.
     spread = max(values.std(), 1 / sizes["test"] / np.sqrt(values.count()))
-    return spread * np.sqrt(1 / values.count() + sizes["test"] / sizes["train"])
+    return spread * np.sqrt((_shares(values, runs) ** 2).sum() + sizes["test"] / sizes["train"])
 
 
 def gaps(one: pd.DataFrame, other: pd.DataFrame, of: str = "accuracy") -> pd.Series:
@@ -66,7 +76,7 @@ def paired_gain(
     A split's number must stand for the same division of the pages on both sides.
     """
     if len(one) and len(other) and set(one["split"]) != set(other["split"]):
-        warn("these runs have different splits, so they are no pairs; use one protocol and seed")
+        raise InputError("these runs have different splits, and are no pairs; use one protocol")
     gain = estimate(gaps(one, other, of), pd.concat([one, other]), comparisons)
     return Estimate(*np.clip(gain, -1, 1).tolist()) if of.endswith("accuracy") else gain
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
-from webkb_lab.errors import InputError, warn
+from webkb_lab.errors import InputError
 
 
 class JavaRandom:
@@ -38,7 +38,7 @@ class PercentageSplit(BaseCrossValidator):
         if not isinstance(percent, Real) or not 0 < float(percent) < 100:
             raise InputError(f"the train percent must be above 0 and below 100, not {percent!r}")
         if percent < 1:
-            warn(f"only {percent:g}% of the pages train; did you mean {100 * percent:g}?")
+            raise InputError(f"{percent:g} is a share and no percent; write {100 * percent:g}")
         self.percent: float = percent
         self.seed: int = seed
 

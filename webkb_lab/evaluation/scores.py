@@ -5,26 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.evaluation import topic_scores
+from webkb_lab.evaluation.intervals import site_interval, wilson_interval
 from webkb_lab.features.spelling import ABSENT, usual_word
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.evidence import explanations
 from webkb_lab.text.settings import as_settings
 
-Z_95 = float(ndtri(0.975))
 
-
-def wilson_interval(share: float, trials: float) -> tuple[float, float]:
-    """The 95% interval of a proportion."""
-    pull = Z_95**2 / trials
-    margin = Z_95 * np.sqrt(share * (1 - share) / trials + pull / (4 * trials))
-    low, high = ((share + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
-    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
+def question_of(by_site: bool, suggested: bool) -> str:
+    where = "sites that it has not seen" if by_site else "more pages of these same sites"
+    return f"on {where}" + ", if they are as hard as those that were suggested" * suggested
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +28,8 @@ class Evaluation:
 
     Attributes
     ----------
-    predictions : one row for each test of a page: `page`, `site`, `fold`, `label`, `predicted`.
+    predictions : one row for each test of a page: `page`, `site`, `fold`, `label`, `predicted`,
+        and `confidence`, the chance that it is right, as learned from the other test pages.
     baseline : the accuracy of always answering the training pages' largest class.
     timings : seconds to `prepare` what all folds share, and to `fit` and `predict` over all folds.
     skipped : (page, reason) for each page of the corpus that could not be read.
@@ -42,6 +38,8 @@ class Evaluation:
     hierarchy : whether the labels are paths in a tree. `accuracy` is then that of whole paths.
     by_site : whether whole sites were held out.
     unpooled : if sites were pooled, the evaluation of the same models page by page.
+    units : for each prediction, a number that those share which were held out together.
+    suggested : whether `suggest` chose test pages.
     """
 
     model: str
@@ -57,6 +55,13 @@ class Evaluation:
     hierarchy: bool = False
     by_site: bool = False
     unpooled: "Evaluation | None" = None
+    units: np.ndarray | None = None
+    suggested: bool = False
+
+    @property
+    def question(self) -> str:
+        """What the score is of, in words that can follow "the model's accuracy"."""
+        return question_of(self.by_site, self.suggested)
 
     @property
     def pages(self) -> int:
@@ -69,14 +74,12 @@ class Evaluation:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval. By site, it widens where a site's pages err together."""
-        trials = float(self.pages)
-        if self.by_site and self.predictions["site"].nunique() > 1:
-            sums = (self._right - self.accuracy).groupby(self.predictions["site"]).sum()
-            variance = len(sums) / (len(sums) - 1) * (sums**2).sum() / len(self._right) ** 2
-            if variance > 0:
-                trials = min(trials, self.accuracy * (1 - self.accuracy) / variance)
-        return wilson_interval(self.accuracy, trials)
+        """Of 95%. By site, it widens where the sites are few or their pages err together."""
+        by = "site" if self.by_site else "page"
+        units = self.predictions[by].to_numpy() if self.units is None else self.units
+        if self.by_site:
+            return site_interval(self._right, units, self.pages)
+        return wilson_interval(self.accuracy, len(set(units)))
 
     @property
     def macro_f1(self) -> float:
@@ -123,7 +126,8 @@ class Evaluation:
         low, high = self.interval
         scores = {"accuracy": self.accuracy, "low": low, "high": high, "macro_f1": self.macro_f1}
         run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
-        rest = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
+        rest: dict[str, Any] = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
+        rest["question"] = self.question
         return pd.DataFrame([run | scores | self._tree_figures | self._unpooled_figures | rest])
 
     def page(self, name: str) -> pd.DataFrame:
@@ -169,6 +173,7 @@ class Evaluation:
         return {
             "model": self.model,
             "protocol": self.protocol,
+            "question": self.question,
             "seed": self.seed,
             "pages": self.pages,
             "accuracy": self.accuracy,
@@ -194,7 +199,8 @@ class Evaluation:
         return "\n".join(
             [
                 f"{self.model}, {self.protocol}: {self.pages:,} test pages{tests}{skipped}",
-                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%})"
+                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}) "
+                + self.question
                 + ", with each site pooled" * bool(self.unpooled),
                 *(
                     f"unpooled  {value:.1%} {name.removeprefix('unpooled_').replace('_', ' ')}"

@@ -3,9 +3,8 @@
 import re
 
 _ON_SCREEN = {
-    r"add pages, leave such classes out with --classes, or use split:70": (
-        "under Pages, raise “Pages of each class” or switch such classes off; "
-        "or set “Test on” to “one random split”"
+    r"add pages, leave such classes out with --classes, or ": (
+        "under Pages, raise “Pages of each class” or switch such classes off; or "
     ),
     r"name the folder that holds a subfolder for each class,": (
         "under Pages, switch another class on, or load a folder with a subfolder for each class,"
@@ -13,9 +12,9 @@ _ON_SCREEN = {
     r"by-university needs a `university` column with two values or more": (
         "“unseen universities” needs pages from two universities or more"
     ),
-    r"by-site(?= needs | has \d)": "“unseen sites”",
-    r"use by-site(?=$| for the score)": "set “Test on” to “unseen sites”",
-    r"use cv$": "set “Test on” to “5 random folds”",
+    r"by-site(?= needs )": "“unseen sites”",
+    r"use by-site$": "set “Test on” to “unseen sites”",
+    r"use auto$": "set “Test on” to “new pages”",
     r"use more pages or a percent nearer 50": "use more pages, or set “Train %” nearer 50",
     r"lower the minimum word length or use more of each page": (
         "under Extraction, lower “Shortest word”, raise “Page share %” or drop fewer “Stop words”"

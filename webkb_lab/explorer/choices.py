@@ -34,7 +34,7 @@ class Choices:
     weighting: str | None = None
     model: str = "best"
     estimator: Any = None
-    protocol: str = "cv"
+    protocol: str = "auto"
     links: bool = True
     seed: int = 1
 

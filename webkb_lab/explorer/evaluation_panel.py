@@ -16,6 +16,7 @@ from webkb_lab.explorer.views import view
 from webkb_lab.plots.style import title_of
 
 PROTOCOLS = {
+    "new pages (automatic)": "auto",
     "5 random folds": "cv",
     "10 random folds": "cv:10",
     "5 random folds, 3 times": "cv:5x3",

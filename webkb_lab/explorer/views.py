@@ -7,6 +7,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from webkb_lab.export.templating import FOLDER, TEMPLATES
+from webkb_lab.models.evidence import UNDERFLOW
 from webkb_lab.plots.style import colour_of
 
 TEMPLATES.filters["colour"] = colour_of
@@ -52,7 +53,9 @@ def reasons_view(explain: Callable[..., pd.DataFrame], true: str | None = None) 
     except lab.InputError as error:
         return view("hint", f"No reasons are shown: {error}.")
     found = table[:-1]
-    return view("reasons", found[found["weight"] != 0], table.iloc[-1], true, PLACES)
+    is_lost = found["block"] == UNDERFLOW
+    shown = found[(found["weight"] != 0) & ~is_lost]
+    return view("reasons", shown, table.iloc[-1], true, PLACES, is_lost.any())
 
 
 def style_and_script() -> ui.VBox:

@@ -7,11 +7,10 @@ from numbers import Integral
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import normalize
 
+from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.select import without_labels
 from webkb_lab.errors import InputError, check_seed, warn
@@ -24,8 +23,6 @@ from webkb_lab.models.best.heap import Heap
 # Until there are so many labels, a model's doubts say less than the pages' own groups.
 TYPICAL_FIRST = 20
 _DOUBTFUL_FOR_EACH = 5
-# The cosine of two pages' sets of words and word pairs.
-_NEAR_DUPLICATE = 0.9
 
 
 def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = ()) -> pd.DataFrame:
@@ -53,14 +50,14 @@ class Chooser:
         check_seed(seed)
         features = PageFeatures().transform(without_labels(corpus))
         self.heap, self.seed = Heap(features, seed), seed
-        self._texts = _word_sets(features)
-        self._pages_with = self._texts.T.tocsr()
-        self._twins: dict[int, np.ndarray] = {}
-        self._is_empty = self._texts[:, 0].toarray().ravel() > 0
+        of_text = features.indices // BLOCK_WIDTH == list(BLOCKS).index("main text")
+        self._is_empty = np.diff(np.append(0, np.cumsum(of_text))[features.indptr]) == 0
+        # One page without text tells a person as much as all of them.
+        self._copies = np.where(self._is_empty, -1, first_copies(corpus))
 
     def next_pages(self, labels: pd.Series, n: int, skipped: np.ndarray) -> list[int]:
         taken = labels.notna().to_numpy() | skipped
-        is_open = ~taken & ~self.near_duplicates(np.flatnonzero(taken))
+        is_open = ~np.isin(self._copies, self._copies[taken])
         if not is_open.any():
             return []
         is_early = labels.count() < TYPICAL_FIRST or labels.nunique() < 2
@@ -77,23 +74,12 @@ class Chooser:
         scores = self.heap.scores(rows, given)
         return np.unique(given)[scores.argmax(axis=1)], leads(scores)
 
-    def near_duplicates(self, rows: np.ndarray) -> np.ndarray:
-        """Which pages are all but the same as any of these."""
-        alike = np.zeros(self._texts.shape[0], bool)
-        for row in rows.tolist():
-            if row not in self._twins:
-                cosines = self._texts[row] @ self._pages_with
-                self._twins[row] = cosines.indices[cosines.data >= _NEAR_DUPLICATE]
-            alike[self._twins[row]] = True
-        return alike
-
     def distinct(self, ranked: Iterable[int], is_open: np.ndarray) -> Iterator[int]:
-        is_open = is_open.copy()
+        seen = set()
         for row in ranked:
-            if is_open[row]:
+            if is_open[row] and self._copies[row] not in seen:
+                seen.add(self._copies[row])
                 yield int(row)
-                is_open &= ~self.near_duplicates(np.array([row]))
-                is_open[row] = False
 
     def _typical(self, taken: np.ndarray, is_open: np.ndarray, n: int) -> Iterable[int]:
         """The middle page of each group that has no label yet, the largest group first."""
@@ -122,14 +108,3 @@ def clustered(
         warnings.simplefilter("ignore", ConvergenceWarning)
         means = KMeans(min(count, len(places)), n_init=tries, random_state=seed).fit(places)
     return means.labels_, np.linalg.norm(places - means.cluster_centers_[means.labels_], axis=1)
-
-
-def _word_sets(features: sparse.csr_matrix) -> sparse.csr_matrix:
-    """Rows of unit length. The pages without text share one column of their own."""
-    is_text = features.indices // BLOCK_WIDTH == list(BLOCKS).index("main text")
-    columns, distinct = pd.factorize(features.indices[is_text])
-    starts = np.append(0, np.cumsum(is_text))[features.indptr]
-    shape = (features.shape[0], len(distinct))
-    words = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), shape)
-    empty = sparse.csr_matrix(np.diff(starts)[:, None] == 0)
-    return normalize(sparse.hstack([empty, words], "csr", np.float32))

@@ -41,15 +41,22 @@ def scorer_of(classifier: Any) -> Any:
     return linear_weights(classifier) if is_linear(classifier) else None
 
 
-def scores_by_view(classifier: Any, rows: Any) -> tuple[np.ndarray, np.ndarray]:
+def scores_by_view(
+    classifier: Any, rows: Any, predicted: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """Scores of shape (views, rows, classes), and the fullest view of each row.
 
-    Only the classifiers that read links have more than one view.
+    Only the classifiers that read links have more than one view. `predicted` spares a classifier
+    that has been asked already.
     """
     scorer = scorer_of(classifier)
     if hasattr(scorer, "view_scores"):
         return scorer.view_scores(rows), scorer.views_of(rows)
-    scores = _own_scores(classifier, rows) if scorer is None else scorer.class_scores(rows)
+    scores = (
+        scorer.class_scores(rows)
+        if scorer is not None
+        else _own_scores(classifier, rows, predicted)
+    )
     return scores[None], np.zeros(len(scores), int)
 
 
@@ -61,11 +68,12 @@ def held_out_answers(model: Any, X: Any) -> HeldOut:
     return HeldOut(np.asarray(last.classes_), scores, views, votes, familiarities(model, X))
 
 
-def _own_scores(classifier: Any, rows: Any) -> np.ndarray:
+def _own_scores(classifier: Any, rows: Any, predicted: np.ndarray | None) -> np.ndarray:
     """Its probabilities or decisions, if it has any, with the class that it predicts ahead."""
     classes = np.asarray(classifier.classes_, dtype=object)
     count = rows.shape[0] if hasattr(rows, "shape") else len(rows)
-    is_chosen = checked_labels(classifier.predict(rows), count, classes)[:, None] == classes
+    predicted = classifier.predict(rows) if predicted is None else predicted
+    is_chosen = checked_labels(predicted, count, classes)[:, None] == classes
     scores = np.zeros(0)
     if hasattr(classifier, "predict_proba"):
         scores = log_scores(np.asarray(classifier.predict_proba(rows)))

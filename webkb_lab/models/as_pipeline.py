@@ -26,6 +26,7 @@ from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.catalogue import MODELS, default_model, entry_for, make_model
 from webkb_lab.models.importing import import_named
 from webkb_lab.models.linear_weights import is_linear
+from webkb_lab.models.parts import parts_of
 from webkb_lab.models.weka.naive_bayes import NaiveBayes
 from webkb_lab.text.pages import each_text
 from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
@@ -160,21 +161,6 @@ def load_for(
     if links and any(model.uses_links for model in models):
         return load(pages, hierarchy=hierarchy)
     return without_links(load(pages, links=False, hierarchy=hierarchy))
-
-
-def seeded(estimator: Any, seed: int) -> Any:
-    """An unfitted copy, in which each part without a `random_state` of its own has the seed."""
-    copy = clone(estimator, safe=False)
-    for part in parts_of(copy):
-        if getattr(part, "random_state", 0) is None:
-            part.random_state = seed
-    return copy
-
-
-def parts_of(estimator: Any) -> list[Any]:
-    """An estimator and all those inside it."""
-    values = estimator.get_params(deep=True).values() if hasattr(estimator, "get_params") else ()
-    return [estimator, *(value for value in values if hasattr(value, "fit"))]
 
 
 def _with_names(models: list[Any]) -> Iterator[tuple[str, Any]]:

@@ -89,6 +89,24 @@ def calibrate(
     )
 
 
+def cross_fitted(tests: pd.DataFrame, units: np.ndarray) -> np.ndarray:
+    """Each test's confidence, by a curve that is fitted to the tests of other units."""
+    margins, views = np.arcsinh(tests["lead"].to_numpy()), tests["view"].to_numpy()
+    right, parts = (tests["label"] == tests["predicted"]).to_numpy(), pd.factorize(units)[0] % FOLDS
+    confidence = np.empty(len(tests))
+    for part, view in set(zip(parts, views, strict=True)):
+        used = _enough((parts != part) & (views == view), parts != part)
+        own = (parts == part) & (views == view)
+        slope, intercept = _logistic_curve(margins[used], right[used])
+        confidence[own] = expit(slope * margins[own] + intercept)
+    return confidence
+
+
+def _enough(*choices: np.ndarray) -> np.ndarray:
+    """The first choice of pages that has enough for a curve, or else the last."""
+    return next((rows for rows in choices if rows.sum() >= LEAST_PAGES), choices[-1])
+
+
 def _folds(sites: np.ndarray, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Half of the small sites are held out whole, and all other pages one by one."""
     random = np.random.default_rng(seed)
@@ -133,7 +151,7 @@ def _logistic_curve(margins: np.ndarray, right: np.ndarray) -> np.ndarray:
 
     def loss(curve: np.ndarray) -> float:
         odds = curve[0] * margins + curve[1]
-        return -np.mean(targets * log_expit(odds) + (1 - targets) * log_expit(-odds))
+        return -np.sum(targets * log_expit(odds) + (1 - targets) * log_expit(-odds))
 
     # Between two classes that tie, the chance is a half at best.
     return minimize(loss, [0, 0], bounds=[(0, None), (None, 0)]).x

@@ -12,11 +12,12 @@ from webkb_lab.corpus.select import labelled, of_classes, sites_of, without_labe
 from webkb_lab.errors import check_seed, listing, warn
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.models.answers import held_out_answers
-from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for, seeded
+from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.heap import Heap
 from webkb_lab.models.calibration import HeldOut, calibrate
 from webkb_lab.models.model import Model, load_model, predict
+from webkb_lab.models.parts import fresh_copy
 from webkb_lab.models.predictions import fingerprints
 from webkb_lab.text.settings import Extraction
 
@@ -53,7 +54,7 @@ def train(
     heap = Heap(found.forms[0][0].transform(without_labels(everything)), seed) if uses_all else None
 
     def fitted(form: Pipeline, rows: np.ndarray | slice) -> Pipeline:
-        pipeline = seeded(form, seed)
+        pipeline = fresh_copy(form, seed, labels[rows], sites_of(corpus)[rows])
         if heap:
             heap.taught(pipeline[-1], known[rows], labels[rows])
         else:

@@ -113,14 +113,14 @@ def interval_figure(
 
 
 def comparison_figure(
-    scores: pd.DataFrame, behind: pd.DataFrame, leader: str, about: str
+    scores: pd.DataFrame, behind: pd.DataFrame, leader: str, question: str, about: str
 ) -> Figure:
     """`behind` has each other model's `gain` over the leader, by name."""
     table = scores.sort_values("accuracy", ascending=False, kind="stable")
     with styled():
         names = 0.07 * min(60, max(len(title_of(name)) for name in table["model"]))
         size = (names + (7.5 if len(behind) else 4.5), 1.9 + 0.3 * len(table))
-        grid = panels(1 + bool(len(behind)), "Accuracy on the same folds", size, sharey=True)
+        grid = panels(1 + bool(len(behind)), fill(f"Accuracy {question}", 60), size, sharey=True)
         draw_intervals(grid[0], table, "model", "accuracy")
         if len(behind):
             gains = table[["model"]].join(behind.astype(float), on="model")

@@ -1,0 +1,87 @@
+"""Which pages are near-duplicates of each other, found in time close to linear.
+
+Two pages are near-duplicates if they share four fifths of their words and word pairs. Each counts
+by how rare it is in the corpus, so that a template alone does not make two pages alike.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from webkb_lab.memory_cache import Memo, digest
+from webkb_lab.text.markup_signals import main_content
+from webkb_lab.text.pages import each_text
+from webkb_lab.text.words import split_tokens
+
+LEAST_SHARED = 0.8
+# A pair that shares just enough meets in some band 9,997 times in 10,000.
+_BANDS, _DRAWS_A_BAND = 8, 2
+_NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
+_FOUND: Memo[np.ndarray] = Memo(len, capacity=1_000_000)
+
+
+def first_copies(pages: pd.DataFrame) -> np.ndarray:
+    """For each page, the position of the first one in its chain of near-duplicates."""
+    key = digest(*map(digest, each_text(pages, "html")))
+    return _FOUND.get(key, lambda: first_alike(phrases_of(pages)))
+
+
+def phrases_of(pages: pd.DataFrame) -> list[np.ndarray]:
+    """Each page's distinct words and word pairs, as hashes. All numbers are one word."""
+    phrases = []
+    for html in each_text(pages, "html"):
+        # Pages without text, such as framesets, can differ in nothing but their source.
+        tokens = split_tokens(_NUMBER.sub("0", main_content(html).text or html)) or [""]
+        words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint64)
+        phrases.append(pd.unique(np.append(words, words[:-1] << 32 | words[1:])))
+    return phrases
+
+
+def first_alike(phrases: Sequence[np.ndarray]) -> np.ndarray:
+    columns = pd.factorize(np.concatenate(phrases))[0]
+    starts = np.cumsum([0, *map(len, phrases)])
+    rarity = np.log((1 + len(phrases)) / np.bincount(columns)).astype(np.float32)
+    rows = sparse.csr_matrix((rarity[columns], columns, starts))
+    sizes, firsts = np.ravel(rows.sum(axis=1)), np.arange(len(phrases))
+    for earlier in _candidates(rows, rarity):
+        later = np.flatnonzero(firsts != firsts[earlier])
+        shared = np.ravel(rows[later].minimum(rows[earlier[later]]).sum(axis=1))
+        alike = later[shared >= LEAST_SHARED * (sizes[later] + sizes[earlier[later]] - shared)]
+        partners = np.arange(len(phrases))
+        partners[alike] = earlier[alike]
+        firsts = first_joined(firsts, partners)
+    return firsts
+
+
+def first_joined(*partners: np.ndarray) -> np.ndarray:
+    """Each array ties every row to another. This gives the first row that each is chained to."""
+    count = len(partners[0])
+    ends = np.tile(np.arange(count), len(partners)), np.concatenate(partners)
+    ties = sparse.coo_matrix((np.ones(len(ends[0])), ends), (count, count))
+    return first_equal(connected_components(ties, directed=False)[1])
+
+
+def first_equal(values: np.ndarray) -> np.ndarray:
+    """The position at which each value first occurs."""
+    codes = pd.factorize(values)[0]
+    return np.unique(codes, return_index=True)[1][codes]
+
+
+def _candidates(rows: sparse.csr_matrix, rarity: np.ndarray) -> Iterator[np.ndarray]:
+    """MinHash (Broder, 1997): in each band, the first page that drew the same phrases.
+
+    A page draws the phrase that wins a race in which the rare ones are quicker.
+    """
+    random = np.random.RandomState(0)
+    for _ in range(_BANDS):
+        keys = np.zeros(rows.shape[0], np.uint64)
+        for _ in range(_DRAWS_A_BAND):
+            times = (random.exponential(size=len(rarity)) / rarity).astype(np.float32)
+            winners = np.minimum.reduceat(times[rows.indices], rows.indptr[:-1])
+            keys = keys << 32 | winners.view(np.uint32)
+        yield first_equal(keys)

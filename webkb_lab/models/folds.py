@@ -1,0 +1,86 @@
+"""Folds that keep related pages together: near-duplicates, and the pages of a site."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from webkb_lab.corpus.duplicates import first_copies, first_equal, first_joined
+from webkb_lab.corpus.select import sites_of
+
+Fold = tuple[np.ndarray, np.ndarray]
+FOLDS = 5
+# A few strays on other hosts do not make a second site to learn from.
+_MOST_ON_ONE_SITE = 0.9
+
+
+class Kinship(NamedTuple):
+    """Each page's label, its site or "", and the position of its first near-duplicate."""
+
+    labels: np.ndarray
+    sites: np.ndarray
+    copies: np.ndarray
+
+    @classmethod
+    def of(cls, pages: pd.DataFrame) -> "Kinship":
+        return cls(pages["label"].to_numpy(object), sites_of(pages), first_copies(pages))
+
+    @property
+    def has_sites(self) -> bool:
+        """Whether most pages have a site, and most classes come from several."""
+        return are_known(self.sites) and 2 * len(self.one_site_classes) < len(set(self.labels))
+
+    @property
+    def one_site_classes(self) -> list[str]:
+        pages = pd.DataFrame({"label": self.labels, "site": self.sites, "copy": self.copies})
+        distinct = pages[pages["site"] != ""].drop_duplicates(["label", "copy"])
+        shares = distinct.groupby("label")["site"].value_counts(normalize=True)
+        several = shares.groupby("label").max().loc[lambda most: most <= _MOST_ON_ONE_SITE]
+        return sorted(set(self.labels) - set(several.index))
+
+    def separable(self) -> "Kinship":
+        """Where a class is only ever one page many times, copies are all there is to learn from."""
+        is_varied = pd.Series(self.copies).groupby(self.labels).nunique() > 1
+        return self if is_varied.sum() > 1 else self._replace(copies=np.arange(len(self.copies)))
+
+    def units(self, by_site: bool) -> np.ndarray:
+        """Pages with one number share a fold. Sites that have a page in common count as one."""
+        if not by_site:
+            return self.copies
+        sites = np.where(self.sites == "", self.copies, first_equal(self.sites))
+        joined = first_joined(sites, self.copies)
+        # Stock pages, such as "not found", can chain more sites than a fold holds.
+        return np.where(np.bincount(joined)[joined] > len(joined) / FOLDS, sites, joined)
+
+    def folds(self, by_site: bool, count: int, random: np.random.RandomState) -> list[Fold]:
+        """Fewer than `count` if there are fewer units."""
+        places = dealt(self.units(by_site), self.labels, count, random)
+        return [self.fold(places == place) for place in np.unique(places)]
+
+    def fold(self, is_test: np.ndarray) -> Fold:
+        """No copy of a test page trains."""
+        return np.flatnonzero(~np.isin(self.copies, self.copies[is_test])), np.flatnonzero(is_test)
+
+
+def are_known(sites: np.ndarray) -> bool:
+    return bool(np.mean(sites != "") > 0.5)
+
+
+def dealt(
+    units: np.ndarray, labels: np.ndarray, count: int, random: np.random.RandomState
+) -> np.ndarray:
+    """Each page's fold. A unit goes to the one that has least of its classes so far.
+
+    NumPy never changes the numbers of a `RandomState`, so the seed alone decides.
+    """
+    units, targets = pd.factorize(units)[0], pd.factorize(labels)[0]
+    pages = np.zeros((units.max() + 1, targets.max() + 1))
+    np.add.at(pages, (units, targets), 1)
+    sizes, totals = pages.sum(axis=1), pages.sum(axis=0)
+    held, places = np.zeros((count, len(totals))), np.empty(len(pages), int)
+    # The large ones go roughly first, so that the small ones can even the folds out.
+    for unit in np.argsort(-sizes * random.uniform(size=len(sizes)), kind="stable"):
+        crowding = (held * pages[unit] / totals**2).sum(axis=1)
+        places[unit] = np.lexsort([held.sum(axis=1), crowding])[0]
+        held[places[unit]] += pages[unit]
+    return places[units]
