@@ -53,7 +53,7 @@ def test_a_command_never_replaces_what_it_reads(folder, cli, command):
     before = contents(folder)
     ran = cli(*command.split())
     assert (ran.status, ran.out) == (2, "") and ran.err.count("\n") == 1
-    assert "would replace an input" in ran.err and contents(folder) == before
+    assert "would replace a" in ran.err and contents(folder) == before
 
 
 def test_an_earlier_output_among_the_pages_may_be_replaced(folder, cli):

@@ -11,8 +11,9 @@ from pathlib import Path
 from signal import SIGTERM
 from threading import current_thread, main_thread
 
-from webkb_lab import inputs
+from webkb_lab import inputs, outputs
 from webkb_lab.errors import InputError
+from webkb_lab.outputs import Kind
 
 PathLike = str | os.PathLike[str]
 # How a run of `sweep` or `reproduce` learns where its notebook lies.
@@ -20,14 +21,18 @@ NOTEBOOK_FOLDERS = "WEBKB_LAB_NOTEBOOK_FOLDERS"
 
 
 @contextmanager
-def atomic_path(target: PathLike, updating: bool = False) -> Iterator[Path]:
+def atomic_path(
+    target: PathLike, updating: bool = False, kind: Kind | None = None
+) -> Iterator[Path]:
     """A scratch path that replaces `target` only if the block ends without an error.
 
-    It never replaces a file that was read as an input, unless it is `updating` that file.
+    Unless it is `updating` the file, it never replaces an input, a person's labels, or a file of
+    another `kind` than the one given.
     """
+    _check_replaceable(target)
     if not updating:
         inputs.claim_output(target)
-    _check_replaceable(target)
+        outputs.check_kind(target, kind)
     target = Path(target).expanduser().resolve()
     scratch = target.with_name(_scratch_name())
     try:
@@ -46,6 +51,7 @@ def atomic_path(target: PathLike, updating: bool = False) -> Iterator[Path]:
         raise InputError(f"cannot write {target}: {error.strerror or error}") from error
     if not updating:
         inputs.note_written(target)
+        outputs.note_written(target)
 
 
 @contextmanager
@@ -95,29 +101,35 @@ def _tidy_when_terminated() -> Iterator[None]:
             signal.raise_signal(SIGTERM)
 
 
-def write_text(target: PathLike, text: str, updating: bool = False) -> None:
-    write_together({Path(target): text}, updating)
+def write_text(
+    target: PathLike, text: str, updating: bool = False, kind: Kind | None = None
+) -> None:
+    with atomic_path(target, updating, kind) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def write_together(texts: Mapping[Path, str], updating: bool = False) -> None:
+def write_together(texts: Mapping[Path, str]) -> None:
     """Write several files, replacing none until all are complete."""
     with ExitStack() as stack:
         for target, text in texts.items():
-            scratch = stack.enter_context(atomic_path(target, updating))
+            scratch = stack.enter_context(atomic_path(target))
             scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def check_output(target: PathLike, *named_inputs: PathLike | None) -> None:
-    """Refuse, before the work, a target that cannot be written or would replace an input.
+def check_output(
+    target: PathLike, *named_inputs: PathLike | None, kind: Kind | None = None
+) -> None:
+    """Refuse, before the work, a target that `atomic_path` would refuse after it.
 
     The files inside a named input need no naming: each is noted when it is read.
     """
     inputs.claim_output(target, *filter(None, named_inputs))
-    check_writable(target)
+    check_writable(target, kind)
 
 
-def check_writable(target: PathLike) -> None:
+def check_writable(target: PathLike, kind: Kind | None = None) -> None:
     _check_replaceable(target)
+    outputs.check_kind(target, kind)
     try:
         above = Path(target).expanduser().resolve().parents
         _try_writing(next(folder for folder in above if folder.exists()))

@@ -6,6 +6,7 @@ import re
 import pandas as pd
 
 from webkb_lab.files import PathLike, check_extension, write_text
+from webkb_lab.outputs import kind_with
 from webkb_lab.workbooks import save_workbook
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -34,6 +35,12 @@ def csv_text(table: pd.DataFrame) -> str:
     return '"'.join(pieces)
 
 
+def csv_for_people(table: pd.DataFrame) -> str:
+    """Excel reads a file as UTF-8 only after a byte order mark. Plain ASCII needs none."""
+    text = csv_text(table)
+    return text if text.isascii() else f"\ufeff{text}"
+
+
 def json_lines(table: pd.DataFrame) -> str:
     return "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in records_of(table))
 
@@ -50,12 +57,13 @@ def records_of(table: pd.DataFrame) -> list[dict[str, object]]:
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-_TEXTS = {".csv": csv_text, ".json": json_text, ".jsonl": json_lines}
+_TEXTS = {".csv": csv_for_people, ".json": json_text, ".jsonl": json_lines}
 TABLE_FORMATS = (".xlsx", *_TEXTS)
 
 
 def save_table(table: pd.DataFrame, path: PathLike) -> None:
     """Write a workbook, CSV, JSON or JSON Lines, as the extension says."""
+    kind = kind_with(table.columns)
     if (extension := check_extension(path, TABLE_FORMATS)) == ".xlsx":
-        return save_workbook({"pages": table}, path)
-    write_text(path, _TEXTS[extension](table))
+        return save_workbook({"pages": table}, path, kind)
+    write_text(path, _TEXTS[extension](table), kind=kind)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from webkb_lab.errors import InputError, counted, warn
 from webkb_lab.files import PathLike, atomic_path
+from webkb_lab.outputs import Kind
 
 MAX_CELL_LENGTH, MAX_ROWS, MAX_COLUMNS = 32_767, 1_048_576, 16_384
 CUT_MARK = " […cut]"
@@ -16,7 +17,9 @@ _LARGEST_EXACT = 10**15
 _WIDEST_COLUMN = 60
 
 
-def save_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
+def save_workbook(
+    tables: Mapping[str, pd.DataFrame], path: PathLike, kind: Kind | None = None
+) -> None:
     """One sheet for each table, by its name."""
     from xlsxwriter import Workbook
 
@@ -46,7 +49,7 @@ def save_workbook(tables: Mapping[str, pd.DataFrame], path: PathLike) -> None:
                         sheet.write_string(row, column, text)
                 widest = max(len(str(value)) for value in cells[:100])
                 sheet.set_column(column, column, min(widest + 2, _WIDEST_COLUMN))
-    with atomic_path(path) as scratch:
+    with atomic_path(path, kind=kind) as scratch:
         scratch.write_bytes(content.getvalue())
     if cut:
         warn(

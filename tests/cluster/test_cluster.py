@@ -237,4 +237,4 @@ def test_workers_name_a_partial_page_and_spare_an_input(dask, write, cli):
         in cli("extract", folder, "--scheduler", dask.address).err
     )
     ran = cli("extract", folder, "--scheduler", dask.address, "-o", folder / "labels.csv")
-    assert "would replace an input" in ran.err
+    assert "would replace a person's labels" in ran.err

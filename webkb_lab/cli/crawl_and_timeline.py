@@ -10,6 +10,7 @@ from webkb_lab.cli.options import CORPUS_HELP, Language, given, with_flags
 from webkb_lab.cli.output import print_line, print_notes, write_table
 from webkb_lab.errors import counted
 from webkb_lab.files import check_extension, check_output
+from webkb_lab.outputs import Kind
 
 Keyword = Annotated[str | None, Option(help="A word or a phrase, in any case.")]
 
@@ -83,7 +84,7 @@ def timeline(
 
     if output:
         check_extension(output, TIMELINE_FORMATS)
-        check_output(output, *map(path_of, pages))
+        check_output(output, *map(path_of, pages), kind=Kind.TIMELINE)
     sources = list(map(named_source, pages))
     found = lab.timeline(
         sources if sources[1:] else sources[0], keyword, periods, prose=prose, details=details,

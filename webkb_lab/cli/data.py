@@ -20,6 +20,7 @@ from webkb_lab.cli.options import (
 from webkb_lab.cli.output import print_line
 from webkb_lab.errors import InputError
 from webkb_lab.files import check_extension, check_output
+from webkb_lab.outputs import Kind
 
 
 @with_recipe_flags
@@ -44,7 +45,7 @@ def dataset(
     check_data_set_path(output)
     pair = (output.with_stem(f"{output.stem}-train"), output.with_stem(f"{output.stem}-test"))
     for path in pair if split is not None or test else [output]:
-        check_output(path, corpus, labels, test)
+        check_output(path, corpus, labels, test, kind=Kind.DATA_SET)
     if split is not None and test:
         raise InputError("--split and --test both choose the test pages; give one")
     pages = chosen_pages(corpus, labels, classes, per_class, seed)
@@ -84,11 +85,12 @@ def extract(
 
     if output:
         check_extension(output, EXTRACT_FORMATS)
+    # Workers write Parquet as a folder, which has a check of its own.
+    if output and not (scheduler and output.is_dir() and output.suffix.lower() == ".parquet"):
+        check_output(output, corpus, labels, kind=Kind.FIELDS)
     if scheduler is not None:
         _extract_on(scheduler, corpus, output, labels, main)
         return
-    if output:
-        check_output(output, corpus, labels)
     pages = lab.load(corpus, labels=labels, allow_empty=main)
     if output:
         save_extracted(pages, output, main)
@@ -114,8 +116,6 @@ def _extract_on(
             count = extract(workers, corpus, output, labels, main)
         print_line(str(output), f"{count:,} pages")
         return
-    if output:
-        check_output(output, corpus, labels)
     with lab.Cluster(scheduler) as cluster, scratch_folder(output or "fields") as folder:
         cluster.extract(corpus, folder / "pages.parquet", labels=labels, main=main)
         tables = stored_fields(folder / "pages.parquet", main)

@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from webkb_lab.files import check_extension, check_output
+from webkb_lab.outputs import Kind
 
 
-def check_table_output(output: Path | None, *inputs: Path | str | None) -> None:
+def check_table_output(
+    output: Path | None, *inputs: Path | str | None, kind: Kind | None = None
+) -> None:
     """Refuse an output that cannot be written, before the work."""
     from webkb_lab.tables import TABLE_FORMATS
 
     if output:
         check_extension(output, TABLE_FORMATS)
-        check_output(output, *inputs)
+        check_output(output, *inputs, kind=kind)
 
 
 def write_table(table: Any, output: Path | None) -> None:

@@ -10,6 +10,7 @@ from webkb_lab.cli.options import Language, given, with_flags
 from webkb_lab.cli.output import print_line, print_notes
 from webkb_lab.errors import InputError
 from webkb_lab.files import check_extension, check_output, write_text
+from webkb_lab.outputs import Kind
 
 
 def _settings(
@@ -57,19 +58,20 @@ def records(
 ) -> None:
     """Turn the lists of a page into tables, the main list first."""
     from webkb_lab.corpus.load import path_of
-    from webkb_lab.export.records import RECORD_FORMATS, records_csv, records_html
+    from webkb_lab.export.records import RECORD_FORMATS, records_html
     from webkb_lab.mining.records.depta import Depta
     from webkb_lab.mining.records.find import by_recipe, list_pages, named_source, warn_of
     from webkb_lab.mining.records.tidy.recipe import load_recipe
+    from webkb_lab.tables import csv_text
 
     extension = check_extension(output, RECORD_FORMATS) if output else ".csv"
     if save_recipe:
         check_extension(save_recipe, [".json"])
-        check_output(save_recipe, *map(path_of, pages))
+        check_output(save_recipe, *map(path_of, pages), kind=Kind.RECIPE)
         if output and output.resolve() == save_recipe.resolve():
             raise InputError("-o and --save-recipe name the same file; give two names")
     if output:
-        check_output(output, recipe, *map(path_of, pages))
+        check_output(output, recipe, *map(path_of, pages), kind=Kind.TABLE)
     if recipe and table:
         raise InputError("a recipe says which list to take; leave out --table")
     saved = load_recipe(recipe) if recipe else None
@@ -84,9 +86,10 @@ def records(
     if save_recipe:
         lab.save_recipe(tables[0], save_recipe)
     if not output:
-        print(records_csv(tables), end="")
+        print(csv_text(tables[0]) if tables else "", end="")
     elif extension == ".html":
-        write_text(output, records_html(tables, [depta.table(region) for region in regions]))
+        html = records_html(tables, [depta.table(region) for region in regions])
+        write_text(output, html, kind=Kind.TABLE)
     else:
         lab.save_records(tables, output)
 

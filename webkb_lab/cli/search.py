@@ -9,6 +9,7 @@ import webkb_lab as lab
 from webkb_lab.cli.options import Corpus, Labels, TableOutput
 from webkb_lab.cli.output import check_table_output, print_line, write_table
 from webkb_lab.files import check_extension, check_output
+from webkb_lab.outputs import Kind
 
 
 def search(
@@ -21,7 +22,7 @@ def search(
     output: TableOutput = None,
 ) -> None:
     """Rank the pages that have any of a query's words, as CSV."""
-    check_table_output(output, corpus, ranker, labels)
+    check_table_output(output, corpus, ranker, labels, kind=Kind.MATCHES)
     pages = lab.load(corpus, labels=labels, links=False) if labels else corpus
     found = lab.search(pages, query, category, ranker=ranker, top=top)
     if found.empty:
@@ -37,7 +38,7 @@ def ranker(
 ) -> None:
     """Learn the weights that search uses from your own judgments."""
     check_extension(output, [".json"])
-    check_output(output, corpus, qrels, queries)
+    check_output(output, corpus, qrels, queries, kind=Kind.RANKER)
     judgments = lab.read_judgments(qrels, queries)
     learned = lab.SearchIndex(corpus).learn(judgments)
     learned.save(output)

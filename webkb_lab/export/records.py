@@ -9,13 +9,14 @@ import pandas as pd
 from webkb_lab.export.templating import TEMPLATES
 from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.mining.notes import notes_json, notes_table
-from webkb_lab.tables import csv_text
+from webkb_lab.outputs import Kind
+from webkb_lab.tables import csv_for_people
 from webkb_lab.workbooks import save_workbook
 
 
 def records_csv(tables: Sequence[pd.DataFrame]) -> str:
     """A CSV file has room for one table: the first."""
-    return csv_text(tables[0]) if tables else ""
+    return csv_for_people(tables[0]) if tables else ""
 
 
 def records_json(tables: Sequence[pd.DataFrame]) -> str:
@@ -59,5 +60,5 @@ def save_records(tables: Sequence[pd.DataFrame] | pd.DataFrame, path: PathLike) 
     """Write what `find_records` gave as HTML, JSON or a workbook, or its first table as CSV."""
     tables = [tables] if isinstance(tables, pd.DataFrame) else tables
     if (extension := check_extension(path, RECORD_FORMATS)) == ".xlsx":
-        return save_workbook(_sheets(tables), path)
-    write_text(path, _TEXTS[extension](tables))
+        return save_workbook(_sheets(tables), path, Kind.TABLE)
+    write_text(path, _TEXTS[extension](tables), kind=Kind.TABLE)

@@ -11,8 +11,9 @@ from webkb_lab.files import PathLike, check_extension, write_text
 from webkb_lab.mining.notes import notes_json, notes_table
 from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.result import Timeline, year_name
+from webkb_lab.outputs import Kind
 from webkb_lab.plots.style import PERIOD_COLOURS
-from webkb_lab.tables import csv_text, json_of
+from webkb_lab.tables import csv_for_people, json_of
 from webkb_lab.urls import is_network_url
 from webkb_lab.workbooks import save_workbook
 
@@ -64,7 +65,7 @@ def timeline_json(timeline: Timeline) -> str:
 _TEXTS = {
     ".html": timeline_html,
     ".json": timeline_json,
-    ".csv": lambda timeline: csv_text(timeline.events),
+    ".csv": lambda timeline: csv_for_people(timeline.events),
 }
 TIMELINE_FORMATS = (".xlsx", *_TEXTS)
 
@@ -73,7 +74,6 @@ def save_timeline(timeline: Timeline, path: PathLike) -> None:
     """Write HTML, JSON, CSV or a workbook, as the extension says."""
     if (extension := check_extension(path, TIMELINE_FORMATS)) == ".xlsx":
         events, notes = replace(timeline, details=True).events, timeline.notes
-        return save_workbook(
-            {"events": events} | ({"notes": notes_table(notes)} if notes else {}), path
-        )
-    write_text(path, _TEXTS[extension](timeline))
+        sheets = {"events": events} | ({"notes": notes_table(notes)} if notes else {})
+        return save_workbook(sheets, path, Kind.TIMELINE)
+    write_text(path, _TEXTS[extension](timeline), kind=Kind.TIMELINE)

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from webkb_lab.errors import listing, warn
 from webkb_lab.files import PathLike, atomic_path, check_extension
+from webkb_lab.outputs import Kind
 from webkb_lab.tables import NUMBER, spreadsheet_text
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def save_together(data_sets: dict[Path, "DataSet"]) -> None:
         for path, data in data_sets.items():
             check_data_set_path(path)
             lines = _arff_lines(data) if path.suffix.lower() == ".arff" else _csv_lines(data)
-            scratch = stack.enter_context(atomic_path(path))
+            scratch = stack.enter_context(atomic_path(path, kind=Kind.DATA_SET))
             with scratch.open("w", encoding="utf-8", newline="") as file:
                 file.writelines(f"{line}\n" for line in lines)
 

@@ -12,6 +12,7 @@ from webkb_lab.files import PathLike, check_extension, check_output
 from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
 from webkb_lab.models.trained import train
+from webkb_lab.outputs import Kind
 from webkb_lab.tables import TABLE_FORMATS, save_table
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
@@ -76,7 +77,7 @@ class Labelling:
 
     def save_spreadsheet(self, path: PathLike, source: PathLike | None = None) -> pd.DataFrame:
         check_extension(path, TABLE_FORMATS)
-        check_output(path, self.manifest, source)
+        check_output(path, self.manifest, source, kind=Kind.PREDICTIONS)
         save_table(table := self.spreadsheet(), path)
         return table
 

@@ -11,6 +11,7 @@ from scipy.special import expit, log_expit
 from webkb_lab.errors import InputError, check_choice
 from webkb_lab.files import PathLike, write_text
 from webkb_lab.inputs import note_read
+from webkb_lab.outputs import Kind, kind_of
 from webkb_lab.text.decoding import read_text
 from webkb_lab.text.fields import FIELDS
 
@@ -42,7 +43,8 @@ class Ranker:
 
     def save(self, path: PathLike) -> None:
         stored = {"format": FORMAT, "version": FORMAT_VERSION, "weights": dict(self.weights)}
-        write_text(path, json.dumps(stored, indent=2) + "\n", updating=True)
+        text = json.dumps(stored, indent=2) + "\n"
+        write_text(path, text, updating=kind_of(path) == Kind.RANKER, kind=Kind.RANKER)
 
 
 def load_ranker(path: PathLike) -> Ranker:

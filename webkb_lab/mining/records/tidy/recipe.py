@@ -15,6 +15,7 @@ from webkb_lab.mining.records.tidy.declared import DECLARED
 from webkb_lab.mining.records.tidy.reading import TYPES, Style, Wanted
 from webkb_lab.mining.records.tidy.selectors import SELECTOR, Parents, matches, selector_of
 from webkb_lab.mining.records.tidy.sources import HEADER, HEADING, RECORD
+from webkb_lab.outputs import Kind, kind_of
 from webkb_lab.tables import json_of
 from webkb_lab.text.decoding import read_text
 
@@ -70,7 +71,8 @@ def save_recipe(table: pd.DataFrame, path: PathLike) -> None:
     ]
     style = {"decimal": recipe.style.point, "date order": _ORDERS[recipe.style.order]}
     stored = {"format": FORMAT, "version": FORMAT_VERSION, "list": recipe.selectors}
-    write_text(path, json_of(stored | style | {"columns": columns}), updating=True)
+    text = json_of(stored | style | {"columns": columns})
+    write_text(path, text, updating=kind_of(path) == Kind.RECIPE, kind=Kind.RECIPE)
 
 
 def load_recipe(path: PathLike) -> Recipe:
