@@ -40,12 +40,12 @@ import webkb_lab as lab
     ],
 )
 def test_a_mistake_gets_one_line_and_replaces_nothing(cli, write, monkeypatch, arguments, cause):
-    folder = write({"a.arff": "earlier"})
+    folder = write({"a.arff": "@relation pages\n"})
     monkeypatch.chdir(folder)
     result = cli(*arguments.split())
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
-    assert [path.read_text(encoding="utf-8") for path in folder.iterdir()] == ["earlier"]
+    assert [path.read_text(encoding="utf-8") for path in folder.iterdir()] == ["@relation pages\n"]
 
 
 def test_the_tools_options_are_flags(cli, write):

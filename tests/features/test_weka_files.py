@@ -122,7 +122,9 @@ def test_a_failed_write_leaves_both_files_of_a_pair_alone(tmp_path):
     broken = DataSet(good.matrix, good.terms, good.labels[:3], good.classes)
     paths = [tmp_path / "train.arff", tmp_path / "test.arff"]
     for path in paths:
-        path.write_text("earlier", encoding="utf-8")
+        path.write_text("@relation pages\n", encoding="utf-8")
     with pytest.raises(ValueError, match="zip"):
         save_together(dict(zip(paths, [good, broken], strict=True)))
-    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["earlier"] * 2
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == [
+        "@relation pages\n"
+    ] * 2
