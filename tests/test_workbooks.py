@@ -59,3 +59,9 @@ def test_each_command_writes_a_workbook(cli, write, tmp_path, command):
     printed = cli(command, *model, page, *details, "-o", tmp_path / "out.csv")
     expected, (headings, *rows) = pd.read_csv(tmp_path / "out.csv"), rows_of(tmp_path / "out.xlsx")
     assert (printed.status, headings, len(rows)) == (0, list(expected), len(expected))
+
+
+@pytest.mark.parametrize("text", ["<r>a</r>", "<r>a & <b</r>"])
+def test_text_that_looks_like_a_workbooks_own_markup_stays_text(tmp_path, text):
+    save_table(pd.DataFrame({"a": [text]}), tmp_path / "t.xlsx")
+    assert rows_of(tmp_path / "t.xlsx") == [["a"], [text]]

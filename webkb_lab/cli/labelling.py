@@ -46,7 +46,9 @@ def suggest(
     labels: Labels = None,
     output: Annotated[
         Path | None,
-        Option("-o", "--output", help="A .csv manifest. One that exists is read and added to."),
+        Option(
+            "-o", "--output", help="A .csv or .xlsx file. One that exists is read and added to."
+        ),
     ] = None,
     seed: Seed = 1,
 ) -> None:

@@ -13,12 +13,12 @@ import webkb_lab as lab
 from webkb_lab.errors import InputError
 
 Command = Callable[..., None]
-CORPUS_HELP = (
-    "sample, webkb, webkb-600, a folder, an archive, a WARC, a CSV manifest, a page or a URL."
-)
+CORPUS_HELP = "sample, webkb, webkb-600, a folder, an archive, a WARC, a manifest, a page or a URL."
 Corpus = Annotated[str, Argument(help=CORPUS_HELP, show_default=False)]
 Classes = Annotated[str | None, Option(metavar="A,B", help="Use only these classes.")]
-Labels = Annotated[Path | None, Option(help="A CSV manifest that labels the pages by file or URL.")]
+Labels = Annotated[
+    Path | None, Option(help="A .csv or .xlsx file that labels the pages by file or URL.")
+]
 Model = Annotated[
     str | None, Option(help="One that `webkb-lab models` lists, or module:name [default: best].")
 ]

@@ -4,12 +4,14 @@ import math
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from webkb_lab.cluster.exchange import KeyFilter
 from webkb_lab.cluster.linking import Linking, part_name
-from webkb_lab.cluster.reading import stage
+from webkb_lab.cluster.reading import Corpus, read_columns, stage
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.formats.parquet import INDEX_NAME, write_index
+from webkb_lab.corpus.label_names import with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
 from webkb_lab.errors import InputError
@@ -45,7 +47,9 @@ def extract(
         kept = [(p.path, r) for p, r in zip(corpus.parts, corpus.kept, strict=True) if r.any()]
         parts = [(number, *part) for number, part in enumerate(kept)]
         count = min(len(parts), max(2 * workers.count, math.ceil(len(parts) / _PARTS_A_BUCKET)))
-        job = Linking(folder, len(parts), count, corpus.unused_columns, corpus.invented, main)
+        decided = _names_and_labels(corpus, labeller, path_of(source))
+        unused = [*corpus.unused_columns, *(["topic", "drawn"] if labeller else [])]
+        job = Linking(folder, len(parts), count, unused, corpus.invented, main)
         known = KeyFilter.of(np.concatenate([part.keys for part in corpus.parts]))
         job.known_keys.write_bytes(known.flags)
 
@@ -53,10 +57,7 @@ def extract(
         buckets = [(bucket,) for bucket in range(count)]
         workers.map("grouping links", job.gather, buckets)
         workers.map("mapping sites", job.place, buckets)
-        shared = labeller and workers.share(labeller)
-        labelled = workers.map("writing", job.assemble, [(*part, shared) for part in parts])
-        if labeller:
-            labeller.check_used(sum(labelled))
+        workers.map("writing", job.assemble, [(*part, decided.loc[part[0]]) for part in parts])
 
         # A worker that died midway may have left a scratch file.
         for leftover in job.output.glob(".*"):
@@ -64,6 +65,24 @@ def extract(
         write_index(job.output, [part_name(number) for number in range(len(parts))])
         _replace(Path(target).expanduser().resolve(), job.output, folder / "replaced")
     return int(sum(rows.sum() for _, rows in kept))
+
+
+def _names_and_labels(
+    corpus: Corpus, labeller: Labeller | None, source: Path | None
+) -> pd.DataFrame:
+    """The columns that depend on all the pages, indexed by part and row."""
+    wanted = ["page", "label", *(["url", "folder", "fetched", "drawn"] if labeller else [])]
+    wanted = [name for name in wanted if name not in corpus.unused_columns]
+    tables = []
+    for part, rows, renamed in zip(corpus.parts, corpus.kept, corpus.renamed, strict=True):
+        if rows.any():
+            table = read_columns(part.path, wanted)
+            table.loc[list(renamed), "page"] = list(renamed.values())
+            tables.append(table[rows])
+    pages = pd.concat(tables, keys=range(len(tables)))
+    pages.attrs["source"] = source and str(source.absolute())
+    pages = with_usual_spellings(labeller.labelled(pages) if labeller else pages)
+    return pages.filter(["page", "label", "drawn"])
 
 
 def _replace(target: Path, fresh: Path, aside: Path) -> None:

@@ -16,7 +16,6 @@ import pyarrow as pa
 from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
 from webkb_lab.corpus.extract import own_fields
 from webkb_lab.corpus.formats.parquet import write_parquet
-from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
 from webkb_lab.corpus.site_places import places
 from webkb_lab.files import atomic_path
@@ -93,19 +92,19 @@ class Linking:
         place = places({key: degree for key, _, _, on_web, degree in pages if on_web and key})
         self._answer("place", bucket, pages, place, PLACE_COUNTS)
 
-    def assemble(self, part: int, path: Path, kept: np.ndarray, labeller: Labeller | None) -> int:
-        """Write one part of the output. Returns how many of its pages have a label."""
-        pages = pd.read_feather(path)[kept].drop(columns=self.unused_columns).reset_index(drop=True)
+    def assemble(self, part: int, path: Path, kept: np.ndarray, decided: pd.DataFrame) -> None:
+        """Write one part of the output, with the columns that were `decided` for the whole."""
+        pages = pd.read_feather(path)[kept].reset_index(drop=True)
+        pages = pages.drop(columns=self.unused_columns, errors="ignore")
         if not has_links(pages):
             for name in ("context", "place"):
                 answers = self._exchange(name).receive(part).sort_by("row").drop_columns("row")
                 pages = pages.assign(**dict(answers.to_pandas().items()))
-        pages = labeller.labelled(pages) if labeller else pages
+        pages = pages.assign(**dict(decided.reset_index(drop=True).items()))
         fields = pd.read_feather(self.folder / "fields" / f"{part}.arrow")
         pages = pages.assign(**dict(fields.items()))
         pages.attrs["invented"] = self.invented
         write_parquet(pages, self.output / part_name(part), is_part=True)
-        return int(pages["label"].count())
 
     def _exchange(self, name: str) -> Exchange:
         senders = self.parts if name in ("links", "pages") else self.buckets

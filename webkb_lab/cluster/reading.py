@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from webkb_lab.batches import batches
 from webkb_lab.cluster.exchange import key_hashes
@@ -26,19 +27,22 @@ from webkb_lab.corpus.load import Source, load, path_of
 from webkb_lab.corpus.sources import format_of
 from webkb_lab.corpus.table import (
     REPEATED_NAME,
+    Names,
     as_frame,
-    folder_facts,
+    column_facts,
     noting_partial,
     readable_rows,
     report_skipped,
     row_size,
     unused_columns,
+    version_of,
     warn_of_pages,
 )
 from webkb_lab.files import atomic_path
 from webkb_lab.inputs import note_read
 from webkb_lab.memory_cache import digest
 from webkb_lab.startup import collector_paused
+from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key
 
 BYTES_A_PART = 32_000_000
@@ -49,20 +53,22 @@ _Named = list[tuple[str, str]]
 
 
 class Staged(NamedTuple):
-    """A part on disk, and the little that the coordinator keeps of it: two hashes a page."""
+    """A part on disk, and the little that the coordinator keeps of it: a few hashes a page."""
 
     path: Path
     names: np.ndarray
     keys: np.ndarray
-    facts: tuple[bool, bool]
     has_html: bool
+    facts: set[str]
+    versions: list[bytes]
 
 
 class Corpus(NamedTuple):
-    """`kept` says which rows of each part are pages of the corpus."""
+    """`kept` says which rows of each part are pages, and `renamed` which of those get new names."""
 
     parts: list[Staged]
     kept: list[np.ndarray]
+    renamed: list[dict[int, str]]
     unused_columns: list[str]
     invented: bool
 
@@ -77,17 +83,12 @@ def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
     tasks = ((share, folder / str(number)) for number, share in enumerate(shares))
     results = workers.map("reading", _read, tasks)
     parts = [part for staged, *_ in results for part in staged]
-    kept = _first_of_each_name(parts)
     skipped = [page for _, unreadable, _ in results for page in unreadable]
-    for part, rows in zip(parts, kept, strict=True):
-        if not rows.all():
-            skipped += [
-                (n, REPEATED_NAME) for n in pd.read_feather(part.path, ["page"])["page"][~rows]
-            ]
+    kept, renamed = _named_once(parts, skipped)
     report_skipped(skipped, str(source), sum(map(np.sum, kept)), any(p.has_html for p in parts))
     warn_of_pages("partial", [page for *_, partial in results for page in partial])
-    facts = all(part.facts[0] for part in parts), any(part.facts[1] for part in parts)
-    return Corpus(parts, kept, unused_columns(*facts), False)
+    facts = {fact for part in parts for fact in part.facts}
+    return Corpus(parts, kept, renamed, unused_columns(facts), False)
 
 
 def _from_tables(source: Source, path: Path | None, folder: Path) -> Corpus:
@@ -101,7 +102,7 @@ def _from_tables(source: Source, path: Path | None, folder: Path) -> Corpus:
         tables = (pages[at : at + PAGES_A_PART] for at in range(0, len(pages), PAGES_A_PART))
         invented = bool(pages.attrs.get("invented"))
     parts = [_staged(table, folder / f"{n}.arrow") for n, table in enumerate(tables)]
-    return Corpus(parts, _first_of_each_name(parts), [], invented)
+    return Corpus(parts, *_named_once(parts, []), [], invented)
 
 
 def _portable(pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -130,7 +131,9 @@ def _read(pieces: list[Piece], stem: Path) -> tuple[list[Staged], _Named, _Named
     for number, batch in enumerate(batches(rows, PAGES_A_PART, row_size, BYTES_A_PART)):
         pages = as_frame(batch)
         part = _staged(pages, stem.with_name(f"{stem.name}-{number}.arrow"))
-        parts.append(part._replace(facts=folder_facts(pages)))
+        parts.append(
+            part._replace(facts=column_facts(pages), versions=list(map(version_of, batch)))
+        )
     return parts, skipped, partial
 
 
@@ -140,11 +143,33 @@ def _staged(pages: pd.DataFrame, path: Path) -> Staged:
         pages.to_feather(scratch, compression="lz4")
     names = np.array([digest(name) for name in pages["page"]], "S20")
     keys = key_hashes(map(page_key, addresses_of(pages)))
-    return Staged(path, names, keys, (False, False), bool((pages["html"] != "").any()))
+    return Staged(path, names, keys, bool((pages["html"] != "").any()), set(), [])
 
 
-def _first_of_each_name(parts: list[Staged]) -> list[np.ndarray]:
-    names = np.concatenate([np.empty(0, "S20"), *(part.names for part in parts)])
-    first = np.zeros(len(names), bool)
-    first[np.unique(names, return_index=True)[1]] = True
-    return np.split(first, np.cumsum([len(part.names) for part in parts]))[:-1]
+def _named_once(
+    parts: list[Staged], skipped: _Named
+) -> tuple[list[np.ndarray], list[dict[int, str]]]:
+    """As the serial reader names pages. Only the names that occur twice need a look."""
+    hashes = np.concatenate([np.empty(0, "S20"), *(part.names for part in parts)])
+    _, which, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+    repeats = np.split(counts[which] > 1, np.cumsum([len(part.names) for part in parts]))[:-1]
+    kept, renamed, names = [~rows for rows in repeats], [], Names()
+    for part, rows, is_kept in zip(parts, repeats, kept, strict=True):
+        changes = {}
+        if rows.any():
+            pages = read_columns(part.path, ["page", "fetched"])
+            own, times = text_column(pages, "page"), text_column(pages, "fetched")
+        for row in np.flatnonzero(rows).tolist():
+            name = names.claim(own[row], times[row], part.versions[row] if part.versions else b"")
+            if name is None:
+                skipped.append((own[row], REPEATED_NAME))
+            else:
+                is_kept[row], changes[row] = True, name
+        renamed.append(changes)
+    return kept, renamed
+
+
+def read_columns(path: Path, names: list[str]) -> pd.DataFrame:
+    """Those that a staged part has."""
+    with pa.ipc.open_file(path) as file:
+        return pd.read_feather(path, [name for name in names if name in file.schema.names])

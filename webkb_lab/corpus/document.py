@@ -32,7 +32,8 @@ _BINARY_SIGNATURES = (b"%PDF-", b"GIF8", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03\x
 class Document:
     """`headers` is None unless the HTTP headers are already apart from the content.
 
-    `topic` is the path of the folders that it lies in, of which `label` is the first.
+    `topic` is the path of the folders that it lies in, of which `label` is the first, unless
+    those are no classes.
     `partial` says why the content is not the whole page, and is empty if it is.
     """
 
@@ -43,6 +44,8 @@ class Document:
     headers: str | None = None
     topic: str | None = None
     partial: str = ""
+    fetched: str | None = None
+    drawn: str | None = None
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,10 @@ def to_row(document: Document) -> Row:
         url=url,
         site=host_of(url) if url else None,
         label=document.label,
-        topic=document.topic,
+        topic=document.topic if document.label else None,
+        folder=None if document.label else document.topic and document.topic.partition("/")[0],
+        fetched=document.fetched,
+        drawn=document.drawn,
         partial=document.partial,
     )
     row.utf8 = utf8

@@ -1,74 +1,162 @@
 """Labelling a corpus from a manifest that lies apart from it."""
 
+import os
+from collections import defaultdict
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pandas as pd
 
 from webkb_lab.corpus.formats.listed_pages import read_manifest
-from webkb_lab.corpus.formats.manifest import Listed, listed
+from webkb_lab.corpus.formats.manifest import Listed, agreed, listed
+from webkb_lab.corpus.formats.opening import clean_name
+from webkb_lab.corpus.formats.sheets import SHEETS
 from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import InputError, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key
 
 
-def rows_of_pages(rows: list[Listed], pages: pd.DataFrame) -> list[int | None]:
-    """Each page's place among the rows, by its name or else by its URL. A label beats a blank.
-
-    A row that names one of the pages is not also for the others that give the same URL.
-    """
-    keys = list(map(_keys, text_column(pages, "page"), text_column(pages, "url")))
-    exact = {name for name, *_ in keys}
-    # A manifest's reader tidies the names, so they are compared tidied, unless two then meet.
-    names = [name if tidy in exact else tidy for name, tidy, *_ in keys]
-    known, by_file, by_url = set(names), {}, {}
-    for number, row in sorted(enumerate(rows), key=lambda pair: bool(pair[1].label)):
-        if row.file and (name := str(PurePosixPath(row.file))) in known:
-            by_file[name] = number
-        elif row.url and page_key(row.url):
-            by_url[page_key(row.url)] = by_url[row.url] = number
-    return [
-        by_file.get(name, by_url.get(url, by_url.get(key)))
-        for name, (*_, url, key) in zip(names, keys, strict=True)
-    ]
+def root_of(pages: pd.DataFrame) -> Path | None:
+    """The folder or archive from which the pages' names start, if they came from a path."""
+    if not (source := pages.attrs.get("source")):
+        return None
+    return (Path(source).parent if source.lower().endswith(SHEETS) else Path(source)).resolve()
 
 
-# The Label tab reads its manifest anew for every page.
-@lru_cache(maxsize=100_000)
-def _keys(name: str, url: str) -> tuple[str, str, str, str]:
-    tidy = listed(in_a_cell(name), "", "").file or name
-    return str(PurePosixPath(name)), str(PurePosixPath(tidy)), url, page_key(url)
+def relative(path: Path | str, folder: Path) -> str:
+    try:
+        return clean_name(os.path.relpath(path, folder).replace(os.sep, "/"))
+    except ValueError:
+        # They are on two drives.
+        return Path(path).as_posix()
 
 
 def in_a_cell(name: str) -> str:
     return name.replace("\r", " ").replace("\n", " ")
 
 
-def warn_of_strays(rows: list[Listed], places: list[int | None], manifest: Path) -> None:
-    used = {rows[at] for at in places if at is not None}
+def rows_of_pages(rows: list[Listed], pages: pd.DataFrame, manifest: Path) -> list[Listed | None]:
+    """Each page's row, by its file or else by its URL.
+
+    A row that names one of the pages is not also for the others that give the same URL. One that
+    names a capture is for that alone, and any other for all the captures of its URL.
+    """
+    names, urls, times = (text_column(pages, name) for name in ("page", "url", "fetched"))
+    captures = {(_page_key(url), time) for url, time in zip(urls, times, strict=True) if time}
+    found: dict[object, list[Listed]] = defaultdict(list)
+    for row, page in zip(rows, _pages_named(rows, names, root_of(pages), manifest), strict=True):
+        if page is not None:
+            found[page].append(row)
+        elif row.url and (key := _page_key(row.url)):
+            time = row.fetched if (key, row.fetched) in captures else ""
+            found[row.url, time].append(row)
+            found[key, time, "alike"].append(row)
+
+    def row_of(name: str, url: str, time: str) -> Listed | None:
+        key = _page_key(url)
+        ways = (url, time), (key, time, "alike"), (url, ""), (key, "", "alike")
+        by_url = next((found[way] for way in ways if way in found), [])
+        own = [*found[name], *(row for row in by_url if not row.file)] if name in found else by_url
+        return agreed(own, manifest) if own else None
+
+    return list(map(row_of, names, urls, times))
+
+
+def _pages_named(
+    rows: list[Listed], names: list[str], root: Path | None, manifest: Path
+) -> list[str | None]:
+    """A `file` is relative to the manifest, or else to the corpus, or the corpus has moved."""
+    # A manifest's reader tidies the names, and Windows ignores their case.
+    known = {_tidy(name).casefold(): name for name in names}
+    known |= {_tidy(name): name for name in names} | {name: name for name in names}
+    folder = manifest.expanduser().parent.resolve()
+
+    def first_known(*files: str) -> str | None:
+        return next((known[n] for n in (*files, *map(str.casefold, files)) if n in known), None)
+
+    def direct(file: str) -> str | None:
+        paths = (folder / file, os.path.realpath(folder / file))
+        return first_known(*(relative(path, root) for path in paths if root), file)
+
+    pages = [direct(row.file) if row.file else None for row in rows]
+    # Of the rest, a file that is there and lies outside a folder of pages is none of them.
+    is_folder = root is not None and any(os.path.isfile(root / name) for name in names[:10])  # noqa: PTH113
+    moved: dict[str, dict[int, str]] = defaultdict(dict)
+    for at, row in enumerate(rows):
+        if row.file and pages[at] is None and not (is_folder and os.path.exists(folder / row.file)):  # noqa: PTH110
+            ends = (end for end, letter in enumerate(row.file) if letter == "/")
+            for end in ends:
+                if page := first_known(row.file[end + 1 :]):
+                    moved[row.file[:end]][at] = page
+                    break
+    stem = root.name.partition(".")[0] if root else None
+    is_plain = len(moved) == 1 and not any(pages)
+    for prefix, matches in moved.items():
+        if is_plain or prefix.rpartition("/")[2].partition(".")[0] == stem:
+            pages = [matches.get(at, page) for at, page in enumerate(pages)]
+    return pages
+
+
+# The Label tab reads its manifest anew for every page.
+_page_key = lru_cache(maxsize=100_000)(page_key)
+
+
+@lru_cache(maxsize=100_000)
+def _tidy(name: str) -> str:
+    return listed(in_a_cell(name), "", "").file or name
+
+
+def warn_of_strays(rows: list[Listed], found: list[Listed | None], manifest: Path) -> None:
+    used = set(found)
     if strays := [row.file or row.url for row in rows if row.label and row not in used]:
         warn(f"{manifest} has labels for pages that are not here: {listing(strays, 3)}")
+
+
+def with_rows(pages: pd.DataFrame, found: list[Listed | None], manifest: Path) -> pd.DataFrame:
+    """The pages with the `label` and `drawn` of their rows."""
+    labels = pd.Series([row and row.label for row in found], pages.index, TEXT_DTYPE)
+    drawn = pd.Series([row and row.drawn for row in found], pages.index, TEXT_DTYPE)
+    own = _own_labels(pages, set(labels.dropna().str.casefold()), manifest)
+    if "drawn" in pages:
+        drawn = drawn.fillna(pages["drawn"].where(own.notna()))
+    pages = pages.drop(columns=["topic", "drawn"], errors="ignore").assign(label=labels.fillna(own))
+    return pages.assign(drawn=drawn) if drawn.count() else pages
+
+
+def _own_labels(pages: pd.DataFrame, classes: set[str], manifest: Path) -> pd.Series:
+    """A manifest relabels a corpus that is labelled whole, and adds to one that it agrees with."""
+    own = pages["label"].astype(TEXT_DTYPE)
+    if "folder" in pages and not own.count():
+        return pages["folder"].where(pages["folder"].str.casefold().isin(classes))
+    if own.isna().any():
+        if not classes or not own.count() or own.str.casefold().isin(classes).any():
+            return own
+        names = listing(sorted(own.dropna().unique()))
+        warn(f"{manifest} uses none of the pages' own classes ({names}), so it replaces them")
+    return own.mask(own.notna())
 
 
 class Labeller:
     """The labels of a separate manifest."""
 
     def __init__(self, manifest: Path) -> None:
-        self._rows, self._name = read_manifest(manifest), manifest
+        self._name = manifest.expanduser()
+        self._rows = read_manifest(self._name)
 
-    def labelled(self, pages: pd.DataFrame) -> pd.DataFrame:
-        found = rows_of_pages(self._rows, pages)
-        labels = [None if at is None else self._rows[at].label for at in found]
-        return pages.drop(columns="topic", errors="ignore").assign(
-            label=pd.array(labels, TEXT_DTYPE)
-        )
+    def labelled(self, pages: pd.DataFrame, may_be_blank: bool = False) -> pd.DataFrame:
+        found = rows_of_pages(self._rows, pages, self._name)
+        if not may_be_blank:
+            self.check_used(sum(bool(row and row.label) for row in found))
+        warn_of_strays(self._rows, found, self._name)
+        return with_rows(pages, found, self._name)
 
     def check_used(self, labelled_pages: int) -> None:
-        if not labelled_pages:
+        if labelled_pages:
+            return
+        if example := next((row.file or row.url for row in self._rows if row.label), None):
             raise InputError(
-                f"{self._name} labels none of the pages; check its file, url and label columns"
+                f"{self._name} labels none of the pages, but others such as {example}; "
+                "give each page's URL, or its file relative to that manifest"
             )
-
-    def warn_of_strays(self, pages: pd.DataFrame) -> None:
-        warn_of_strays(self._rows, rows_of_pages(self._rows, pages), self._name)
+        raise InputError(f"{self._name} labels none of the pages; fill in its column `label`")

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
@@ -11,6 +10,7 @@ import pandas as pd
 
 from webkb_lab.corpus import named
 from webkb_lab.corpus.formats.listed_pages import fetched
+from webkb_lab.corpus.label_names import with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
 from webkb_lab.corpus.sources import table_at
@@ -49,8 +49,8 @@ def load(
     ----------
     source : "sample", "webkb", "webkb-600", a URL, a DataFrame, or a path
         The path may be a folder with a subfolder for each class, a tar or zip archive, a WARC
-        file, a CSV manifest, a text file of URLs, extracted Parquet, or one page.
-    labels : path of a CSV manifest that labels the source's pages by file or URL.
+        file, a manifest, a text file of URLs, extracted Parquet, or one page.
+    labels : path of a manifest (CSV or .xlsx) that labels the source's pages by file or URL.
     links : add the link columns, computed on the whole source. Models that take
         extraction options do not read them.
     hierarchy : label each page with its whole path in the topic tree, such as `a/b/c`.
@@ -59,8 +59,10 @@ def load(
     Returns
     -------
     Columns `page`, `html`, `headers`, `url`, `site` and `label`, and `university` for WebKB and
-    the sample. Nested folders add their path as `topic`. `attrs["skipped"]` lists each page that is
-    left out with the reason, and `attrs["partial"]` each one that is loaded but is not whole.
+    the sample. Nested folders add their path as `topic`, folders that are no classes their name as
+    `folder`, a WARC the time of each capture as `fetched`, and a manifest its `drawn`.
+    `attrs["skipped"]` lists each page that is left out with the reason, and `attrs["partial"]` each
+    one that is loaded but is not whole.
     """
     pages = _read(source, links)
     if not (allow_empty or pages["html"].ne("").any()):
@@ -72,17 +74,14 @@ def load(
         pages = with_links(pages)
     if isinstance(source, str) and source == "webkb-600":
         pages = named.thesis_selection(pages)
-    if labels is not None:
-        labeller = Labeller(Path(labels))
-        pages = labeller.labelled(pages)
-        labeller.check_used(pages["label"].count())
-        labeller.warn_of_strays(pages)
-    if hierarchy:
-        pages = with_topics(pages)
     if not isinstance(source, pd.DataFrame):
         pages.attrs["corpus"] = corpus_name(source)
-        warn_of_near_labels(pages)
-    return pages
+    if path := path_of(source):
+        pages.attrs["source"] = str(path.absolute())
+    if labels is not None:
+        pages = Labeller(Path(labels)).labelled(pages)
+    pages = with_usual_spellings(pages)
+    return with_usual_spellings(with_topics(pages)) if hierarchy else pages
 
 
 def load_in_place(source: Source, links: bool = True, allow_empty: bool = False) -> pd.DataFrame:
@@ -160,12 +159,3 @@ def _read(source: Source, links: bool) -> pd.DataFrame:
         return table_at(path, str(source))
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from error
-
-
-def warn_of_near_labels(pages: pd.DataFrame) -> None:
-    spellings = defaultdict(list)
-    for label in pages["label"].dropna().unique():
-        spellings[label.casefold()].append(repr(label))
-    for same in spellings.values():
-        if len(same) > 1:
-            warn(f"the labels {' and '.join(same)} differ only in case, and are separate classes")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from webkb_lab.corpus.formats.file_names import are_dates
+from webkb_lab.corpus.formats.sheets import SHEETS
 from webkb_lab.corpus.topics import lineage, nodes_of
 from webkb_lab.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.text.pages import text_column
@@ -16,6 +18,8 @@ def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFra
     if classes is None:
         return pages
     wanted = [classes] if isinstance(classes, str) else [str(name) for name in classes]
+    if "folder" in pages and not pages["label"].count():
+        pages = pages.assign(label=pages["folder"])
     known = nodes_of(pages["label"].dropna())
     if not known:
         raise InputError("the pages have no labels, so there are no classes to choose from")
@@ -46,6 +50,13 @@ def labelled(pages: pd.DataFrame, classes: Iterable[str] | None = None) -> pd.Da
     pages = of_classes(pages, classes)
     has_label = pages["label"].notna()
     names = pages["label"][has_label].unique()
+    if not len(names) and "folder" in pages:
+        folders, loose = sorted(pages["folder"].dropna().unique()), pages["folder"].isna().sum()
+        cause = "they are dates" if are_dates(folders) else f"{loose:,} pages lie loose beside them"
+        raise InputError(
+            f"no page has a label: the folders {listing(folders)} are not taken for classes, "
+            f"since {cause}; give --labels, or name the folders that are classes with --classes"
+        )
     if len(names) < 2:
         found = f"there is only one class, {names[0]!r}" if len(names) else "no page has a label"
         raise InputError(
@@ -57,6 +68,19 @@ def labelled(pages: pd.DataFrame, classes: Iterable[str] | None = None) -> pd.Da
             f"pages without a label are left out: {listing(pages['page'][~has_label].tolist(), 3)}"
         )
     return pages[has_label].reset_index(drop=True)
+
+
+def as_heap(pages: pd.DataFrame) -> pd.DataFrame:
+    """Pages that someone asks to label. If folders label them all, those are not the classes."""
+    labels, source = pages["label"], pages.attrs.get("source")
+    tops = pages["page"].str.partition("/")[0].str.casefold()
+    # A WARC's pages are named by their URLs, whichever folder it lies in.
+    by_folder = (tops == labels.str.casefold()) | tops.isin(["http:", "https:"])
+    if not source or source.lower().endswith(SHEETS) or not (labels.notna() & by_folder).all():
+        return pages
+    folders = listing(labels.unique().tolist())
+    warn(f"taking the pages for a heap: the folders {folders} do not count as their labels")
+    return pages.drop(columns="topic", errors="ignore").assign(label=labels.mask(by_folder))
 
 
 def draw(pages: pd.DataFrame, per_class: int, seed: int) -> pd.DataFrame:
@@ -74,4 +98,4 @@ def sites_of(pages: pd.DataFrame) -> np.ndarray:
 
 def without_labels(pages: pd.DataFrame) -> pd.DataFrame:
     """What a model may see of its pages."""
-    return pages.drop(columns=["label", "topic"], errors="ignore")
+    return pages.drop(columns=["label", "topic", "folder", "drawn"], errors="ignore")

@@ -1,18 +1,27 @@
 """The table of formats, by which `load` and the cluster read a path."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
 
+from webkb_lab.corpus.document import Document, Skipped
 from webkb_lab.corpus.formats.archives import is_tar, tar_pieces, zip_pieces
 from webkb_lab.corpus.formats.folder import folder_pieces
-from webkb_lab.corpus.formats.listed_pages import is_url_list, manifest_pieces, url_list_pieces
+from webkb_lab.corpus.formats.listed_pages import (
+    is_url_list,
+    manifest_pieces,
+    read_manifest,
+    url_list_pieces,
+)
 from webkb_lab.corpus.formats.parquet import is_parquet, read_parquet
 from webkb_lab.corpus.formats.pieces import Piece, documents_in, single_file
+from webkb_lab.corpus.formats.sheets import SHEETS
+from webkb_lab.corpus.labels import rows_of_pages
 from webkb_lab.corpus.table import from_frame, to_table
 from webkb_lab.errors import InputError
+from webkb_lab.tables import records_of
 
 
 class Format(NamedTuple):
@@ -34,8 +43,32 @@ def _parquet(path: Path) -> pd.DataFrame:
     return pages if is_extracted else from_frame(pages)
 
 
+def _manifest(path: Path) -> Iterator[Piece]:
+    """Rows with `inside` name pages of an archive, a WARC or Parquet, which is read for them."""
+    rows = read_manifest(path)
+    for inside in dict.fromkeys(row.inside for row in rows if row.inside):
+        source = path.parent / inside
+        if not source.exists() or named(*SHEETS)(source):
+            raise InputError(
+                f"{path.name} lists pages inside {inside}, which is no corpus; mend it"
+            )
+        pages = table_at(source, inside)
+        own = [row for row in rows if row.inside in (inside, None)]
+        found = rows_of_pages(own, pages, path)
+        for page, row in zip(records_of(pages), found, strict=True):
+            if row:
+                given: dict[str, Any] = {
+                    key: page.get(key) for key in ("page", "url", "headers", "fetched")
+                }
+                yield Document(content=str(page["html"]), label=row.label, drawn=row.drawn, **given)
+        used = set(found)
+        rows = [row for row in rows if row not in used]
+    yield from (Skipped(str(r.file or r.url), f"it is not in {r.inside}") for r in rows if r.inside)
+    yield from manifest_pieces([row for row in rows if not row.inside], path.parent)
+
+
 def _spreadsheet(path: Path) -> NoReturn:
-    raise InputError(f"{path} is a spreadsheet; save it as CSV with columns file, url, label")
+    raise InputError(f"{path} is a spreadsheet of another kind; save it as .xlsx or CSV")
 
 
 # The first that matches a path reads it.
@@ -44,8 +77,8 @@ FORMATS = {
     "folder": Format(Path.is_dir, folder_pieces),
     "zip": Format(named(".zip"), zip_pieces),
     "tar": Format(is_tar, tar_pieces),
-    "manifest": Format(named(".csv", ".tsv"), manifest_pieces),
-    "spreadsheet": Format(named(".xlsx", ".xls", ".ods", ".numbers"), _spreadsheet),
+    "manifest": Format(named(*SHEETS), _manifest),
+    "spreadsheet": Format(named(".ods", ".numbers"), _spreadsheet),
     "list of URLs": Format(is_url_list, url_list_pieces),
     "WARC or one page": Format(Path.exists, single_file),
 }

@@ -1,7 +1,7 @@
 """Documents, or a user's own DataFrame, to the corpus table."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +11,21 @@ from tqdm import tqdm
 from webkb_lab.batches import batches, in_steps
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row, utf8_of
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
-from webkb_lab.corpus.formats.manifest import listed, without_repeats
+from webkb_lab.corpus.formats.manifest import listed, rows_in, without_repeats
 from webkb_lab.corpus.formats.opening import (
     opener_in,
 )
 from webkb_lab.corpus.formats.pieces import documents_in
+from webkb_lab.corpus.formats.sheets import Sheet, cell_text
 from webkb_lab.dtypes import TEXT_DTYPE, long_texts
 from webkb_lab.errors import InputError, listing, warn
+from webkb_lab.memory_cache import digest
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
 REPEATED_NAME = "an earlier page has the same name"
+# These are kept only if some page has a value.
+_OPTIONAL = ["folder", "fetched", "drawn"]
 _MOST_WARNINGS = 20
 _ROWS_A_BATCH, _CHARACTERS_A_BATCH = 10_000, 4_000_000
 
@@ -39,18 +43,44 @@ def to_table(documents: Iterable[Found], source: str) -> pd.DataFrame:
     report_skipped(skipped, source, sum(map(len, parts)), bool(parts))
     warn_of_pages("partial", partial)
     pages = pd.concat(parts, ignore_index=True)
-    pages = pages.drop(columns=unused_columns(*folder_facts(pages)))
+    pages = pages.drop(columns=unused_columns(column_facts(pages)))
     pages.attrs |= {"skipped": skipped, "partial": partial}
     return pages
 
 
+class Names:
+    """Gives pages names of their own. A later capture of an address gets its time added."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._captures: set[tuple[str, str, bytes]] = set()
+
+    def claim(self, page: str, fetched: str | None, version: bytes) -> str | None:
+        """None for a repeat, such as a capture that adds nothing to another of the same day."""
+        day = (fetched or "")[: len("2024-01-31")]
+        if page in self._taken and (not day or (page, day, version) in self._captures):
+            return None
+        if day:
+            self._captures |= {(page, day, version), (page, day, b"")}
+        choices = chain(
+            [page, f"{page} ({fetched})"], (f"{page} ({fetched}, {n})" for n in count(2))
+        )
+        self._taken.add(name := next(name for name in choices if name not in self._taken))
+        return name
+
+
+def version_of(row: Row) -> bytes:
+    """What tells a whole capture from others. A partial one counts as the same as any."""
+    return digest(utf8_of(row)) if row["fetched"] and not row["partial"] else b""
+
+
 def _named_once(rows: Iterable[Row], skipped: list[tuple[str, str]]) -> Iterator[Row]:
-    names = set()
+    names = Names()
     for row in rows:
-        if row["page"] in names:
+        if (name := names.claim(str(row["page"]), row["fetched"], version_of(row))) is None:
             skipped.append((str(row["page"]), REPEATED_NAME))
         else:
-            names.add(row["page"])
+            row["page"] = name
             yield row
 
 
@@ -102,23 +132,26 @@ def warn_of_pages(kind: str, pages: list[tuple[str, str]]) -> None:
 
 
 def as_frame(rows: list[Row]) -> pd.DataFrame:
-    """With `topic` and `university`: only the whole corpus shows whether they mean anything."""
-    others = [name for name in [*COLUMNS, "topic"] if name != "html"]
+    """With every column that it may need: only the whole corpus shows which mean anything."""
+    others = [name for name in [*COLUMNS, "topic", *_OPTIONAL] if name != "html"]
     pages = pd.DataFrame(rows, columns=others, dtype=TEXT_DTYPE)
     pages.insert(COLUMNS.index("html"), "html", long_texts(list(map(utf8_of, rows))))
     folders = [f"/{row['page']}".split("/")[-2] for row in rows]
     return pages.assign(university=pd.array(folders, dtype=TEXT_DTYPE))
 
 
-def folder_facts(pages: pd.DataFrame) -> tuple[bool, bool]:
-    """Whether all pages lie in WebKB's university folders, and whether any lies in a subfolder."""
-    nested = pages["topic"].str.contains("/", regex=False, na=False)
-    return bool(pages["university"].isin(UNIVERSITIES).all()), bool(nested.any())
+def column_facts(pages: pd.DataFrame) -> set[str]:
+    """What some of the pages show, so that a corpus's facts are the union of its parts'."""
+    facts = {name: pages[name].count() for name in _OPTIONAL}
+    facts["topic"] = pages["topic"].str.contains("/", regex=False, na=False).any()
+    facts["other folders"] = not pages["university"].isin(UNIVERSITIES).all()
+    return {name for name, holds in facts.items() if holds}
 
 
-def unused_columns(in_universities: bool, nested: bool) -> list[str]:
+def unused_columns(facts: set[str]) -> list[str]:
     """WebKB's subfolders are universities, and anyone else's are topics."""
-    return ["topic"] if in_universities else ["university"] if nested else ["topic", "university"]
+    used = facts if "other folders" in facts else facts - {"topic"} | {"university"}
+    return [name for name in ("topic", "university", *_OPTIONAL) if name not in used]
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
@@ -129,15 +162,19 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         raise InputError(f"the table has two columns named {repeated!r}; keep one")
 
     def column(name: str) -> list[str]:
-        return [_cell_text(cell) for cell in frame[name]] if name in frame else [""] * len(frame)
+        return [
+            "" if pd.isna(cell) else cell_text(cell) for cell in frame.get(name, [""] * len(frame))
+        ]
 
-    rows = list(map(listed, column("file"), column("url"), column("label")))
     if "html" not in frame:
         if not {"file", "url"} & set(frame.columns):
             raise InputError("the table has no `html`, `file` or `url` column; add one")
-        rows = without_repeats([row for row in rows if row.file or row.url], "the table")
+        header = ["file", "url", "label", "drawn"]
+        sheet = Sheet([header, *map(list, zip(*map(column, header), strict=True))], title="table")
+        rows = without_repeats(rows_in(sheet, "the table").values(), "the table")
         return to_table(documents_in(listed_pieces(rows, opener_in(Path()), {})), "the table")
 
+    rows = list(map(listed, column("file"), column("url"), column("label")))
     choices = (column("page"), column("file"), column("url"), list(map(str, frame.index)))
     names = next(
         (names for names in choices if all(names) and len(set(names)) == len(frame)),
@@ -165,10 +202,3 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
 def _standard_name(name: Any) -> Any:
     tidy = str(name).strip().lower()
     return tidy if tidy in (*COLUMNS, "file") else name
-
-
-def _cell_text(cell: Any) -> str:
-    if pd.isna(cell):
-        return ""
-    # pandas turns a column of whole numbers into floats when one is missing.
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -34,7 +34,11 @@ def is_under(paths: pd.Series, node: str) -> pd.Series:
 def with_topics(pages: pd.DataFrame) -> pd.DataFrame:
     """The corpus with whole paths as its labels. A label that was changed since loading wins."""
     pairs = zip(text_column(pages, "label"), text_column(pages, "topic"), strict=True)
-    paths = [tidy_path(topic if topic.startswith(f"{label}/") else label) for label, topic in pairs]
+    parts = ((label, *topic.partition("/")) for label, topic in pairs)
+    paths = [
+        tidy_path(f"{label}/{below}" if top.casefold() == label.casefold() else label)
+        for label, top, _, below in parts
+    ]
     return pages.assign(label=pd.array([path or None for path in paths], dtype=TEXT_DTYPE))
 
 

@@ -1,18 +1,30 @@
 """Labelling in rounds, in a manifest that is filled in between them."""
 
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
-from webkb_lab.corpus.labels import Labeller, in_a_cell
-from webkb_lab.corpus.load import Source, load, warn_of_near_labels
-from webkb_lab.labelling.label_file import LabelFile, check_label_file
+from webkb_lab.corpus.labels import Labeller, root_of
+from webkb_lab.corpus.load import Source, load
+from webkb_lab.corpus.select import as_heap
+from webkb_lab.labelling.label_file import LabelFile, check_label_file, naming_cells
 from webkb_lab.labelling.suggestions import suggest
 from webkb_lab.text.fields import main_fields_of
 
+_DRAWN = {"drawn": "suggested"}
+
 
 def next_round(corpus: Source, labels: Path | None, n: int, seed: int) -> pd.DataFrame:
-    return _to_fill_in(_loaded(corpus, labels), n, seed, [])
+    """The rows of a manifest in the working folder."""
+    pages = load(corpus)
+    pages = Labeller(labels).labelled(pages, may_be_blank=True) if labels else as_heap(pages)
+    rows = [
+        naming_cells(pages.iloc[at], root_of(pages), Path()) | {"headline": text} | _DRAWN
+        for at, text in _to_fill_in(pages, n, seed, []).items()
+    ]
+    first = ["file", "url", "label", "headline"]
+    return pd.DataFrame(rows, columns=list(dict.fromkeys(chain(first, *rows))))
 
 
 def add_round(
@@ -24,31 +36,19 @@ def add_round(
     earlier round that was left blank is not asked for again.
     """
     check_label_file(output, corpus)
-    is_apart = labels is not None and labels.resolve() != output.resolve()
-    pages = _loaded(corpus, labels if is_apart else None)
-    file = LabelFile(output, pages)
-    if is_apart:
+    file = LabelFile(output, pages := load(corpus))
+    if labels is not None and labels.resolve() != output.resolve():
+        pages = Labeller(labels).labelled(pages, may_be_blank=True)
         file.start_anew(pages["label"])
-    pages["label"], rounds = file.column("label").fillna(pages["label"]), file.column("round")
-    rows = _to_fill_in(pages, n, seed, pages["page"][rounds.notna()].tolist())
-    number = str(rounds.nunique() + 1)
-    file.update({at: {"headline": text, "round": number} for at, text in rows["headline"].items()})
+    else:
+        pages = file.labelled() if labels or file.column("label").count() else as_heap(pages)
+    rounds = file.column("round")
+    asked = pages["page"][rounds.notna() | file.column("skipped").notna()].tolist()
+    rows, number = _to_fill_in(pages, n, seed, asked), str(rounds.nunique() + 1)
+    file.update({at: {"headline": text, "round": number} | _DRAWN for at, text in rows.items()})
     return len(rows), int(pages["label"].count())
 
 
-def _loaded(corpus: Source, labels: Path | None) -> pd.DataFrame:
-    """The manifest may have no label yet."""
-    pages = load(corpus)
-    if labels:
-        pages = (labeller := Labeller(labels)).labelled(pages)
-        labeller.warn_of_strays(pages)
-    return pages
-
-
-def _to_fill_in(pages: pd.DataFrame, n: int, seed: int, skip: list[str]) -> pd.DataFrame:
-    warn_of_near_labels(pages)
-    chosen = suggest(pages, n, seed, skip=skip)
-    rows = chosen[["page", "url", "label"]].rename(columns={"page": "file"})
-    return rows.assign(
-        file=rows["file"].map(in_a_cell), headline=main_fields_of(chosen)["headline"]
-    )
+def _to_fill_in(pages: pd.DataFrame, n: int, seed: int, skip: list[str]) -> pd.Series:
+    """Their headlines. An Excel that separates by semicolons would cut the row at one."""
+    return main_fields_of(suggest(pages, n, seed, skip=skip))["headline"].str.replace(";", ",")

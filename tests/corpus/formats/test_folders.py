@@ -9,6 +9,7 @@ import pytest
 import webkb_lab as lab
 
 PAGES = {
+    ".NET/.NET tutorial.html": "<p>dotnet</p>",
     "case_files/brief.html": "<p>brief</p>",
     "cours é/A.HTM": "<p>one</p>",
     "cours é/deep/er/no extension": "<p>two</p>",
@@ -16,6 +17,8 @@ PAGES = {
 }
 CLUTTER = {
     ".DS_Store": b"\0\0",
+    "case_files/scan.png": b"\x89PNG",
+    "student/._saved.html": b"\0",
     "README.txt": "notes",
     "student/Thumbs.db": b"\0",
     "student/photo.JPG": b"\xff\xd8\xff",
@@ -39,7 +42,13 @@ def test_a_cluttered_folder_or_archive_gives_just_its_pages(write, kind, wrapped
     folder = write(PAGES | CLUTTER)
     pages = lab.load(folder if kind == "folder" else pack(folder, kind, wrapped))
     assert dict(zip(pages["page"], pages["html"], strict=True)) == PAGES
-    assert pages["label"].tolist() == ["case_files", "cours é", "cours é", "student"]
+    assert pages["label"].tolist() == [".NET", "case_files", "cours é", "cours é", "student"]
+
+
+def test_the_assets_of_a_page_that_is_gone_are_reported(write):
+    files = ["a/page.html", "a/gone_files/ad.html", "a/gone_files/1.js", "a/gone_files/2.css"]
+    with pytest.warns(lab.LabWarning, match="skipped a/gone_files/ad.html"):
+        assert lab.load(write(dict.fromkeys(files, "x")))["page"].tolist() == ["a/page.html"]
 
 
 def test_a_zip_with_backslashes_and_decomposed_accents(tmp_path):

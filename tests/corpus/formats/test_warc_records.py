@@ -76,6 +76,14 @@ def wacz(*warcs):
     return packed.getvalue()
 
 
+def wacz_of_waczs(warc):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("datapackage.json", "{}")
+        archive.writestr("first.wacz", wacz())
+        archive.writestr("second.wacz", wacz(warc))
+    return packed.getvalue()
+
+
 def with_a_dictionary(warc):
     words = zstd.train_dict([record(f"{HOME}{n}", PAGE[: 50 * n]) for n in range(40)], 2000)
     size = len(words.dict_content).to_bytes(4, "little")
@@ -88,6 +96,7 @@ PACKINGS = {
     "a.warc.zst": zstd.compress,
     "b.warc.zst": with_a_dictionary,
     "a.WACZ": wacz,
+    "b.wacz": wacz_of_waczs,
 }
 
 
@@ -208,3 +217,49 @@ def test_a_whole_capture_wins_and_may_follow_an_interim_answer(tmp_path):
         tmp_path / "a.warc", record(HOME, b"<p", Truncated="time") + late
     )
     assert (html, partial, list(skipped)) == ({HOME: PAGE}, {}, [HOME])
+
+
+JANUARY, FEBRUARY = "2024-01-05T10:00:00Z", "2024-02-05T10:00:00Z"
+
+
+@pytest.fixture
+def captures(write):
+    """Two crawls that have one address in common, and a copy of the first."""
+    first = record(HOME, b"<p>old", Date=JANUARY)
+    second = record(HOME, b"<p>new", Date=FEBRUARY) + record(f"{HOME}b", b"<a href=/>home</a>")
+    return write({"1.warc": first, "2.warc": second, "3.warc": first})
+
+
+@pytest.mark.filterwarnings("ignore:skipped")
+def test_each_capture_of_an_address_is_a_page(captures):
+    pages = lab.load(captures)
+    assert pages[["page", "url", "html", "fetched", "anchors"]][:2].to_numpy().tolist() == [
+        [HOME, HOME, "<p>old", JANUARY, "home"],
+        [f"{HOME} ({FEBRUARY})", HOME, "<p>new", FEBRUARY, "home"],
+    ]
+    assert len(pages) == 3 and list(dict(pages.attrs["skipped"])) == [HOME]
+    assert lab.load(pages).equals(pages)
+
+
+@pytest.mark.filterwarnings("ignore:skipped")
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        (f"url,label\n{HOME},x", ["x", "x"]),
+        (f"url,label,fetched\n{HOME},x,{JANUARY}\n{HOME},y,{FEBRUARY}", ["x", "y"]),
+        (f"page,label\n{HOME} ({FEBRUARY}),y\n{HOME},x", ["x", "y"]),
+    ],
+)
+def test_a_label_is_for_every_capture_unless_it_names_one(captures, text, labels):
+    (path := captures / "codes.csv").write_text(text, encoding="utf-8")
+    for pages in (lab.load(captures, labels=path)[:2], lab.load(path).sort_values("fetched")):
+        assert pages["label"].tolist() == labels
+
+
+@pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
+def test_suggested_captures_are_found_again_without_fetching(cli, captures, tmp_path):
+    cli("suggest", captures, "-o", tmp_path / "l.csv")
+    found = lab.load(tmp_path / "l.csv")
+    assert found[["page", "html", "fetched"]].equals(
+        lab.load(captures)[["page", "html", "fetched"]]
+    )

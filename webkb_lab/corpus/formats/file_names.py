@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from webkb_lab.corpus.document import is_webkb_name
 
 Entry = TypeVar("Entry")
 
-MANIFEST_NAME = "labels.csv"
+MANIFEST_NAMES = ("labels.csv", "labels.xlsx")
 
 _PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht"}
 _ASSET_SUFFIXES = frozenset(
@@ -20,7 +20,15 @@ _ASSET_SUFFIXES = frozenset(
     ".tmp .part .xlsx .tex".split()
 )
 _SYSTEM_NAMES = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
-_HIDDEN = re.compile(rf"/(?:\.|~\$|(?:{'|'.join(map(re.escape, _SYSTEM_NAMES))})(?![^/]))")
+# A browser names a saved page by its title, which may start with a dot, and .NET is a topic.
+_DOT = rf"\.(?!net\b|(?![_#])[^/]*\.(?:{'|'.join(end[1:] for end in _PAGE_SUFFIXES)})$)"
+_HIDDEN = re.compile(rf"/(?:{_DOT}|~\$|(?:{'|'.join(map(re.escape, _SYSTEM_NAMES))})(?![^/]))")
+_STYLES_AND_SCRIPTS = (".css", ".js", ".download")
+_MONTH = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d[-_. ]?(?:0[1-9]|1[0-2])|\d\d[-_.](?:19|20)\d\d(?!\d))"
+)
+# So few pages beside the folders are an index or notes.
+_FEW_LOOSE_PAGES = 4
 _NOTES = re.compile(r"(?:readme|licen[cs]e|robots)(?:\.txt|\.rst)?", re.IGNORECASE)
 # What browsers in several languages add to a saved page's name for its folder of assets.
 _ASSET_FOLDER = re.compile(
@@ -33,7 +41,7 @@ def is_warc(name: str) -> bool:
     return name.lower().endswith((".warc", ".warc.gz", ".warc.zst", ".wacz"))
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return _HIDDEN.search(f"/{name.lower()}") is not None
 
 
@@ -44,7 +52,7 @@ def _suffix(name: str) -> str:
 def is_clutter(name: str) -> bool:
     """Whether a file is, by its name alone, certainly not a page."""
     own = name.rpartition("/")[2]
-    if _is_hidden(name):
+    if is_hidden(name):
         return True
     if is_webkb_name(own):
         return False
@@ -62,36 +70,54 @@ def without_wrapper(files: dict[str, Entry]) -> dict[str, Entry]:
 
 
 def is_manifest(name: str) -> bool:
-    return PurePosixPath(name).name.lower() == MANIFEST_NAME and not _is_hidden(name)
+    return PurePosixPath(name).name.lower() in MANIFEST_NAMES and not is_hidden(name)
 
 
-def page_names(names: Iterable[str]) -> list[str]:
-    """The names that may be pages or WARC files, in path order."""
-    shown = [name for name in names if not _is_hidden(name)]
-    folders = {part for name in shown for part in name.split("/")[:-1]}
-    has_assets = any(map(_ASSET_FOLDER.fullmatch, folders))
-    assets = _asset_folders(list(map(PurePosixPath, shown))) if has_assets else ()
-    starts = tuple(f"{folder}/" for folder in assets)
-    kept = [name for name in shown if not is_clutter(name) and not name.startswith(starts)]
-    return sorted(kept, key=lambda name: name.split("/"))
+def page_names(names: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The names that may be pages or WARC files, in path order, and those that are left in doubt.
+
+    A `NAME_files` folder holds a browser's assets if the page `NAME` lies beside it. Without that
+    page it is a class like any other, unless it is full of styles and scripts.
+    """
+    shown = [name for name in names if not is_hidden(name)]
+    folders = {name.rpartition("/")[0] for name in shown}
+    folders = {folder[:end] for folder in folders for end in _ends(f"{folder}/")}
+    matches = [named for folder in folders if (named := _ASSET_FOLDER.fullmatch(folder))]
+    saved = {posixpath.splitext(n)[0] for n in shown if matches and _suffix(n) in _PAGE_SUFFIXES}
+    assets = tuple(f"{named[0]}/" for named in matches if named[1] in saved)
+    alone: dict[str, list[str]] = {named[0]: [] for named in matches if named[1] not in saved}
+    for name in shown if alone else ():
+        alone.get(name.rpartition("/")[0], []).append(name)
+    orphans = tuple(f"{folder}/" for folder, inside in alone.items() if _are_assets(inside))
+    kept = [name for name in shown if not is_clutter(name) and not name.startswith(assets)]
+    kept.sort(key=lambda name: name.split("/"))
+    return [n for n in kept if not n.startswith(orphans)], [
+        n for n in kept if n.startswith(orphans)
+    ]
 
 
-def _asset_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
-    """The `NAME_files` folders that a browser made, as opposed to a class called `case_files`."""
-    saved = {path.with_suffix("") for path in paths if _suffix(path.name) in _PAGE_SUFFIXES}
-    with_assets = {path.parent for path in paths if is_clutter(str(path))}
-    folders = {
-        folder for parent in {p.parent for p in paths} for folder in (parent, *parent.parents)
-    }
-    return {
-        folder
-        for folder in folders
-        if (named := _ASSET_FOLDER.fullmatch(folder.name))
-        and (
-            folder.parent / named[1] in saved
-            or (folder.name.endswith("_files") and (len(folder.parts) > 1 or folder in with_assets))
-        )
-    }
+def _ends(path: str) -> list[int]:
+    return [at for at, letter in enumerate(path) if letter == "/"]
+
+
+def _are_assets(names: list[str]) -> bool:
+    has_code = any(name.lower().endswith(_STYLES_AND_SCRIPTS) for name in names)
+    return has_code and sum(map(is_clutter, names)) > len(names) / 2
+
+
+def are_classes(names: list[str]) -> bool:
+    """Whether the top folders of these pages are their classes, and not just where they were put.
+
+    They are not if only a date tells them apart, or if many of the pages lie in none of them.
+    """
+    folders = {name.partition("/")[0] for name in names if "/" in name}
+    loose = sum("/" not in name for name in names)
+    return not are_dates(folders) and loose <= max(len(names) / 3, _FEW_LOOSE_PAGES)
+
+
+def are_dates(folders: Collection[str]) -> bool:
+    patterns = {re.sub(r"\d+", "0", folder) for folder in folders}
+    return len(patterns) == 1 and all(map(_MONTH.search, folders))
 
 
 def label_of(name: str) -> str | None:

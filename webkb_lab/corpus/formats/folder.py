@@ -9,8 +9,10 @@ from typing import NoReturn
 
 from webkb_lab.corpus.document import Skipped
 from webkb_lab.corpus.formats.file_names import (
-    MANIFEST_NAME,
+    MANIFEST_NAMES,
+    are_classes,
     is_clutter,
+    is_hidden,
     is_warc,
     label_of,
     page_names,
@@ -22,7 +24,7 @@ from webkb_lab.corpus.formats.opening import (
     Opener,
     clean_name,
     opener_in,
-    text_of,
+    read_list,
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread
 from webkb_lab.errors import InputError
@@ -49,13 +51,16 @@ def add_file(files: Files, name: str, opener: Opener) -> None:
 
 def pieces_among(files: Files, folder: Path | None = None) -> Iterator[Piece]:
     """The pages among the files of a folder or an archive, labelled by a manifest or by place."""
-    names = page_names(files)
-    manifest = next((name for name in files if name.lower() == MANIFEST_NAME), None)
-    if manifest is None:
+    names, assets = page_names(files)
+    manifests = (name for own in MANIFEST_NAMES for name in files if name.lower() == own)
+    if (manifest := next(manifests, None)) is None:
+        yield from (Skipped(name, "its folder holds a saved page's assets") for name in assets)
+        has_classes = are_classes(names)
         for name in names:
-            yield Unread(name, files[name], label_of(name), name.rpartition("/")[0] or None)
+            label = label_of(name) if has_classes else None
+            yield Unread(name, files[name], label, name.rpartition("/")[0] or None)
         return
-    rows = parse_manifest(text_of(manifest, files[manifest]), manifest)
+    rows = parse_manifest(read_list(manifest, files[manifest]), manifest)
     # Windows ignores case, so manifests typed there need not match it.
     spelt = {name.casefold(): name for name in files}
     rows = [
@@ -86,7 +91,7 @@ def _files_under(root: Path) -> Files:
         fresh = []
         for name in sorted(subfolders):
             real = Path(folder, name).resolve()
-            if real not in visited and not name.startswith("."):
+            if real not in visited and not is_hidden(f"{name}/"):
                 visited.add(real)
                 fresh.append(name)
         subfolders[:] = fresh

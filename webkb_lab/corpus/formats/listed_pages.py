@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from webkb_lab.corpus.document import Document, Found, Skipped
+from webkb_lab.corpus.document import Found, Skipped
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.manifest import Listed, parse_manifest, parse_url_list
 from webkb_lab.corpus.formats.opening import (
@@ -12,16 +12,16 @@ from webkb_lab.corpus.formats.opening import (
     Opener,
     opener_in,
     read_bytes,
-    text_of,
+    read_list,
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread, file_documents
-from webkb_lab.errors import InputError
+from webkb_lab.text.decoding import decode_typed
 from webkb_lab.urls import page_key
 
 
-def manifest_pieces(path: Path) -> Iterator[Piece]:
-    beside = {file.name: FileOpener(file) for file in sorted(path.parent.glob("*.[wW][aA]*"))}
-    return listed_pieces(read_manifest(path), opener_in(path.parent), beside)
+def manifest_pieces(rows: list[Listed], folder: Path) -> Iterator[Piece]:
+    beside = {file.name: FileOpener(file) for file in sorted(folder.glob("*.[wW][aA]*"))}
+    return listed_pieces(rows, opener_in(folder), beside)
 
 
 def is_url_list(path: Path) -> bool:
@@ -30,7 +30,8 @@ def is_url_list(path: Path) -> bool:
 
 
 def url_list_pieces(path: Path) -> Iterable[Piece]:
-    return fetched(parse_url_list(text_of(path.name, FileOpener(path)), path.name))
+    text = decode_typed(read_list(path.name, FileOpener(path)), path.name)
+    return fetched(parse_url_list(text, path.name))
 
 
 def fetched(urls: list[str]) -> Iterator[Found]:
@@ -41,9 +42,7 @@ def fetched(urls: list[str]) -> Iterator[Found]:
 
 
 def read_manifest(path: Path) -> list[Listed]:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"{path.name} is a workbook; save its sheet as CSV, and name that file")
-    return parse_manifest(text_of(str(path), FileOpener(path)), path.name)
+    return parse_manifest(read_list(str(path), FileOpener(path)), path.name)
 
 
 def listed_pieces(
@@ -65,32 +64,37 @@ def listed_pieces(
     in_warc = {name: list(file_documents(name, opener)) for name, opener in warcs.items() if opener}
     captured = _by_address(page for pages in in_warc.values() for page in pages)
     if bare_urls and not any(page_key(url) in captured for url in bare_urls):
-        captured |= {page.page: page for page in fetched(bare_urls)}
+        captured |= {page.page: [page] for page in fetched(bare_urls)}
+    dated = {(page_key(row.url), row.fetched) for row in rows if row.url and row.fetched}
 
     for row in rows:
         opener = opener_of(row.file) if row.file else None
         found: Iterable[Piece]
         if row.url and (not row.file or row.file in in_warc):
-            page = captured.get(row.url) or captured.get(page_key(row.url))
-            found = [page or Skipped(row.url, "it is not in the WARC file")]
+            key = page_key(row.url)
+            pages = captured.get(row.url) or captured.get(key, [])
+            times = [(getattr(page, "fetched", None), page) for page in pages]
+            named = [page for time, page in times if time and time == row.fetched]
+            others = [page for time, page in times if not time or (key, time) not in dated]
+            found = named or others or [Skipped(row.url, "it is not in the WARC file")]
         elif row.file in in_warc:
             found = in_warc[row.file]
         elif row.file and opener:
-            found = [Unread(row.file, opener, row.label, url=row.url)]
+            found = [Unread(row.file, opener)]
         else:
             found = [Skipped(str(row.file), "there is no such file")]
         for piece in found:
-            if isinstance(piece, Document):
-                piece = replace(piece, url=piece.url or row.url, label=row.label)
+            if not isinstance(piece, Skipped):
+                piece = replace(piece, url=piece.url or row.url, label=row.label, drawn=row.drawn)
             yield piece
 
 
-def _by_address(pages: Iterable[Found]) -> dict[str, Found]:
-    """Pages by their URL as written and by its key. A whole capture wins over any other."""
-    index: dict[str, Found] = {}
+def _by_address(pages: Iterable[Found]) -> dict[str, list[Found]]:
+    """Each address's captures, by its URL as written and by its key. Whole ones come first."""
+    index: dict[str, list[Found]] = {}
     for page in sorted(
         pages, key=lambda page: 2 if isinstance(page, Skipped) else bool(page.partial)
     ):
-        index.setdefault(page.page, page)
-        index.setdefault(page_key(page.page), page)
+        index.setdefault(page.page, []).append(page)
+        index.setdefault(page_key(page.page), index[page.page])
     return index

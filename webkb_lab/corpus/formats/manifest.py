@@ -1,138 +1,226 @@
-"""Lists of pages that people write: CSV manifests and text files of URLs."""
+"""The one reader of the lists that people keep: manifests of pages and labels, and URLs."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
+from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.opening import clean_name
-from webkb_lab.errors import InputError
+from webkb_lab.corpus.formats.sheets import HEADINGS, Sheet, heading, sheets_in
+from webkb_lab.corpus.label_names import is_doubtful, tidy_label, usual_spellings
+from webkb_lab.errors import InputError, counted, listing, warn
 from webkb_lab.urls import is_web_url
 
-_COLUMNS = {
-    **dict.fromkeys(["file", "filename", "file name", "file_name", "path", "page"], "file"),
-    **dict.fromkeys(["url"], "url"),
-    **dict.fromkeys(["label", "class", "category"], "label"),
-}
-_DELIMITERS = ",;\t|"
-_MAX_TITLE_ROWS = 50
-_LAST_LINE = "# the end"
+# The columns that `suggest` and the Label tab fill in.
+OWN_COLUMNS = "file url inside fetched headline round drawn check skipped".split()
 # What keeps a spreadsheet from running a cell as a formula.
 _GUARD = re.compile(r"^'(?=[-=+@])")
+_CAPTURE_NAME = re.compile(r"(\S+) \((\d{4}-[^\s,]+)(?:, \d+)?\)")
+# As spreadsheets write it, in the languages of most of their users.
+_NO = ("", "0", "no", "n", "false", "falsch", "faux", "falso", "onwaar")
+_YES = ("1", "yes", "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
 
 
 @dataclass(frozen=True)
 class Listed:
-    """One row of a manifest. It has a file, a URL or both."""
+    """One row of a manifest. It has a file, a URL or both.
+
+    `fetched` picks one capture of the URL, and `inside` names an archive that holds the page.
+    """
 
     file: str | None
     url: str | None
     label: str | None
+    fetched: str | None = None
+    drawn: str | None = None
+    inside: str | None = None
+    place: str = field(default="", compare=False)
 
 
-def listed(file: str, url: str, label: str) -> Listed:
-    file, url, label = (_GUARD.sub("", cell.strip()) for cell in (file, url, label))
+def unguarded(cell: str) -> str:
+    return _GUARD.sub("", cell.strip())
+
+
+def listed(file: str, url: str, label: str, fetched: str = "") -> Listed:
+    file, url, label = map(unguarded, (file, url, label))
+    if (capture := _CAPTURE_NAME.fullmatch(file)) and is_web_url(capture[1]):
+        file, fetched = capture.groups()
     if is_web_url(file):
         file, url = "", url or file
     if url and "://" not in url and not url.startswith("/"):
         url = f"http://{url}"
-    return Listed(
-        clean_name(file.replace("\\", "/")) if file else None,
-        url or None,
-        unicodedata.normalize("NFC", label) or None,
-    )
+    name = clean_name(file.replace("\\", "/")) if file else None
+    return Listed(name, url or None, tidy_label(label) or None, fetched.strip() or None)
 
 
-def parse_manifest(text: str, name: str) -> list[Listed]:
-    """The rows under the first line that names a `file` or a `url` column."""
-    try:
-        return without_repeats(_rows(text, name), name)
-    except csv.Error as error:
-        raise InputError(f"{name} is not valid CSV ({error}); check its quotation marks") from error
+def parse_manifest(content: bytes, name: str) -> list[Listed]:
+    return without_repeats(rows_in(manifest_sheet(content, name), name).values(), name)
 
 
-def _rows(text: str, name: str) -> Iterator[Listed]:
-    lines = io.StringIO(text, newline=None).readlines()
-    start, delimiter = find_header(lines, name)
-    # Strict reading refuses a space after a closing quote, which typed files have.
-    # An open quotation mark would take the last line, and others before it, into its cell.
-    reader = csv.reader(
-        [*lines[start:], "\n", _LAST_LINE], delimiter=delimiter, skipinitialspace=True
-    )
-    header = next(reader)
-    positions = column_positions(header)
-    for cells in reader:
-        where = f"{name}, line {start + reader.line_num}"
-        inner = [line for cell in cells for line in cell.split("\n")[1:]]
-        if _LAST_LINE in inner or any(
-            line.count(delimiter) >= len(header) - 1 > 1 for line in inner
-        ):
-            raise InputError(
-                f"{name} has a cell that takes in the rows below it, in the row of "
-                f"{cells[0][:40]!r}; close its quotation mark"
-            )
-        if _is_blank(cells) or cells == header or (len(cells) == 1 and cells[0].startswith("# ")):
-            continue
-        if not _is_blank(cells[len(header) :]):
-            raise InputError(f"{where} has more cells than the header; quote any {delimiter!r}")
-        cells += [""] * (len(header) - len(cells))
-        values = [
-            cells[positions[key]] if key in positions else "" for key in ("file", "url", "label")
-        ]
-        if any("\n" in value.strip() or value.endswith("\n") for value in values):
-            raise InputError(f"{where} ends a cell of several lines; close its quotation mark")
-        row = listed(*values)
-        if not row.file and not row.url:
-            raise InputError(f"{where} has neither a file nor a URL; fill it in or delete it")
-        yield row
-
-
-def _is_blank(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
-
-
-def column_positions(header: list[str]) -> dict[str, int]:
-    """Where each known column stands. A column's own name wins over its other names."""
-    names = [cell.strip().lower() for cell in header]
-    positions: dict[str, int] = {}
-    for alias, column in _COLUMNS.items():
-        if alias in names:
-            positions.setdefault(column, names.index(alias))
-    return positions
-
-
-def find_header(lines: list[str], name: str) -> tuple[int, str]:
-    """Its line's number, and the delimiter."""
-    candidates = [
-        (len(positions), -number, -_DELIMITERS.index(delimiter), delimiter)
-        for number, line in enumerate(islice(lines, _MAX_TITLE_ROWS))
-        for delimiter in _DELIMITERS
-        for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-        if (positions := column_positions(cells)).keys() & {"file", "url"}
-    ]
-    if not candidates:
+def manifest_sheet(content: bytes, name: str) -> Sheet:
+    sheets = [sheet for sheet in sheets_in(content, name) if sheet.lists_pages]
+    if not sheets:
         raise InputError(
             f"{name} has no `file` or `url` column; add a header such as file,url,label"
         )
-    _, number, _, delimiter = max(candidates)
-    return -number, delimiter
+    filled = [sheet for sheet in sheets if any(sheet.column("label"))]
+    if len(filled) > 1:
+        titles = listing([repr(sheet.title) for sheet in filled])
+        raise InputError(f"{name} has labels in the sheets {titles}; keep them in one sheet")
+    return (filled or sheets)[0]
+
+
+def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
+    """The pages that it lists, each by its place among the sheet's rows."""
+    rows, header = {}, sheet.header
+    keys = zip(*map(sheet.column, ("file", "url", "label", "fetched")), strict=True)
+    extras = zip(_how_drawn(sheet), sheet.column("inside"), strict=True)
+    for at, (key, (drawn, inside)) in enumerate(zip(keys, extras, strict=True), sheet.start + 1):
+        cells, place = sheet.rows[at], f"{'row' if sheet.title else 'line'} {at + 1}"
+        is_comment = "".join(cells[:1]).startswith("# ") and not any(cells[1:])
+        if cells == header or is_comment:
+            continue
+        if not sheet.title and "".join(cells[len(header) :]).strip():
+            raise InputError(
+                f"{name}, {place} has more cells than the header; quote any {sheet.separator!r}"
+            )
+        if not sheet.title and any("\n" in cell.lstrip() for cell in key):
+            raise InputError(
+                f"{name}, {place} has a cell of several lines; close its quotation mark"
+            )
+        row = listed(*key)
+        if row.file or row.url:
+            rows[at] = replace(row, drawn=drawn, inside=unguarded(inside) or None, place=place)
+        elif row.label:
+            raise InputError(
+                f"{name}, {place} has neither a file nor a URL; fill it in or delete it"
+            )
+    if is_predicted(sheet):
+        rows = _without_guesses(rows, sheet, name)
+    _check_label_column(sheet, rows, name)
+    return _with_sound_labels(rows, name)
+
+
+def _how_drawn(sheet: Sheet) -> list[str | None]:
+    """In a file without `drawn`, a suggested row has a `round`, and a random one a `check`."""
+    return [
+        drawn.strip().lower() or ("random" if check else "suggested" if round_ else None)
+        for drawn, check, round_ in zip(
+            *map(sheet.column, ("drawn", "check", "round")), strict=True
+        )
+    ]
+
+
+def is_predicted(sheet: Sheet) -> bool:
+    """Whether `predict` wrote it, so that its `label` column holds a model's answers."""
+    names = set(map(heading, sheet.header))
+    has_chances = any(re.match(r"0[.,]\d|1[.,]0$", cell) for cell in sheet.column("confidence"))
+    is_judged = has_chances or {"predicted", "review"} <= names
+    return "trained on" in names or ("page" in names and is_judged and "fold" not in names)
+
+
+def _without_guesses(rows: dict[int, Listed], sheet: Sheet, name: str) -> dict[int, Listed]:
+    """A label is a person's if they changed or confirmed it, or if the model learned from it."""
+    predicted, trained, confirmed = map(sheet.column, ("predicted", "trained_on", "confirmed"))
+    has_answers, kept = sheet.position("predicted") is not None, {}
+    for at, row in rows.items():
+        number = at - sheet.start - 1
+        is_changed = (row.label or "").casefold() != tidy_label(
+            unguarded(predicted[number])
+        ).casefold()
+        if has_answers and trained[number].strip().lower() in _YES:
+            kept[at] = row
+        elif (has_answers and is_changed) or confirmed[number].strip().lower() not in _NO:
+            # People review the doubtful pages, so these are no fair test either.
+            kept[at] = replace(row, drawn=row.drawn or "suggested")
+    guesses = sum(bool(row.label) for at, row in rows.items() if at not in kept)
+    remedy = "write yes in a column `confirmed` for each that you checked"
+    if guesses and not kept:
+        raise InputError(f"the labels in {name} cannot be told from a model's guesses; {remedy}")
+    if guesses:
+        warn(f"{name}: not using {counted(guesses, 'label')} that a model guessed; {remedy}")
+    return {at: kept.get(at, replace(row, label=None)) for at, row in rows.items()}
+
+
+def _check_label_column(sheet: Sheet, rows: dict[int, Listed], name: str) -> None:
+    """Labels under a heading that is not read must not pass for no labels."""
+    at, names = sheet.position("label"), list(map(heading, sheet.header))
+    if at is not None and names.count(names[at]) > 1:
+        raise InputError(f"{name} has two columns headed {sheet.header[at]!r}; keep one")
+    classes = {row.label for row in rows.values() if row.label}
+    blank = {number - sheet.start - 1: row for number, row in rows.items() if not row.label}
+    for position, own in enumerate(names if blank else ()):
+        if position in (at, sheet.position("file")) or own in (*OWN_COLUMNS, "site", "predicted"):
+            continue
+        cells = list(map(tidy_label, sheet.column_at(position)))
+        # A first column with no heading is the row numbers that pandas and R write.
+        if own in HEADINGS["label"] or (position and not own):
+            has_labels = any(cells[n] in classes if classes else cells[n] for n in blank)
+        else:
+            asked = [cells[n] for n, row in blank.items() if cells[n] and (at is None or row.drawn)]
+            has_labels = not classes and _look_like_classes(asked)
+        if has_labels:
+            column = repr(sheet.header[position]) if own else position + 1
+            remedy = (
+                "head it `label`, or else add an empty column `label`"
+                if at is None
+                else f"move them to the column {sheet.header[at]!r}"
+            )
+            raise InputError(f"{name} seems to have labels in its column {column}; {remedy}")
+
+
+def _look_like_classes(cells: list[str]) -> bool:
+    """Words that repeat, unlike titles, notes and dates."""
+    return 1 < len(set(cells)) <= 2 * len(cells) / 3 and any(map(str.isalpha, "".join(cells)))
+
+
+def _with_sound_labels(rows: dict[int, Listed], name: str) -> dict[int, Listed]:
+    labels = [row.label for row in rows.values() if row.label]
+    casefolded = set(map(str.casefold, labels))
+    doubtful = {label for label in set(labels) if is_doubtful(label, casefolded)}
+    if doubtful:
+        found = [f"{row.label!r} in {row.place}" for row in rows.values() if row.label in doubtful]
+        raise InputError(
+            f"{name} has labels that name no class for sure: {listing(found, 10)}; "
+            "write the class's name alone, or leave the cell empty"
+        )
+    usual = usual_spellings(labels)
+    return {
+        at: replace(row, label=usual[row.label]) if row.label in usual else row
+        for at, row in rows.items()
+    }
+
+
+def agreed(rows: list[Listed], name: object) -> Listed:
+    """The one that counts of several rows for one page. A label beats a blank."""
+    first = next((row for row in rows if row.label), rows[0])
+    for row in rows:
+        if row.label and row.label != first.label:
+            raise InputError(
+                f"{name} labels {row.file or row.url} both {first.label!r} and {row.label!r}, "
+                f"in {first.place} and {row.place}; keep one"
+            )
+    return first
 
 
 def without_repeats(rows: Iterable[Listed], name: str) -> list[Listed]:
-    labels: dict[tuple[str | None, str | None], str | None] = {}
+    same: dict[tuple[str | None, ...], list[Listed]] = {}
     for row in rows:
-        earlier = labels.get((row.file, row.url))
-        if earlier and row.label and earlier != row.label:
-            raise InputError(
-                f"{name} labels {row.file or row.url} both {earlier!r} and {row.label!r}; keep one"
-            )
-        labels[row.file, row.url] = earlier or row.label
-    if not labels:
+        is_one_page = row.file and not is_warc(row.file)
+        same.setdefault(
+            (row.file,) if is_one_page else (row.file, row.url, row.fetched), []
+        ).append(row)
+    if not same:
         raise InputError(f"{name} lists no pages; add a row for each under its header")
-    return [Listed(file, url, label) for (file, url), label in labels.items()]
+    return [_merged(group, name) for group in same.values()]
+
+
+def _merged(rows: list[Listed], name: str) -> Listed:
+    if len(rows) == 1:
+        return rows[0]
+    url = next((row.url for row in rows if row.url), None)
+    drawn = next((row.drawn for row in rows if row.drawn), None)
+    return replace(agreed(rows, name), url=url, drawn=drawn)
 
 
 def parse_url_list(text: str, name: str) -> list[str]:

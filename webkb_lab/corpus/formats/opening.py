@@ -15,7 +15,6 @@ from typing import IO
 
 from webkb_lab.errors import InputError
 from webkb_lab.inputs import ReplacesInput, note_read
-from webkb_lab.text.decoding import decode_typed
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 
 Opener = Callable[[], IO[bytes]]
@@ -67,9 +66,10 @@ def opener_in(folder: Path) -> Callable[[str], Opener]:
     return lambda name: FileOpener(folder / name)
 
 
-def text_of(name: str, opener: Opener) -> str:
+def read_list(name: str, opener: Opener) -> bytes:
+    """The content of a manifest or a list of URLs, without which there is no corpus."""
     try:
-        return decode_typed(read_bytes(opener), name)
+        return read_bytes(opener)
     except ReplacesInput:
         raise
     except InputError as error:

@@ -24,6 +24,7 @@ class Unread:
     label: str | None = None
     topic: str | None = None
     url: str | None = None
+    drawn: str | None = None
 
 
 Piece = Found | Unread
@@ -36,8 +37,9 @@ def documents_in(pieces: Iterable[Piece]) -> Iterator[Found]:
             continue
         for page in file_documents(piece.name, piece.opener):
             if isinstance(page, Document):
+                url = page.url or piece.url
                 page = replace(
-                    page, url=page.url or piece.url, label=piece.label, topic=piece.topic
+                    page, url=url, label=piece.label, topic=piece.topic, drawn=piece.drawn
                 )
             yield page
 

@@ -13,6 +13,7 @@ from webkb_lab.errors import InputError, in_one_line
 from webkb_lab.files import PathLike
 from webkb_lab.text.decoding import decode_typed
 
+SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 # The headings of each column, the likeliest first.
 HEADINGS = {
     "file": ["file", "filename", "file name", "path", "file path", "page"],
@@ -25,7 +26,9 @@ _LAST_LINE = "# the end"
 _ZIP_OR_XLS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A column of ours, ended by another separator than the one before it: see `_unpacked`.
 _PACKED_HEADER = re.compile(r'([,;])(?:label|headline|round|drawn|check|skipped)"?(?!\1)([,;])')
-_PACKED_ROW = re.compile(r'(?s)[^\n]*(,)(?:round|drawn)\n.*,(?:\d+|suggested|random)"?(;)')
+_PACKED_ROW = re.compile(
+    r'(?s)[^\n]*(,)(?:round|drawn)\n.*,(?:\d+|suggested|random)"?(;)[^,\n]*$', re.M
+)
 
 
 @dataclass
@@ -41,6 +44,10 @@ class Sheet:
     def header(self) -> list[str]:
         return self.rows[self.start] if self.rows else []
 
+    @property
+    def lists_pages(self) -> bool:
+        return _likeness(self.header) > 0
+
     def position(self, column: str) -> int | None:
         return _position(self.header, column)
 
@@ -51,6 +58,14 @@ class Sheet:
     def column_at(self, at: int | None) -> list[str]:
         rows = self.rows[self.start + 1 :]
         return [row[at] if at is not None and at < len(row) else "" for row in rows]
+
+    def put(self, row: int, column: str, text: str) -> None:
+        """A column that it lacks is added after all the others."""
+        if (at := self.position(column)) is None:
+            at = max(map(len, self.rows[self.start :]))
+            self.header.extend([*[""] * (at - len(self.header)), column])
+        self.rows[row].extend([""] * (at + 1 - len(self.rows[row])))
+        self.rows[row][at] = text
 
 
 def read_rows(path: PathLike) -> list[list[str]]:
@@ -74,7 +89,7 @@ def sheets_in(content: bytes, name: str) -> list[Sheet]:
             sheets = [_csv_sheet(decode_typed(content, name), name)]
         except csv.Error as error:
             raise InputError(f"{name} is not valid CSV ({error}); check its quotes") from error
-    return sorted(map(_unpacked, sheets), key=lambda sheet: -_likeness(sheet.header))
+    return sorted((_unpacked(s, name) for s in sheets), key=lambda sheet: -_likeness(sheet.header))
 
 
 def heading(cell: str) -> str:
@@ -142,7 +157,7 @@ def _csv_sheet(text: str, name: str) -> Sheet:
     return Sheet([*titles, *rows[:-1]], start, separator=separator)
 
 
-def _unpacked(sheet: Sheet) -> Sheet:
+def _unpacked(sheet: Sheet, name: str) -> Sheet:
     """An Excel that expects another separator shows each row in column A. Labels then go in B."""
     header, inner = _best_split(sheet.header[0]) if sheet.header else ([], "")
     if len(header) < 2 or not _likeness(header):
@@ -157,14 +172,14 @@ def _unpacked(sheet: Sheet) -> Sheet:
         rows.append([*cells, *[""] * (len(header) - len(cells)), *row[end:]])
     at, beside = _position(header, "label"), len(header)
     if at is not None and heading("".join(sheet.header[1:2])) in ("", *HEADINGS["label"]):
-        for row in rows:
-            typed = "".join(row[beside : beside + 1]).strip()
-            # A label that differs from the one in column A stays, and the row is then refused.
-            if row is rows[0] or not typed or row[at].strip() in ("", typed):
-                row[at] = row[at] if row is rows[0] else typed or row[at]
-                row[beside : beside + 1] = [""]
-        if not any(row[beside] for row in rows):
-            rows = [row[:beside] + row[beside + 1 :] for row in rows]
+        del rows[0][beside : beside + 1]
+        for number, row in enumerate(rows[1:], sheet.start + 2):
+            typed = row.pop(beside).strip() if len(row) > beside else ""
+            if typed and row[at].strip() not in ("", typed):
+                raise InputError(
+                    f"{name}, row {number} has both {row[at]!r} and {typed!r}; keep one"
+                )
+            row[at] = typed or row[at]
     return replace(sheet, rows=[*sheet.rows[: sheet.start], *rows])
 
 

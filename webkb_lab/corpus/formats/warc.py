@@ -4,7 +4,7 @@ import gzip
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import IO, Any
@@ -16,14 +16,17 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 
 from webkb_lab.corpus.codings import ZSTD_DAMAGE, content_of, zstd
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
-from webkb_lab.corpus.formats.file_names import is_warc
+from webkb_lab.corpus.formats.file_names import is_hidden, is_warc
 from webkb_lab.corpus.formats.opening import DAMAGE, Opener
 from webkb_lab.errors import InputError
 from webkb_lab.text.limits import MAX_PAGE_BYTES
 
 _NOT_MODIFIED = 304
+_DEEPEST_WACZ = 3
 _ZSTD, _ZSTD_DICTIONARY = b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18"
 _BROKEN = (*DAMAGE, ZSTD_DAMAGE, ArchiveLoadFailed, StatusAndHeadersParserException)
+# An address, and when it was fetched.
+_Visit = tuple[str, str | None]
 
 
 class _Strict:
@@ -42,10 +45,10 @@ class _Strict:
 def warc_pages(name: str, opener: Opener) -> Iterator[Found]:
     """Each page is named by its URL. Redirects, requests and other media are passed over."""
     try:
-        with _warcs_in(name, opener) as warcs:
-            # Of two captures of one address the first counts, so partial ones come last.
+        with ExitStack() as stack:
+            # A partial capture gives way to a whole one of the same day, so it comes last.
             partial_pages = []
-            for page in _pages(warcs):
+            for page in _pages(_warcs_in(name, opener, stack)):
                 if isinstance(page, Document) and page.partial:
                     partial_pages.append(page)
                 else:
@@ -62,42 +65,48 @@ def warc_pages(name: str, opener: Opener) -> Iterator[Found]:
         ) from error
 
 
-@contextmanager
-def _warcs_in(name: str, opener: Opener) -> Iterator[list[Opener]]:
-    if not name.lower().endswith(".wacz"):
-        yield [opener]
-        return
-    with opener() as file, zipfile.ZipFile(file) as archive:
-        names = sorted(filter(is_warc, archive.namelist()))
-        yield [partial(archive.open, inner) for inner in names]
+def _warcs_in(name: str, opener: Opener, stack: ExitStack, depth: int = 0) -> list[Opener]:
+    """A WACZ holds WARC files, or else WACZ files, one for each crawl."""
+    if not name.lower().endswith(".wacz") or depth == _DEEPEST_WACZ:
+        return [opener]
+    archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(opener())))
+    # In a file that is cut short, zipfile takes the end of an inner WACZ for that of the whole.
+    if min((member.header_offset for member in archive.infolist()), default=0):
+        raise EOFError
+    return [
+        warc
+        for inner in sorted(archive.namelist())
+        if is_warc(inner) and not is_hidden(inner)
+        for warc in _warcs_in(inner, partial(archive.open, inner), stack, depth + 1)
+    ]
 
 
 def _pages(warcs: list[Opener]) -> Iterator[Found]:
     """A `revisit` record only names an earlier capture, so those pages take a second pass."""
-    revisits: dict[str, list[str]] = defaultdict(list)
-    waiting: dict[str, None] = {}
+    revisits: dict[str, list[_Visit]] = defaultdict(list)
+    waiting: dict[_Visit, None] = {}
     for record in _records(warcs):
         url = record.rec_headers.get_header("WARC-Target-URI")
         if url and record.rec_type in ("response", "resource", "revisit") and _is_html(record):
             if record.rec_type != "revisit" or _status(record) >= 400:
                 yield from _page(url, record)
             elif _status(record) < 300 or _status(record) == _NOT_MODIFIED:
-                waiting[url] = None
+                waiting[url, _time(record)] = None
                 for key in _keys_of_original(record):
-                    revisits[key].append(url)
+                    revisits[key].append((url, _time(record)))
     for record in _records(warcs) if waiting else ():
         is_capture = record.rec_type in ("response", "resource") and _status(record) < 300
         keys = _keys_of_capture(record) if is_capture else []
-        urls = dict.fromkeys(url for key in keys for url in revisits.get(key, ()) if url in waiting)
-        original = list(_page("", record)) if urls and _is_html(record) else []
-        for url in urls:
-            del waiting[url]
+        visits = dict.fromkeys(v for key in keys for v in revisits.get(key, ()) if v in waiting)
+        original = list(_page("", record)) if visits and _is_html(record) else []
+        for url, time in visits:
+            del waiting[url, time]
             for page in original:
                 if isinstance(page, Document):
-                    yield replace(page, page=url, url=url)
+                    yield replace(page, page=url, url=url, fetched=time)
                 else:
                     yield Skipped(url, page.reason)
-    for url in waiting:
+    for url, _ in waiting:
         yield Skipped(url, "it is a revisit of a capture that is not in this file")
 
 
@@ -160,6 +169,10 @@ def _decompressing(file: IO[bytes]) -> Any:
     return gzip.GzipFile(fileobj=file) if start.startswith(b"\x1f\x8b") else file
 
 
+def _time(record: ArcWarcRecord) -> str | None:
+    return record.rec_headers.get_header("WARC-Date")
+
+
 def _status(record: ArcWarcRecord) -> int:
     code = record.http_headers.get_statuscode() if record.http_headers else "200"
     return int(code) if code.isdecimal() and len(code) == 3 else 999
@@ -193,4 +206,6 @@ def _page(url: str, record: ArcWarcRecord) -> Iterator[Found]:
         lack = f"the crawler stopped reading it ({cause or 'unspecified'})"
     elif record.rec_headers.get_header("WARC-Segment-Number"):
         lack = "the WARC holds it in segments, and only the first is read"
-    yield Document(url, content, url, headers=header_block(headers), partial=lack)
+    yield Document(
+        url, content, url, headers=header_block(headers), partial=lack, fetched=_time(record)
+    )
