@@ -140,6 +140,48 @@ def test_labelling_by_click_and_key_survives_a_dead_kernel(page, tmp_path):
     assert pd.read_excel(tmp_path / "sample-labelled.xlsx")["trained_on"].sum() == 5
 
 
+def test_a_key_does_what_the_screen_says_wherever_the_focus_is(page, tmp_path):
+    panel, given, cells = page.locator(".wk"), [], cell_types(page)
+    box, guess = panel.get_by_placeholder("Click here to use keys"), page.locator(".wk-guess span")
+
+    def labelled(name):
+        given.append(name)
+        expect(page.locator(".wk-counts")).to_contain_text(f"{len(given)} of 300 pages")
+        assert pd.read_csv(tmp_path / "sample-labels.csv")["label"].dropna().tolist() == given
+
+    tab(page, "Label")
+    panel.get_by_label("Ignore the pages' own labels").press("Space")
+    panel.get_by_role("button", name="Start or resume").press("Space")
+    expect(box).to_be_visible()
+    for name in ("1 us", "dogs"):
+        panel.get_by_placeholder("A new class").press_sequentially(f"{name}\n")
+        labelled(name)
+    differed = False
+    while not differed:
+        for digit, name in enumerate(("1 us", "dogs"), start=1):
+            press(page, f"[{digit}] {name}")
+            labelled(name)
+            shown = guess.inner_text()
+            page.keyboard.press("Space")
+            labelled(shown)
+            differed |= shown != name
+    box.fill("s2")
+    for move in ("Home", "ArrowRight", "Control+a"):
+        box.press(move), page.keyboard.press("1")
+        labelled("1 us")
+    page.locator(".wk-reading").click()
+    page.keyboard.press("2")
+    labelled("dogs")
+    # Keys that come faster than the pages all count, and one that is held counts once.
+    page.keyboard.type("21" * 4)
+    given += ["dogs", "1 us"] * 4
+    page.keyboard.down("2"), page.keyboard.down("2"), page.keyboard.up("2")
+    page.keyboard.press("1")
+    given.append("dogs")
+    labelled("1 us")
+    assert cell_types(page) == cells
+
+
 def cell_types(page):
     cells = "jupyterapp.shell.currentWidget.content.widgets"
     return page.evaluate(f"{cells}.map(cell => cell.model.type)")

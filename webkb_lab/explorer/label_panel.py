@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as ui
 
@@ -12,7 +13,6 @@ from webkb_lab.explorer.controls import (
     Status,
     button,
     hint,
-    on_change,
     on_enter,
     row,
     show,
@@ -23,8 +23,6 @@ from webkb_lab.labelling.label_file import check_label_file
 from webkb_lab.labelling.one_by_one import Labelling
 
 _DIGITS = "123456789"
-# More were pasted, and not pressed.
-_MOST_KEYS_AT_ONCE = 5
 _view = partial(view, template="label_tab")
 
 
@@ -37,20 +35,20 @@ class LabelPanel(ui.VBox):
         self.afresh = ui.Checkbox(description="Ignore the pages' own labels", indent=False)
         self.classes, self.page, self.progress = row(), ui.HTML(), ui.HTML()
         self.new = ui.Text(placeholder="A new class", layout={"width": "150px"})
-        self.key_box, self._typed = ui.Text(placeholder="Click here to use keys"), 0
-        self.key_box.layout.width = "170px"
+        key_box = ui.Text(placeholder="Click here to use keys", layout={"width": "170px"})
         self.sheet = ui.Text(description="Spreadsheet", layout={"width": "320px"}, **LABELLED)
         actions = row(
             self.new, button("Add the class and label", self.add_class_and_label),
-            button("[s] Skip", partial(self._do, Labelling.skip)),
-            button("[u] Undo", partial(self._do, Labelling.undo)), self.key_box,
+            self._keyed("space", "Agree", Labelling.agree),
+            self._keyed("s", "Skip", Labelling.skip), self._keyed("u", "Undo", Labelling.undo),
+            key_box.add_class("wk-key-box"),
         )  # fmt: skip
         finish = row(self.sheet, button("Label the rest and save", self._finish, main=True))
         self.desk = ui.VBox([self.classes, actions, self.page, self.progress, finish])
         start = row(self.file, self.afresh, button("Start or resume", self.start, main=True))
         about = hint("It picks the pages that teach the model most. Each label is saved at once.")
         super().__init__([start, about, self.status, self.desk])
-        on_change(self._pressed, self.key_box)
+        self.add_class("wk-keys")
         on_enter(self.start, self.file)
         on_enter(self.add_class_and_label, self.new)
         on_enter(self._finish, self.sheet)
@@ -93,24 +91,16 @@ class LabelPanel(ui.VBox):
         name, self.new.value = self.new.value, ""
         self._do(Labelling.label, name)
 
-    def _pressed(self) -> None:
-        """The box is never emptied, since that would race with quick typing."""
-        new, self._typed = self.key_box.value[self._typed :], len(self.key_box.value)
-        if len(new) > _MOST_KEYS_AT_ONCE or not self.work:
-            return
-        for key in new.lower():
-            names = dict(zip(_DIGITS, self.work.classes, strict=False)) | {" ": self.work.guess}
-            if key in "su":
-                self._do(Labelling.skip if key == "s" else Labelling.undo)
-            elif names.get(key):
-                self._do(Labelling.label, names[key])
+    def _keyed(self, key: str, text: str, *action: Any) -> ui.Button:
+        """A button that explorer.js presses for that key."""
+        made = button(f"[{key}] {text}" if key else text, partial(self._do, *action))
+        return made.add_class(f"wk-key-{key}")
 
     def _show(self, work: Labelling) -> None:
         if work.classes != list(self._buttons):
-            keys = dict(zip(work.classes, (f"[{digit}] " for digit in _DIGITS), strict=False))
             self._buttons = {
-                name: button(keys.get(name, "") + name, partial(self._do, Labelling.label, name))
-                for name in work.classes
+                name: self._keyed(_DIGITS[at : at + 1], name, Labelling.label, name)
+                for at, name in enumerate(work.classes)
             }
             self.classes.children = list(self._buttons.values())
         for name, own in self._buttons.items():

@@ -40,6 +40,11 @@ class Labelling:
         checked = self.guess if self.is_check else ""
         self._decide({"label": same.get(tidy.casefold(), tidy), "check": checked})
 
+    def agree(self) -> None:
+        if not self.guess:
+            raise InputError("the model has no guess for this page; choose its class")
+        self.label(self.guess)
+
     def skip(self) -> None:
         self._decide({"skipped": "yes"})
 

@@ -30,6 +30,19 @@ if (!window.webkbLabListens) {
     if (event.detail === 2) event.stopPropagation();
   });
 
+  // In the Label tab a key presses its own button, whichever has the focus, unless it is typing.
+  on("mousedown", ".wk-keys", (_, panel) => (panel.tabIndex = -1));
+  on("keydown", ".wk-keys", (event, panel) => {
+    const isTyping = event.target.matches("input") && !event.target.closest(".wk-key-box");
+    const isPlain = event.key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey);
+    if (isTyping || !isPlain || !panel.querySelector(".wk-key-box").offsetParent) return;
+    event.preventDefault();
+    // A button in focus would take the space's release for a click, and may be gone after an undo.
+    if (event.target.matches("button")) panel.querySelector(".wk-key-box input").focus({ preventScroll: true });
+    const name = event.key === " " ? "space" : event.key.toLowerCase();
+    if (!event.repeat) panel.getElementsByClassName(`wk-key-${name}`)[0]?.click();
+  });
+
   // The upload's <input> is not in the document, so it is caught as the widget clicks it.
   on("click", ".wk .widget-upload", () => {
     HTMLInputElement.prototype.click = function () {
