@@ -157,6 +157,8 @@ def test_drawn_is_a_column_if_the_file_has_it(heap, saved):
     path = saved("file,label,drawn\nheap/a.html,x,Random\nheap/b.html,,suggested\nheap/c.html,y,")
     for pages in (lab.load(path), lab.load(heap, labels=path)[:3]):
         assert cells(pages, "drawn") == ["random", "suggested", ""]
+    with pytest.raises(lab.InputError, match="2 has 'by lot' in `drawn`"):
+        lab.load(heap, labels=saved("file,label,drawn\na.html,x,by lot"))
     assert "drawn" not in lab.load(heap, labels=saved("file,label\na.html,x"))
 
 

@@ -21,11 +21,12 @@ def tidy_label(text: str) -> str:
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """For each label that differs from a commoner one only in case, that one."""
+    """For each label that differs from a commoner one only in case or width, that one."""
     first: dict[str, str] = {}
     changes = {}
     for label, _ in Counter(labels).most_common():
-        if (usual := first.setdefault(label.casefold(), label)) != label:
+        usual = first.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
+        if usual != label:
             warn(f"the label {label!r} is read as {usual!r}, from which it differs only in case")
             changes[label] = usual
     return changes

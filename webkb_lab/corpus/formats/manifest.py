@@ -88,6 +88,8 @@ def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
             raise InputError(
                 f"{name}, {place} has a cell of several lines; close its quotation mark"
             )
+        if drawn not in (None, "random", "suggested"):
+            raise InputError(f"{name}, {place} has {drawn!r} in `drawn`; write random or suggested")
         row = listed(*key)
         if row.file or row.url:
             rows[at] = replace(row, drawn=drawn, inside=unguarded(inside) or None, place=place)
