@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from webkb_lab.errors import InputError, warn
+from webkb_lab.errors import InputError
 from webkb_lab.text.decoding import content_type_in, decode_with_utf8
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.text.markup import readable_source
@@ -78,7 +78,7 @@ def to_row(document: Document) -> Row:
     html, utf8 = _html(document)
     readable_source(as_encoded(utf8))
     if html.find(_OUR_MARK, 0, 200) >= 0:
-        warn(f"{document.page} was written by webkb-lab; if it is no page of yours, move it away")
+        raise InputError(f"{document.page} was written by webkb-lab, and is a result, not a page")
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
     row = _EncodedRow(
         page=document.page,

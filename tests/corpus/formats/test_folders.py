@@ -51,6 +51,13 @@ def test_the_assets_of_a_page_that_is_gone_are_reported(write):
         assert lab.load(write(dict.fromkeys(files, "x")))["page"].tolist() == ["a/page.html"]
 
 
+def test_a_result_that_was_saved_among_the_pages_is_not_one_of_them(write):
+    folder = write({"a.html": "<p>On 3 May 2003 the shop opened its doors."})
+    lab.save_timeline(lab.timeline(folder), folder / "timeline.html")
+    with pytest.warns(lab.LabWarning, match="skipped timeline.html"):
+        assert lab.load(folder)["page"].tolist() == ["a.html"]
+
+
 def test_a_zip_with_backslashes_and_decomposed_accents(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("cafe\u0301\\a.html", "a")
