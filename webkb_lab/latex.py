@@ -102,12 +102,14 @@ def _parts(columns: list[list[str]]) -> list[list[list[str]]]:
 
 
 def _widths(columns: list[list[str]]) -> list[float]:
-    """Each column's least width, and of the spare room a share for what it lacks."""
-    least = [_least(column) for column in columns]
-    spare = _SMALL_ROOM - sum(least) - _SMALL_GAP * len(columns)
-    lacking = [_widest(column) - own for column, own in zip(columns, least, strict=True)]
-    share = spare / (sum(lacking) or 1)
-    return [own + share * more + 0.01 for own, more in zip(least, lacking, strict=True)]
+    """The spare room goes to cells before headings, and in equal shares to those that lack any."""
+    widths = [_least(column) for column in columns]
+    for first_row in (1, 0):
+        lacking = [_widest(c[first_row:]) - w for c, w in zip(columns, widths, strict=True)]
+        for done, n in enumerate(sorted(range(len(columns)), key=lacking.__getitem__)):
+            spare = _SMALL_ROOM - sum(widths) - _SMALL_GAP * len(columns)
+            widths[n] += max(0, min(lacking[n], spare / (len(columns) - done)))
+    return [width + 0.01 for width in widths]
 
 
 def _least(column: list[str]) -> float:
