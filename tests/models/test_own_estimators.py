@@ -213,8 +213,9 @@ def test_two_modules_of_one_name_are_reported(module, write, monkeypatch):
     module(MINE)
     beside = write({"mine.py": "from sklearn.svm import SVC as linear"}, "notebooks")
     monkeypatch.setenv("WEBKB_LAB_NOTEBOOK_FOLDERS", str(beside))
-    with pytest.warns(lab.LabWarning, match="beside the notebook"):
-        assert isinstance(lab.named_models("mine:linear")["mine:linear"], SVC)
+    with pytest.raises(lab.InputError, match=r"mine\.py and .*mine\.py differ; rename one"):
+        lab.named_models("mine:linear")
+    assert isinstance(*lab.named_models(f"{beside / 'mine.py'}:linear").values(), SVC)
 
 
 def test_one_row_of_weights_for_two_classes_is_refused():
