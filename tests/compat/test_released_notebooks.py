@@ -31,8 +31,8 @@ def test_the_released_table_and_todays_agree(run_cells):
         run_cells(path).tables["results"]
         for path in (RELEASED[2], bundled("notebooks/02-table.ipynb"))
     )
-    assert list(old) == list(new)
-    assert old.drop(columns="build_seconds").equals(new.drop(columns="build_seconds"))
+    assert [*old, "question"] == list(new)
+    assert old.drop(columns="build_seconds").equals(new.drop(columns=["build_seconds", "question"]))
 
 
 def test_each_old_path_is_the_new_module():

@@ -199,7 +199,8 @@ def test_selection_helps_only_if_its_gain_is_sure(gain, richer, said):
 )
 def test_the_tree_helps_at_the_levels_where_it_is_sure(top, whole, start):
     gains = {("hierarchical-svm", "top level"): top, ("hierarchical-svm", "whole path"): whole}
-    (headline,) = rules_of("hierarchy").answer("C", gains)
+    (headline,) = rules_of("hierarchy").answer("C", gains, "unseen sites")
+    assert "unseen sites" in headline
     assert headline.startswith(start) and headline.index(str(top)) <= headline.index(str(whole))
 
 
@@ -208,7 +209,7 @@ def test_the_hierarchys_cautions_are_those_of_its_answer(run_cells, sample):
     run = run_cells(find_notebook("hierarchy"), corpus=by_host)
     body, findings = run.text.split("At naming a page's top-level class")
     assert "hosts give labels away" in body and "hosts give labels away" not in findings
-    assert "no training page has the class" in findings
+    assert "comes from one site" in findings
 
 
 @pytest.mark.parametrize(
@@ -241,6 +242,7 @@ def test_a_learned_ranker_is_better_only_if_sure(learned, start, groups):
 )
 def test_removing_boilerplate(effects, start):
     gains = pd.DataFrame({"removal": effects, "model": "svm", "protocol": "by-site"})
+    gains["question"] = "on sites that it has not seen"
     headline, *rest = rules_of("boilerplate").answer(
         "C", gains.assign(gain=0.02, low=0.01, high=0.1)
     )

@@ -1,3 +1,4 @@
+import sys
 from unittest.mock import ANY
 
 import pandas as pd
@@ -6,6 +7,8 @@ from bs4 import BeautifulSoup
 from sklearn.naive_bayes import GaussianNB
 
 import webkb_lab as lab
+from webkb_lab.files import bundled
+from webkb_lab.runs.notebooks import find_notebook
 
 
 def test_a_student_adds_a_classifier_beside_a_copy_and_finds_it_in_the_report(
@@ -38,3 +41,46 @@ def test_a_notebook_by_its_path_keeps_its_own_settings(cli, notebook, tmp_path):
     assert "would replace an input" in cli("reproduce", path, "--out", tmp_path).err
     assert "unknown parameter 'size'" in cli("reproduce", path, "-p", "size=1").err
     assert "did you mean 'claims'" in cli("reproduce", "clams").err
+
+
+def test_a_files_name_never_stands_for_a_bundled_notebook(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("init", "notebooks")
+    for command in ("sweep", "reproduce"):
+        ran = cli(command, "12-your-own-study.ipynb", "--out", "out")
+        assert ran.status == 2 and "did you mean notebooks/12-your-own-study.ipynb?" in ran.err
+    assert find_notebook("02-table") == bundled("notebooks/02-table.ipynb")
+    monkeypatch.chdir("notebooks")
+    assert find_notebook("02-table") == tmp_path / "notebooks/02-table.ipynb"
+    assert find_notebook("table") == bundled("notebooks/02-table.ipynb")
+
+
+def test_a_cell_imports_the_module_beside_its_notebook(notebook, write, tmp_path, monkeypatch):
+    write({"mine.py": "WHERE = 'beside'"}, ".")
+    monkeypatch.chdir(write({"mine.py": "WHERE = 'in the working folder'"}, "elsewhere"))
+    lab.reproduce(notebook("x = 1", "import mine\nprint('found', mine.WHERE)"), out="out")
+    assert "found beside" in (tmp_path / "elsewhere/out/n.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["mine:make", "own.model:make"])
+def test_an_edit_of_an_imported_file_takes_effect(name, module, write, monkeypatch):
+    source = (
+        "from sklearn.svm import SVC\nfrom own import early\n"
+        "def make():\n    from own import late\n    return SVC(C=early.C, degree=late.C)"
+    )
+    module(source)
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    write({"model.py": source, "__init__.py": "", "early.py": "C = 1", "late.py": "C = 1"}, "own")
+
+    def made():
+        return (model := lab.named_models(name)[name]).C, model.degree
+
+    try:
+        assert made() == (1, 1)
+        write({"early.py": "C = 2"}, "own")
+        assert made() == (2, 1)
+        write({"late.py": "C = 3"}, "own")
+        assert made() == (2, 3)
+    finally:
+        for key in [key for key in sys.modules if key.partition(".")[0] == "own"]:
+            del sys.modules[key]

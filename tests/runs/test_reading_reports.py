@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-import webkb_lab as lab
 from webkb_lab.runs.execute import RunError, execute
 from webkb_lab.runs.index import top_index_html
 from webkb_lab.runs.notebooks import find_notebook, read_notebook
@@ -73,12 +72,12 @@ def test_a_linked_notebook_reruns_from_its_folder_and_a_doubt_reaches_the_reader
     path = notebook(
         "corpus = 'sample'\ntrain_percent = 70\nruns_folder = None",
         "import pandas as pd, webkb_lab as lab\nlab.story.begin(lab.load(corpus))",
-        "lab.PercentageSplit(train_percent)\nlab.story.record(pd.DataFrame({'n': [1]}))",
+        "lab.errors.warn(f'{train_percent} is odd')\nlab.story.record(pd.DataFrame({'n': [1]}))",
     )
     ran = cli("reproduce", path, "--corpus", corpus, "-p", "train_percent=0.8")
     folder = tmp_path / "reports" / corpus
     page = BeautifulSoup((folder / "n.html").read_bytes(), "html.parser")
-    assert "did you mean 80?" in ran.err and "did you mean 80?" in page.select_one(".notice").text
+    assert "0.8 is odd" in ran.err and "0.8 is odd" in page.select_one(".notice").text
     assert (folder / "n.html").resolve() in links_of(folder.parent / "index.html")
     saved = read_notebook(folder / "n.ipynb")
     assert "recorded" not in str([cell.outputs for cell in saved.cells])
@@ -103,12 +102,3 @@ def test_tables_of_another_seed_are_not_shown_under_this_one(run_cells):
     assert first["accuracy"].tolist() != second["accuracy"].tolist()
     run = run_cells(find_notebook("thesis"), tables=first.to_dict("list"), seed=2, draws=1)
     pd.testing.assert_series_equal(run.tables["results"]["accuracy"], second["accuracy"])
-
-
-def test_the_claims_question_a_share_given_as_a_fraction():
-    rules = {"lab": lab, "train_percent": 0.8, "seed": 1, "repeats": 1}
-    cells = read_notebook(find_notebook("claims")).cells
-    source = next(cell.source for cell in cells if cell.source.startswith("def random_splits"))
-    exec("import numpy as np\n" + source.partition("\n\n\n")[0], rules)
-    with pytest.warns(lab.LabWarning, match="did you mean 80"):
-        rules["random_splits"](range(300))

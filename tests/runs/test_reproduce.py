@@ -1,6 +1,7 @@
 import nbformat
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 import webkb_lab as lab
 from webkb_lab.files import bundled
@@ -47,6 +48,16 @@ def test_a_report_is_complete_offline_and_opens_with_the_notice(sample_reports, 
     if name != "index":
         assert page.locator("h2").first.inner_text() == "Findings"
         assert "scikit-learn" in text
+
+
+@pytest.mark.parametrize("name", sorted(set(STUDIES) - {"search", "records", "timeline"}))
+def test_a_headline_and_each_plot_of_accuracy_say_which_question_they_answer(sample_reports, name):
+    page = BeautifulSoup((sample_reports / f"{name}.html").read_bytes(), "html.parser")
+    plots = [image["alt"] for image in page.select("img") if "ccuracy" in image["alt"]]
+    # The rows of these name their own.
+    plots = [] if name in ("hierarchy", "boilerplate") else plots
+    for text in (page.select_one(".headline").text, *plots):
+        assert "on sites that it has not seen" in text or "on more pages of these same" in text
 
 
 def test_other_corpora_get_no_published_figures(sample_reports):

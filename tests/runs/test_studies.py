@@ -46,6 +46,20 @@ def test_a_tiny_corpus_gets_a_shorter_study_and_a_note(run_cells, tiny, study, p
     assert note in run_cells(find_notebook(study), corpus=tiny, **parameters).text
 
 
+def test_a_table_takes_every_model(run_cells):
+    models = [*lab.MODELS, "sklearn.naive_bayes:ComplementNB"]
+    table = run_cells(find_notebook("table"), models=models).tables["results"]
+    assert {name.removesuffix("-discretized") for name in models} == set(table["classifier"])
+    assert set(table["question"]) == {"on more pages of these same sites"}
+
+
+def test_the_share_of_terms_kept_is_the_ratio_of_its_columns(run_cells):
+    text = run_cells(find_notebook("boilerplate"), models=["svm"], protocols=["cv:2"]).text
+    rows = re.findall(r"(?m)^ *\w+ +(\d+) +(\d+) +([\d.]+%)$", text)
+    assert len(rows) == 5
+    assert [f"{int(main) / int(whole):.1%}" for whole, main, _ in rows] == [r[2] for r in rows]
+
+
 def test_a_pipeline_joins_the_classifiers(run_cells):
     own = {"mine": make_pipeline(lab.PageVectorizer("ltc"), LogisticRegression())}
     run = run_cells(
@@ -72,6 +86,10 @@ def test_no_reduction_learns_random_labels_and_the_encoder_says_what_it_needs(
 def test_the_claims_get_the_released_verdicts(run_cells):
     released = Path(__file__).parents[1] / "fixtures/notebooks-0.1/05-claims.ipynb"
     old, new = (run_cells(path, **QUICK_CLAIMS) for path in (released, find_notebook("claims")))
+    at_own_size = new.names["reach"].set_index("Pages").loc[len(new.names["pages"])]
+    for claim, cell in at_own_size.drop("From").items():
+        verdict, _, evidence = new.names["verdicts"][claim]
+        assert cell == f"{verdict}: {evidence.rpartition(': ')[2]}"
     same = old.tables["results"].merge(new.tables["results"], on="claim")
     untimed = same.query("not claim.str.contains('faster')")
     assert len(untimed) == 7 and untimed["verdict_x"].equals(untimed["verdict_y"])
@@ -85,9 +103,11 @@ def test_an_experiment_is_on_public_names(path):
     code = "\n".join(cell.source for cell in read_notebook(path).cells if cell.cell_type == "code")
     assert set(re.findall(r"\blab\.(\w+)", code)) <= set(lab.__all__)
     assert set(re.findall(r"from webkb_lab\.(.*)", code)) <= {
-        "story import thesis_tables",
         "story import words",
-        "plots import confusion_figure, title_of",
+        "story import thesis_models",
+        "story import thesis_models, thesis_tables",
+        "story import thesis_models, words",
+        "plots import confusion_figure, name_question, title_of",
     }
 
 

@@ -1,3 +1,5 @@
+import ntpath
+import os
 import subprocess
 import sys
 from contextlib import chdir
@@ -10,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.runs.parameters import parse_grid, source_of
+from webkb_lab.runs.notebooks import read_notebook
+from webkb_lab.runs.parameters import parse_grid, rerunnable, source_of
 from webkb_lab.runs.resume import Inputs
 
 DEFAULTS = {"train_percent": 70, "rate": 0.5, "flag": True, "name": "a", "sizes": [1], "free": None}
@@ -143,13 +146,32 @@ def test_a_killed_sweep_resumes(notebook, tmp_path):
     assert (tmp_path / "log").read_text(encoding="utf-8").split() == ["1", "2", "2"]
 
 
+READING = """
+import sqlite3, tempfile
+from pathlib import Path
+import pandas as pd, pyarrow.parquet as pq, webkb_lab as lab
+import mine
+name = "".join
+lab.load(name(["pag", "es"]), links=False)
+pd.read_csv(name(["hidden", ".csv"]))
+pq.read_table(name(["t", ".parquet"]))
+sqlite3.connect(name(["d", ".db"]))
+!cat shell.txt
+with tempfile.TemporaryDirectory() as scratch:
+    Path(scratch, "x").write_text("x")
+Path("made.txt").write_text("x") + len(Path("made.txt").read_text())
+"""
+
+
 def test_a_run_is_repeated_once_anything_that_it_read_has_changed(
     notebook, write, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    write({"a/1.html": "<p>one"})
-    write({"data.csv": "1", "mine.py": "A = 1"}, ".")
-    cells = ["table = 'data.csv'", "import mine, webkb_lab as lab\nlab.load('pages', links=False)"]
+    write({"a/1.html": "<p>one", "a/2.html": "<p>two"})
+    files = dict.fromkeys(["data.csv", "hidden.csv", "shell.txt", "d.db", "lib/helper.py"], "1")
+    write(files | {"mine.py": "from lib import helper"}, ".")
+    pd.DataFrame({"a": [1]}).to_parquet("t.parquet")
+    cells = ["table = 'data.csv'", READING]
     path = notebook(*cells)
     lab.sweep(path, {}, "out")
 
@@ -157,12 +179,62 @@ def test_a_run_is_repeated_once_anything_that_it_read_has_changed(
         inputs = Inputs(path, Path("out"))
         return inputs.finished(Path("out/n-run1.ipynb"), inputs.key(parameters)) is not None
 
+    write({"unread.py": "", "made.txt": "by another run"}, ".")
     assert is_kept() and not is_kept(table="other.csv")
-    for file in map(Path, ["pages/a/1.html", "data.csv", "mine.py"]):
+    for file in map(Path, [*files, "pages/a/1.html", "mine.py", "t.parquet"]):
         content = file.read_bytes()
         file.write_bytes(content + b"2")
         assert not is_kept(), file
         file.write_bytes(content)
         assert is_kept()
+    write({"a/3.html": "<p>three"})
+    assert not is_kept()
+    Path("pages/a/3.html").unlink()
+    assert is_kept()
     notebook(*cells, "1 + 1")
     assert not is_kept()
+
+
+def test_a_run_that_fetched_or_whose_input_changed_under_it_is_repeated(
+    notebook, server, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    server.routes["/"] = (200, {"Content-Type": "text/html"}, b"<p>one")
+    Path("2.txt").write_text("1", encoding="utf-8")
+    path = notebook(
+        "x = 0",
+        "import urllib.request\nprint(x, file=open('log', 'a'), flush=True)\n"
+        f"if x == 1: urllib.request.urlopen('{server.url}/').read()\n"
+        "if x == 2: print(open(f'{x}.txt').read(), file=open(f'{x}.txt', 'a'), flush=True)",
+    )
+    for _ in range(2):
+        lab.sweep(path, {"x": [1, 2, 3]}, "out")
+    assert Path("log").read_text(encoding="utf-8").split() == list("12312")
+
+
+def test_none_is_a_value_of_any_parameter(cli, notebook, tmp_path):
+    options = ["flag=None", "name=None,'None'", "rate=0.5,'sqrt'"]
+    assert parse_grid(options, DEFAULTS) == {
+        "flag": [None],
+        "name": [None, "None"],
+        "rate": [0.5, "sqrt"],
+    }
+    path = notebook("depth = 5", RECORD.format("{'accuracy': (depth or 50) / 100}"))
+    assert cli("sweep", path, "-p", "depth=3,10,None", "--out", tmp_path / "out").status == 0
+    assert pd.read_csv(tmp_path / "out/results.csv")["accuracy"].tolist() == [0.03, 0.1, 0.5]
+    latex = (tmp_path / "out/results.tex").read_text(encoding="utf-8")
+    assert "depth = 3 & depth = 10 & depth = None" in latex
+
+
+def test_a_cell_that_exits_is_a_failure(notebook, tmp_path):
+    path = notebook("x = ''", "import sys\neval(x)")
+    with pytest.raises(lab.InputError, match=r"3 of 3 runs failed.*cell 2.*called exit"):
+        lab.sweep(path, {"x": ["sys.exit()", "sys.exit(0)", "quit()"]}, tmp_path / "out", jobs=2)
+
+
+def test_a_corpus_on_another_drive_is_named_by_its_whole_path(notebook, write, monkeypatch):
+    corpus, saved = write({"a/1.html": "<p>one"}), read_notebook(notebook("corpus = 'sample'"))
+    monkeypatch.chdir(corpus.parent)
+    monkeypatch.setattr(os.path, "relpath", lambda *_: ntpath.relpath("C:/pages", "D:/out"))
+    kept = rerunnable(saved, {"corpus": "pages"}, Path("out"))
+    assert f"corpus = {str(corpus)!r}" in kept.cells[1].source

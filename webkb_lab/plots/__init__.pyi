@@ -13,6 +13,7 @@ from .studies import reduction_figure as reduction_figure
 from .studies import speed_figure as speed_figure
 from .studies import standings_figure as standings_figure
 from .studies import time_figure as time_figure
+from .style import name_question as name_question
 from .style import title_of as title_of
 from .thesis import accuracy_figure as accuracy_figure
 from .thesis import build_time_figure as build_time_figure

@@ -63,7 +63,7 @@ def time_figure(table: pd.DataFrame, corpus: str) -> Figure:
         colour, marker = colours[row.model], MARKERS[number % len(MARKERS)]
         axes.vlines(row.seconds, row.low, row.high, colour, linewidth=1)
         axes.plot(row.seconds, row.accuracy, marker, color=colour, ms=7, label=title_of(row.model))
-    log_axis(axes, "x", "Time for all folds, from tokenised pages (seconds, log scale)")
+    log_axis(axes, "x", "Time for the features and all folds (seconds, log scale)")
     percent_axis(axes, "y", "Accuracy (%), with 95% interval")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return plt.gcf()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from textwrap import fill
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -65,6 +66,13 @@ def use_style() -> None:
             "text.parse_math": False,
         }
     )
+
+
+def name_question(question: str) -> None:
+    """Say under the title of the latest figure what its scores are of."""
+    figure = plt.gcf()
+    under = fill(f"Each model is scored {question}", int(11 * figure.get_figwidth()))
+    figure.suptitle(f"{figure.get_suptitle()}\n{under}")
 
 
 def percent_axis(axes: Axes, which: str, label: str = "Accuracy (%)") -> None:

@@ -1,6 +1,7 @@
 """The figure of a sweep's report."""
 
 import math
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,9 @@ _MOST_TICKS = 12
 _WIDE_RANGE = 20
 
 
-def sweep_figure(points: pd.DataFrame, x_label: str, y_label: str, is_time: bool) -> Figure:
+def sweep_figure(
+    points: pd.DataFrame, x_label: str, y_label: str, is_time: bool, question: str
+) -> Figure:
     """Each `series` against `x`, in its `panel`. Several values of one point are its seeds."""
     by_panel, colours = points.groupby("panel", sort=False), colours_of(points["series"])
     is_ordered = pd.to_numeric(points["x"], errors="coerce").notna().all()
@@ -42,7 +45,11 @@ def sweep_figure(points: pd.DataFrame, x_label: str, y_label: str, is_time: bool
             labels = [shortened(value, 22) for value in places]
             slant = {"rotation": 25, "ha": "right"} if sum(map(len, labels[::step])) > 36 else {}
             axes.set_xticks(np.arange(len(places))[::step], labels[::step], **slant)
-            axes.set(title=shortened(panel, 48), xlabel=x_label, xlim=(-0.5, len(places) - 0.5))
+            axes.set(
+                title=fill(shortened(panel, 100), 34),
+                xlabel=x_label,
+                xlim=(-0.5, len(places) - 0.5),
+            )
         if is_time and points["value"].max() > _WIDE_RANGE * points["value"].min() > 0:
             log_axis(grid[0], "y", "")
         for axes in grid[::columns]:
@@ -50,9 +57,9 @@ def sweep_figure(points: pd.DataFrame, x_label: str, y_label: str, is_time: bool
         for axes in grid[len(by_panel) :]:
             axes.remove()
         spread = ": mean and standard deviation over seeds" if has_seeds else ""
-        figure.suptitle(
-            f"{y_label.partition(' (')[0]}{f' by {x_label}' if x_label else ''}{spread}"
-        )
+        title = f"{y_label.partition(' (')[0]} {question}".strip()
+        title += f", by {x_label}" * bool(x_label) + spread
+        figure.suptitle(fill(title, int(10 * figure.get_figwidth())))
         if any(colours):
             figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
         figure.draw_without_rendering()

@@ -31,6 +31,10 @@ class RunError(InputError):
     """A notebook that stopped at a cell. The message names the parameters and the cell."""
 
 
+class _Exited(Exception):
+    pass
+
+
 def _own_kernel(folder: Path, variables: Mapping[str, str]) -> type[AsyncKernelManager]:
     """This very interpreter, whatever kernels are installed or named in the notebook."""
     launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
@@ -70,7 +74,8 @@ def execute(
                 progress_bar=False,
                 kernel_manager_class=_own_kernel(path.resolve().parent, variables),
             )
-        except (papermill.PapermillExecutionError, DeadKernelError) as error:
+            _check_no_exit(executed)
+        except (papermill.PapermillExecutionError, DeadKernelError, _Exited) as error:
             failed = read_notebook(scratch)
             save_notebook(failed, failed_copy)
             raise RunError(
@@ -79,6 +84,13 @@ def execute(
             ) from error
     failed_copy.unlink(missing_ok=True)
     return rerunnable(executed, parameters, failed_copy.parent)
+
+
+def _check_no_exit(notebook: NotebookNode) -> None:
+    """papermill takes `sys.exit()` for a success, and skips the remaining cells."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    if any(output.get("ename") == "SystemExit" for output in outputs):
+        raise _Exited
 
 
 def describe(parameters: Mapping[str, Any]) -> str:
@@ -91,6 +103,8 @@ def _failure(notebook: NotebookNode, error: Exception) -> str:
     added = {INJECTED, "papermill-error-cell-tag"}
     cells = [cell for cell in notebook.cells if not added & set(cell.metadata.get("tags", []))]
     reason = "the kernel died, perhaps for lack of memory"
+    if isinstance(error, _Exited):
+        reason = "it called exit, so the notebook did not finish"
     if isinstance(error, papermill.PapermillExecutionError):
         kind = "" if error.ename in ("InputError", "RunError") else f"{error.ename}: "
         reason = " ".join(f"{kind}{error.evalue}".split())

@@ -1,5 +1,7 @@
 """Finding, reading and copying notebooks: the user's own, and the bundled ones."""
 
+import glob
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -14,23 +16,24 @@ from webkb_lab.story.marks import MARK
 
 
 def find_notebook(name: PathLike) -> Path:
-    """A notebook's path, or a bundled notebook by its name, such as `table` or `02-table.ipynb`."""
-    for path in (folder / Path(name).expanduser() for folder in working_folders()):
-        if path.is_file() and (path.suffix or not _bundled(name)):
-            return path
-    if found := _bundled(name):
+    """A path; `table` for a bundled notebook; `02-table` for the user's copy, or else that one."""
+    by_name = {short_name(path): path for path in bundled_notebooks()}
+    if isinstance(name, str) and name in by_name:
+        return by_name[name]
+    given = Path(name).expanduser()
+    paths = [folder / f"{given}{end}" for folder in working_folders() for end in ("", ".ipynb")]
+    paths += [path for path in by_name.values() if path.stem == name]
+    if found := next(filter(os.path.isfile, paths), None):
         return found
-    names = ", ".join(map(short_name, bundled_notebooks()))
-    raise InputError(f"there is no notebook {name}; give a path, or one of {names}")
-
-
-def _bundled(name: PathLike) -> Path | None:
-    spellings = {
-        key: path
-        for path in bundled_notebooks()
-        for key in (short_name(path), path.stem, path.name)
-    }
-    return spellings.get(str(name))
+    if given.suffix.lower() != ".ipynb":
+        raise InputError(
+            f"there is no notebook {name}; give a path, or one of {', '.join(by_name)}"
+        )
+    nearby = sorted(Path().glob(f"[!.]*/{glob.escape(given.name)}"))
+    remedy = f"did you mean {nearby[0]}?" if nearby else "give its path"
+    if (short := short_name(given)) in by_name:
+        remedy += f" (the bundled one is named {short})"
+    raise InputError(f"there is no file {name}{f' in {Path.cwd()}' * (not given.root)}; {remedy}")
 
 
 def short_name(path: Path) -> str:

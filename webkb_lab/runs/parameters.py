@@ -95,17 +95,21 @@ def _split_values(text: str) -> list[str]:
 
 
 def _typed(name: str, text: str, default: Any) -> Any:
+    """Any parameter takes None, and a single value takes text in quotes."""
+    if text == "None":
+        return None
+    if re.fullmatch("\"[^\"]*\"|'[^']*'", text) and isinstance(default, str | int | float):
+        return text[1:-1]
     if isinstance(default, str):
-        quoted = re.fullmatch("\"[^\"]*\"|'[^']*'", text)
-        return text[1:-1] if quoted else text
+        return text
     if isinstance(default, bool):
         if text.lower() not in _BOOLEANS:
             raise InputError(f"{name} takes true or false, not {text!r}")
         return _BOOLEANS[text.lower()]
     value = _literal(text)
-    if isinstance(default, int | float):
+    if isinstance(default, int | float) and value is not None:
         if type(value) not in (int, float) or not math.isfinite(value):
-            raise InputError(f"{name} takes a number, not {text!r}")
+            raise InputError(f"{name} takes a number, None or text in quotes, not {text!r}")
         return float(value) if isinstance(default, float) else value
     if isinstance(default, list | tuple) and not isinstance(value, list | tuple | dict | None):
         return [value]
@@ -144,7 +148,10 @@ def rerunnable(notebook: NotebookNode, parameters: Mapping[str, Any], folder: Pa
     kept = dict(parameters)
     corpus = (defaults_of(notebook) | kept).get("corpus")
     if isinstance(corpus, str | Path) and _is_relative_path(corpus):
-        moved = os.path.relpath(corpus, folder.resolve())
+        try:
+            moved = os.path.relpath(corpus, folder.resolve())
+        except ValueError:  # On Windows, no relative path leads to another drive.
+            moved = str(Path(corpus).resolve())
         kept["corpus"] = type(corpus)(f"./{moved}" if moved in NAMED else moved)
     if RUNS_FOLDER in parameters:
         kept[RUNS_FOLDER] = None

@@ -17,6 +17,7 @@ from webkb_lab.runs.notebooks import short_name
 from webkb_lab.story.marks import MARK, marked, role_of, warnings_of
 
 _MOST_CAUTIONS = 10
+_LEFT_OUT = {"findings", "instructions"}
 _SHOWN_FIRST = ("notice", "findings", "summary")
 # Widgets and scripts need a kernel or the network, so their static forms stand in for them.
 _STATIC_TYPES = (
@@ -47,7 +48,9 @@ def report_html(
     for cell in body.cells:
         if cell.cell_type == "code":
             cell.outputs = [_static(output) for output in cell.outputs if _is_in_body(output)]
-    body.cells = [cell for cell in body.cells if "findings" not in cell.metadata.get("tags", [])]
+    body.cells = [
+        cell for cell in body.cells if _LEFT_OUT.isdisjoint(cell.metadata.get("tags", []))
+    ]
     exporter = HTMLExporter(
         template_name="basic",
         raw_template=(FOLDER / "cells.html.j2").read_text(encoding="utf-8"),
@@ -103,7 +106,7 @@ def html_of(notebook: NotebookNode, role: str) -> list[str]:
 
 
 def mark_of(notebook: NotebookNode, role: str, key: str) -> Any:
-    return next((output.metadata[MARK][key] for output in marked(notebook, role)), "")
+    return next((output.metadata[MARK].get(key, "") for output in marked(notebook, role)), "")
 
 
 def _take_title(notebook: NotebookNode) -> str:

@@ -1,100 +1,79 @@
 """Telling whether a finished run of a sweep would come out the same today."""
 
-import hashlib
 import json
-import warnings
+import os
+import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from nbformat import NotebookNode
 
-from webkb_lab.corpus.load import NAMED, checksum, load, path_of
 from webkb_lab.disk_cache import code_digest
-from webkb_lab.errors import InputError
-from webkb_lab.files import working_folders
+from webkb_lab.files import working_folders, write_text
 from webkb_lab.memory_cache import digest
-from webkb_lab.runs.notebooks import facts_of, read_notebook
-from webkb_lab.runs.parameters import defaults_of, source_of
-from webkb_lab.story.marks import MARK
+from webkb_lab.models.importing import INSTALLED
+from webkb_lab.runs.notebooks import read_notebook
+from webkb_lab.runs.opened import LOG, TREE, WRITTEN, state_of
+from webkb_lab.runs.parameters import source_of
 
 
 class Inputs:
-    """What a notebook's runs depend on.
+    """What a notebook's runs depend on: its cells, its parameters, the libraries and all it read.
 
-    That is its cells and parameters, this package, the Python files beside it and in the working
-    folder, the files and notebooks that its parameters name, and every corpus that it loads.
+    Each run's record of those is a hidden file beside it.
     """
 
     def __init__(self, path: Path, out: Path) -> None:
-        notebook = read_notebook(path)
-        self._defaults, self._out = defaults_of(notebook), out.resolve()
-        self._folders = [path.parent, *working_folders()]
-        modules = sorted({file for folder in self._folders for file in folder.glob("*.py")})
-        cells = [cell.source for cell in notebook.cells]
-        self._fixed = digest(code_digest(), *cells, *map(self._state, modules)).hex()
-        self._checksums: dict[str, str] = {}
-        self._lock = Lock()
+        cells = read_notebook(path).cells
+        self._code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+        self._out, self._state_of = out.resolve(), cache(state_of)
+        releases = sorted(one for at in INSTALLED for one in Path(at).glob("*.dist-info"))
+        places = map(str, [path.resolve(), *working_folders(), *releases])
+        self._fixed = digest(code_digest(), *places, *(cell.source for cell in cells)).hex()
 
     def key(self, parameters: Mapping[str, Any]) -> str:
-        values = self._defaults | dict(parameters)
-        named = [self._state(path) for path in self._paths_in(list(values.values()))]
-        return digest(self._fixed, source_of(dict(parameters), ""), *named).hex()
+        return digest(self._fixed, source_of(dict(parameters), "")).hex()
 
-    def stamp(self, executed: NotebookNode, key: str, sources_log: Path) -> None:
-        lines = sources_log.read_text(encoding="utf-8").splitlines()
-        sources = [json.loads(line) for line in dict.fromkeys(lines)]
-        noted = [
-            {"checksum": self._checksum(one)} | one if "file" in one else one for one in sources
+    def stamp(self, run: Path, parameters: Mapping[str, Any], log: Path) -> None:
+        """Mark a saved run as finished. `log` is what its kernel noted."""
+        noted = [json.loads(line) for line in log.read_bytes().splitlines()]
+        # Another program, or a library that is not Python, may have read what the notebook names.
+        unseen = [
+            [path, TREE, state_of(Path(path), TREE)]
+            for path in self._named(parameters)
+            if not any(f"{seen}{os.sep}".startswith(f"{path}{os.sep}") for seen, *_ in noted)
         ]
-        executed.metadata[MARK] = facts_of(executed) | {"inputs": key, "sources": noted}
+        read = [entry for entry in noted + unseen if entry[1] != WRITTEN]
+        write_text(record_of(run), json.dumps({"key": self.key(parameters), "read": read}))
+        # A sweep inside a run of another sweep hands on what it read.
+        if outer_log := os.environ.get(LOG):
+            with Path(outer_log).open("a", encoding="utf-8") as file:
+                file.write("".join(f"{json.dumps(entry)}\n" for entry in read))
 
     def finished(self, run: Path, key: str) -> NotebookNode | None:
         """The saved run, if it is whole and nothing that it depends on has changed."""
         try:
-            notebook = read_notebook(run)
-        except InputError:
+            record = json.loads(record_of(run).read_bytes())
+            same = record["key"] == key and run.with_suffix(".html").is_file()
+            same = same and all(
+                self._state_of(Path(path), kind) == state for path, kind, state in record["read"]
+            )
+            return read_notebook(run) if same else None
+        except (OSError, ValueError):
             return None
-        facts = facts_of(notebook)
-        same = facts.get("inputs") == key and run.with_suffix(".html").is_file()
-        same = same and all(self._checksum(one) == one["checksum"] for one in facts["sources"])
-        return notebook if same else None
 
-    def _checksum(self, source: Mapping[str, str]) -> str:
-        if "file" in source:
-            return self._state(Path(source["file"]))
-        with self._lock, warnings.catch_warnings(action="ignore"):
-            if (name := source["corpus"]) not in self._checksums:
-                try:
-                    self._checksums[name] = checksum(load(name, links=False))
-                except InputError:
-                    self._checksums[name] = "unreadable"
-            return self._checksums[name]
+    def _named(self, parameters: Mapping[str, Any]) -> Iterator[str]:
+        """The files and folders in quotes or on a shell line, but for those that hold the runs."""
+        code = f"{self._code}\n{source_of(dict(parameters), '')}"
+        quoted = [text for _, text in re.findall(r"""(["'])(.*?)\1""", code)]
+        for word in {*quoted, *" ".join(re.findall(r"(?m)(?:^|=)\s*[!%](.*)", code)).split()}:
+            path = Path(os.path.abspath(os.path.expanduser(word)))  # noqa: PTH100, PTH111
+            holds_runs = self._out.is_relative_to(path) or Path.cwd().is_relative_to(path)
+            if os.path.lexists(path) and not holds_runs and path.suffix != ".ipynb":
+                yield str(path)
 
-    def _paths_in(self, value: Any) -> Iterator[Path]:
-        if isinstance(value, list | tuple | dict):
-            for item in value.values() if isinstance(value, dict) else value:
-                yield from self._paths_in(item)
-        elif isinstance(value, str | Path) and value not in NAMED and Path(value).name:
-            module = str(value).rpartition(":")[0].removesuffix(".py")
-            names = [value, *([f"{module}.py", module.partition(".")[0]] if module else [])]
-            paths = [path_of(value), *(path_of(at / n) for at in self._folders for n in names)]
-            yield from sorted({path.resolve() for path in paths if path})
 
-    def _state(self, path: Path) -> str:
-        """A digest of a file's content, or of the names, sizes and times of a folder's files."""
-        try:
-            if path.suffix == ".ipynb":
-                return digest(*(cell.source for cell in read_notebook(path).cells)).hex()
-            if path.is_file():
-                with path.open("rb") as file:
-                    return hashlib.file_digest(file, "sha1").hexdigest()
-            files = [
-                f"{file} {file.stat().st_size} {file.stat().st_mtime_ns}"
-                for file in sorted(path.rglob("*"))
-                if file.is_file() and file.suffix != ".pyc" and self._out not in file.parents
-            ]
-        except (OSError, InputError):
-            return "unreadable"
-        return digest(*files).hex()
+def record_of(run: Path) -> Path:
+    return run.with_name(f".{run.stem}.json")

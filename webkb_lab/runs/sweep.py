@@ -15,16 +15,17 @@ import pandas as pd
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from webkb_lab.corpus.load import SOURCES_LOG
 from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike, check_output, make_folder, write_text, write_together
 from webkb_lab.runs.execute import RunError, execute, notebook_text
 from webkb_lab.runs.index import check_index
-from webkb_lab.runs.notebooks import find_notebook, read_notebook
+from webkb_lab.runs.notebooks import bundled_notebooks, find_notebook, read_notebook
+from webkb_lab.runs.opened import LOG
 from webkb_lab.runs.parameters import check_names, defaults_of, named_files, source_of
 from webkb_lab.runs.report import Link, notices_of, report_html, title_of
-from webkb_lab.runs.resume import Inputs
+from webkb_lab.runs.resume import Inputs, record_of
 from webkb_lab.runs.sweep_report import sweep_report
+from webkb_lab.runs.sweep_summary import facts_of_run
 from webkb_lab.story.marks import recorded, warnings_of
 from webkb_lab.tables import csv_text
 
@@ -76,13 +77,14 @@ def sweep(
         name = re.sub(r"[^\w.]+", "-", "-".join(words))[:100].rstrip("-")
         saved, key = folder / f"{name}.ipynb", inputs.key(parameters)
         earlier = None if restart else inputs.finished(saved, key)
-        executed = earlier or _executed(path, parameters, saved, inputs, key)
+        executed = earlier or _executed(path, parameters, saved, inputs)
         table = _results(executed, parameters).assign(notebook=saved.name)
         return table, executed, earlier is not None
 
     tables, failures, reused = [], [], 0
     notices: list[str] = []
     cautions: dict[str, None] = {}
+    facts: dict[str, dict[str, str]] = {}
     pool = ThreadPoolExecutor(jobs)
     try:
         runs = [
@@ -96,6 +98,7 @@ def sweep(
                 failures.append(error)
             else:
                 tables.append(table)
+                facts |= dict.fromkeys(table["notebook"], facts_of_run(executed))
                 notices, reused = notices + notices_of(executed), reused + was_done
                 cautions |= dict.fromkeys(warnings_of(executed))
                 write_text(folder / PARTIAL_RESULTS, csv_text(pd.concat(tables)))
@@ -110,7 +113,9 @@ def sweep(
         kept = f"; the other results are in {folder / PARTIAL_RESULTS}" if tables else ""
         raise RunError(f"{len(failures)} of {count} runs failed: {_in_brief(failures)}{kept}")
     results = pd.concat(tables, ignore_index=True)
-    html, latex = sweep_report(results, choices, title_of(source), list(dict.fromkeys(notices)))
+    title = f"{title_of(source)} ({'the bundled ' * (path in bundled_notebooks())}{path.name})"
+    notices = list(dict.fromkeys(notices))
+    html, latex = sweep_report(results, choices, title, notices, facts, defaults_of(source))
     write_together(
         {folder / "results.tex": latex, **({folder / "index.html": html} if has_index else {})}
     )
@@ -128,18 +133,15 @@ def _in_brief(failures: list[RunError]) -> str:
     return "; ".join([*map(str, shown), *[f"{more} more in *.failed.ipynb"] * (more > 0)])
 
 
-def _executed(
-    path: Path, parameters: dict[str, Any], saved: Path, inputs: Inputs, key: str
-) -> NotebookNode:
+def _executed(path: Path, parameters: dict[str, Any], saved: Path, inputs: Inputs) -> NotebookNode:
+    record_of(saved).unlink(missing_ok=True)
     with TemporaryDirectory() as scratch:
-        (log := Path(scratch, "sources")).touch()
-        failed = saved.with_suffix(".failed.ipynb")
-        executed = execute(path, parameters, failed, **{SOURCES_LOG: str(log)})
-        inputs.stamp(executed, key, log)
-    # The notebook is written last, because it is what marks the run as finished.
-    links = [Link("All the runs", "index.html"), Link("This notebook", saved.name)]
-    write_text(saved.with_suffix(".html"), report_html(executed, links))
-    write_text(saved, notebook_text(executed))
+        (log := Path(scratch, "opened")).touch()
+        executed = execute(path, parameters, saved.with_suffix(".failed.ipynb"), **{LOG: str(log)})
+        links = [Link("All the runs", "index.html"), Link("This notebook", saved.name)]
+        html = report_html(executed, links)
+        write_together({saved.with_suffix(".html"): html, saved: notebook_text(executed)})
+        inputs.stamp(saved, parameters, log)
     return executed
 
 

@@ -7,7 +7,7 @@ import json
 import os
 import platform
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from html import escape
 from importlib.metadata import version
 from typing import Any
@@ -17,7 +17,9 @@ import pandas as pd
 from IPython.display import display
 
 from webkb_lab.errors import counted, use_plain_warnings
+from webkb_lab.files import NOTEBOOK_FOLDERS
 from webkb_lab.memory_cache import digest
+from webkb_lab.story import terminal
 from webkb_lab.story.marks import MARK
 from webkb_lab.text.pages import text_column
 
@@ -36,7 +38,12 @@ _SHARES = {
     "f1": "F1",
     "confidence": "Confidence",
 }
-_HEADINGS = _SHARES | {"protocol": "Tested on", "label": "Class", "build_seconds": "Build time (s)"}
+_HEADINGS = _SHARES | {
+    "protocol": "Tested on",
+    "question": "Each model is scored",
+    "label": "Class",
+    "build_seconds": "Build time (s)",
+}
 _LIBRARIES = (
     "webkb-lab",
     "numpy",
@@ -49,7 +56,7 @@ _LIBRARIES = (
 )
 
 
-def _show(html: str, text: str, **marks: Any) -> None:
+def _show(html: str, text: str, /, **marks: Any) -> None:
     # Between two dollar signs of a page's text, Jupyter would typeset a formula.
     html = (
         f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
@@ -78,7 +85,7 @@ def begin(pages: pd.DataFrame) -> None:
     skipped = len(pages.attrs.get("skipped", []))
     text = f"{name}: {counted(len(pages), 'page')} ({classes})."
     text += f" {skipped} more were skipped." if skipped else ""
-    _show(f"<p>{escape(text)}</p>", text, role="corpus", name=name)
+    _show(f"<p>{escape(text)}</p>", text, role="corpus", name=name, text=text.rstrip("."))
 
 
 def say(text: str, heading: str = "") -> None:
@@ -91,7 +98,12 @@ def table(
     frame: pd.DataFrame, caption: str = "", percent: Iterable[str] = (), first: bool = False
 ) -> None:
     """A table for people, with the `percent` columns as percentages. `first` opens a report."""
+    _show(*_table(frame, caption, percent), role="summary" if first else "table")
+
+
+def _table(frame: pd.DataFrame, caption: str, percent: Iterable[str] = ()) -> tuple[str, str]:
     formats = dict.fromkeys(percent, "{:.1%}".format)
+    frame = frame.map(lambda cell: cell if _is_figure(cell) else described(cell))
     with pd.option_context("display.max_colwidth", None):
         options = {
             "index": False,
@@ -101,7 +113,20 @@ def table(
         }
         html, text = frame.to_html(border=0, **options), frame.to_string(**options)
     heading = f'<p class="caption"><b>{escape(caption)}</b></p>' if caption else ""
-    _show(f'{heading}<div class="table">{html}</div>', text, role="summary" if first else "table")
+    return f'{heading}<div class="table">{html}</div>', text
+
+
+def _is_figure(cell: object) -> bool:
+    return pd.api.types.is_scalar(cell) and not isinstance(cell, str)
+
+
+def described(value: object) -> str:
+    """Text on one line, and an estimator or a function as code, without its place in memory."""
+    if steps := getattr(value, "steps", None):
+        return " → ".join(described(step) for _, step in steps)
+    return re.sub(
+        r"<(?:function )?([\w.<>]+)(?: object)? at 0x\w+>", r"\1", " ".join(str(value).split())
+    )
 
 
 def _three_digits(value: float) -> str:
@@ -114,6 +139,9 @@ def scores(frame: pd.DataFrame, caption: str = "", first: bool = False) -> None:
     """A table of the package's own scores, with its names and headings in words."""
     from webkb_lab.story import words
 
+    if "question" in frame and frame["question"].nunique() == 1:
+        caption = f"{caption or 'Scores'}; {words.scored(frame['question'].iloc[0])}"
+        frame = frame.drop(columns="question")
     names = {"model": words.title_of, "protocol": words.protocol}
     shown = frame.assign(
         **{key: frame[key].map(name) for key, name in names.items() if key in frame}
@@ -141,7 +169,7 @@ def blocks(page: pd.DataFrame) -> None:
 def record(frame: pd.DataFrame, name: str = "results") -> None:
     """Hand a table to `sweep` and `reproduce`, which save it as CSV."""
     cells = frame.astype(object).where(frame.notna(), None).to_dict("split", index=False)
-    data = json.dumps(cells, default=str)
+    data = json.dumps(cells, default=described)
     display(
         {"text/plain": ""},
         raw=True,
@@ -149,10 +177,14 @@ def record(frame: pd.DataFrame, name: str = "results") -> None:
     )
 
 
-def findings(headline: str, *details: str) -> None:
-    """The notebook's answer. A report opens with it, and the index quotes its headline."""
+def findings(headline: str, *details: str, question: str = "") -> None:
+    """The notebook's answer. A report opens with it, and the index quotes its headline.
+
+    `question` is that of a result, for a headline that does not yet say what its scores are of.
+    """
     from webkb_lab.story.words import glossary
 
+    headline += f" Each model is scored {question}." * bool(question)
     text = "\n".join(filter(None, [headline, *details]))
     items = "".join(f"<li>{escape(detail)}</li>" for detail in details if detail)
     html = f'<p class="headline"><b>{escape(headline)}</b></p><ul>{items}</ul>'
@@ -164,9 +196,9 @@ def findings(headline: str, *details: str) -> None:
 def provenance(pages: pd.DataFrame, **settings: object) -> None:
     """What it takes to repeat the run: the corpus, the settings and seeds, and the versions."""
     checksum = digest(*text_column(pages, "html"), *text_column(pages, "label")).hex()[:12]
-    facts: Mapping[str, object] = {
+    facts = {
         "corpus": f"{_name(pages)}, {counted(len(pages), 'page')}, checksum {checksum}",
-        **{name.replace("_", " "): value for name, value in settings.items()},
+        **{name.replace("_", " "): described(value) for name, value in settings.items()},
         "versions": ", ".join(
             [
                 f"Python {platform.python_version()}",
@@ -175,5 +207,20 @@ def provenance(pages: pd.DataFrame, **settings: object) -> None:
         ),
         "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
     }
-    frame = pd.DataFrame({"What": list(facts), "Value": [str(fact) for fact in facts.values()]})
-    table(frame, "How this was run")
+    frame = pd.DataFrame({"What": list(facts), "Value": list(facts.values())})
+    _show(*_table(frame, "How this was run"), role="provenance", facts=facts)
+
+
+def command(arguments: str, notebook: str) -> None:
+    """Show `webkb-lab` with these arguments and the open notebook, ready to paste into a terminal.
+
+    `notebook` is the file's usual name, for programs that do not tell a kernel which is open.
+    """
+    # The notebook of a run is handed in, and a path of this machine has no place in it.
+    if NOTEBOOK_FOLDERS in os.environ:
+        return
+    path = terminal.open_notebook(notebook)
+    line = terminal.command_line(arguments, path)
+    if not path.is_file():
+        line = f"There is no {path}. Save the notebook, restart its kernel and run it again."
+    _show(f'<pre style="user-select: all">{escape(line)}</pre>', line)

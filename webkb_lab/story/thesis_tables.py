@@ -78,6 +78,7 @@ def findings(
     draws_are: str,
     first_cells: pd.DataFrame | None,
     luck: pd.DataFrame | None = None,
+    question: str = "",
 ) -> None:
     """The headline is about the first classifier on the first representation.
 
@@ -110,6 +111,7 @@ def findings(
         else "On the first pages of each class by file name, where the site is a clue to the "
         f"class, {name} scores {_span(leading(first_cells)['accuracy'])}.",
         _attribute_gap(known),
+        question=question,
     )
 
 

@@ -17,6 +17,9 @@ _CORPORA = {
 }
 _BEST = "this package's own model, which also reads a page's address, markup and incoming links"
 _PROTOCOLS = {
+    "auto": "up to 5 folds that keep near-duplicates together",
+    r"auto:\s*(\d+)": r"up to \1 folds that keep near-duplicates together",
+    r"auto:\s*(\d+)\s*\D\s*(\d+)": r"up to \1 folds that keep near-duplicates together, \2 times",
     "cv": "5 random folds",
     r"cv:\s*(\d+)": r"\1 random folds",
     r"cv:\s*(\d+)\s*\D\s*(\d+)": r"\1 random folds, \2 times",
@@ -74,6 +77,10 @@ def protocol(name: object) -> str:
 def tested(pages: int, protocol_name: object) -> str:
     """`4,199 test pages, 5 random folds`."""
     return f"{counted(pages, 'test page')}, {protocol(protocol_name)}"
+
+
+def scored(question: str) -> str:
+    return f"each model is scored {question}"
 
 
 def joined(items: Iterable[object], last: str = "and") -> str:
