@@ -137,7 +137,9 @@ def test_labelling_by_click_and_key_survives_a_dead_kernel(page, tmp_path):
     labelled(5)
     press(page, "Label the rest and save")
     expect(panel).to_contain_text("Saved sample-labelled.xlsx: 300 pages, 295 to review")
-    assert pd.read_excel(tmp_path / "sample-labelled.xlsx")["trained_on"].sum() == 5
+    assert (
+        pd.read_excel(tmp_path / "sample-labelled.xlsx", engine="openpyxl")["trained_on"].sum() == 5
+    )
 
 
 def test_a_key_does_what_the_screen_says_wherever_the_focus_is(page, tmp_path):

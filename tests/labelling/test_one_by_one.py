@@ -1,8 +1,11 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 import webkb_lab as lab
+from webkb_lab.labelling.estimate import left_out_scores
 from webkb_lab.labelling.one_by_one import Labelling
+from webkb_lab.labelling.suggestions import Chooser
 
 pytestmark = pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
 
@@ -31,18 +34,46 @@ def test_an_edit_of_the_file_meanwhile_is_kept(heap, tmp_path):
     assert pd.read_csv(file)["label"].tolist() == ["lions", "dogs"]
 
 
-def test_the_estimate_is_of_random_pages_and_the_spreadsheet_keeps_given_labels(sample, tmp_path):
-    work, checks = Labelling(sample.assign(label=None), tmp_path / "l.csv"), []
+def test_the_estimate_is_of_the_saved_table_which_keeps_given_labels(sample, tmp_path):
+    work, drawn = Labelling(sample.assign(label=None), tmp_path / "l.csv"), []
     for _ in range(70):
-        assert (work.estimate() is None) == (len(checks) < 5)
-        checks += [work.guess == sample["label"][work.row]] * work.is_check
+        assert (work.estimate() is None) == (drawn.count("random") < 5)
+        drawn.append("random" if work.is_check else "suggested")
         work.label(sample["label"][work.row])
-    right, drawn, low, high = Labelling(work.corpus, work.manifest).estimate()
-    assert (right, drawn) == (sum(checks), 13)
+    assert pd.read_csv(work.manifest)["drawn"].tolist() == drawn
+    found = Labelling(work.corpus, work.manifest).estimate()
+    assert found == work.estimate() and found.pages == 13
     table, given = work.spreadsheet(), work.labels.notna()
     assert table["trained_on"].sum() == 70 and not table["review"][given].any()
     assert table["label"][given].tolist() == sample["label"][given].tolist()
-    assert low < (table["label"] == sample["label"])[~given].mean() <= high
+    assert found.low < (table["label"] == sample["label"])[~given].mean() <= found.high
+
+
+def test_a_file_with_checks_resumes_and_their_stale_guesses_do_not_count(sample, tmp_path):
+    old = sample[::4][["page", "url", "label"]].rename(columns={"page": "file"})
+    old.assign(check=["wrong", "", ""] * 25).to_csv(tmp_path / "l.csv", index=False)
+    work = Labelling(sample.assign(label=None), tmp_path / "l.csv")
+    work.agree()
+    assert work.labels.count() == 76
+    assert work.estimate().pages == 25 and work.estimate().accuracy > 0.6
+
+
+def test_labels_that_mean_nothing_get_a_low_estimate(sample, tmp_path):
+    labels = np.random.default_rng(1).choice(list("abcd"), 100)
+    rows = pd.DataFrame({"file": sample["page"][::3], "label": labels, "drawn": "random"})
+    rows.to_csv(tmp_path / "l.csv", index=False)
+    found = Labelling(sample.assign(label=None), tmp_path / "l.csv").estimate()
+    assert found.low < 0.25 < found.high < 0.5
+
+
+def test_leaving_out_in_one_step_equals_learning_anew(sample):
+    heap, rows = Chooser(sample, 1).heap, np.arange(0, 300, 5)
+    targets = np.unique(sample["label"][rows], return_inverse=True)[1]
+    anew = [
+        heap.scores(np.delete(rows, at), np.delete(targets, at))[row] for at, row in enumerate(rows)
+    ]
+    # Only the classes' weights differ, by one page.
+    assert left_out_scores(heap, rows, targets) == pytest.approx(np.array(anew), abs=0.02)
 
 
 def test_the_last_page_ends_it(tmp_path):

@@ -7,8 +7,8 @@ from webkb_lab.corpus.extract import extract_main
 from webkb_lab.corpus.formats.manifest import listed
 from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.errors import InputError
-from webkb_lab.evaluation.scores import wilson_interval
 from webkb_lab.files import PathLike, check_extension, check_output
+from webkb_lab.labelling.estimate import Estimate, estimated
 from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
 from webkb_lab.models.trained import train
@@ -17,7 +17,6 @@ from webkb_lab.tables import TABLE_FORMATS, save_table
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
 CHECK_EVERY = 4
-_LEAST_CHECKS, _LATEST_CHECKS = 5, 30
 
 
 class Labelling:
@@ -37,8 +36,7 @@ class Labelling:
         if not (tidy := listed("", "", " ".join(name.split())).label):
             raise InputError("the class has no name; type one")
         same = {known.casefold(): known for known in self.classes}
-        checked = self.guess if self.is_check else ""
-        self._decide({"label": same.get(tidy.casefold(), tidy), "check": checked})
+        self._decide({"label": same.get(tidy.casefold(), tidy)})
 
     def agree(self) -> None:
         if not self.guess:
@@ -51,7 +49,7 @@ class Labelling:
     def undo(self) -> None:
         if not self._done:
             raise InputError("there is nothing to undo; change earlier labels in the file")
-        self._save(self._done[-1][0], dict.fromkeys(["label", "skipped", "check"], ""))
+        self._save(self._done[-1][0], dict.fromkeys(["label", "skipped", "drawn"], ""))
         self._show(*self._done.pop())
 
     def page(self) -> pd.Series | None:
@@ -60,13 +58,11 @@ class Labelling:
             return None
         return extract_main(self.corpus.loc[[self.row], COLUMNS]).iloc[0].fillna("")
 
-    def estimate(self) -> tuple[int, int, float, float] | None:
-        """How many of the latest random pages were guessed right, of how many, and the interval."""
-        right = (self._checks == self.labels)[self._checks.notna() & self.labels.notna()]
-        right = right.loc[self._order[right.index].sort_values().index][-_LATEST_CHECKS:]
-        if len(right) < _LEAST_CHECKS:
+    def estimate(self) -> Estimate | None:
+        """The accuracy of `spreadsheet` on the pages without a label, once that can be told."""
+        if len(self.classes) < 2:
             return None
-        return int(right.sum()), len(right), *wilson_interval(right.mean(), len(right))
+        return estimated(self._chooser.heap, self.labels, self._is_random, self._leads)
 
     def spreadsheet(self) -> pd.DataFrame:
         """Every page, with the label that it was given or else the one that the model predicts."""
@@ -89,7 +85,7 @@ class Labelling:
     def _decide(self, cells: dict[str, str]) -> None:
         if self.row is None:
             raise InputError("no page is left to label")
-        self._save(self.row, cells)
+        self._save(self.row, cells | {"drawn": "random" if self.is_check else "suggested"})
         self._done.append((self.row, self.is_check))
         self._advance()
 
@@ -102,9 +98,9 @@ class Labelling:
         file = LabelFile(self.manifest, self.corpus)
         self.labels = file.column("label").fillna(self.corpus["label"])
         self.skipped = file.column("skipped").notna().to_numpy()
-        self._checks, self._order = file.column("check"), pd.Series(file.places, dtype=float)
-        in_order = self.labels[self._order.sort_values(kind="stable", na_position="first").index]
-        self.classes: list[str] = list(in_order.dropna().unique())
+        self._is_random = file.column("drawn").isin(["random"]).to_numpy()
+        order = pd.Series(file.places, dtype=float).sort_values(kind="stable", na_position="first")
+        self.classes: list[str] = list(self.labels[order.index].dropna().unique())
 
     def _advance(self) -> None:
         count, left = self.labels.count(), np.flatnonzero(self.labels.isna() & ~self.skipped)
@@ -116,6 +112,8 @@ class Labelling:
             self._show(rows[0] if rows else None, False)
 
     def _show(self, row: int | None, is_check: bool) -> None:
-        self.row, self.is_check, self.guess = row, is_check, ""
-        if row is not None and len(self.classes) > 1:
-            self.guess = str(self._chooser.guesses(self.labels)[0][row])
+        self.row, self.guess = row, ""
+        self.is_check = row is not None and (is_check or bool(self._is_random[row]))
+        if len(self.classes) > 1:
+            guesses, self._leads = self._chooser.guesses(self.labels)
+            self.guess = "" if row is None else str(guesses[row])
