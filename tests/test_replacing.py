@@ -39,6 +39,7 @@ LABELS = [
     "page\tLabels\na.html\tnews\n".encode("utf-16"),
     b'\xef\xbb\xbf"File name","Class"\n"a.html","news"\n',
     b"page,group,name,typical,label\na.html,1,cups,true,news\n",
+    b"page,label,confidence,confirmed\na.html,news,0.5,yes\n",
 ]
 
 

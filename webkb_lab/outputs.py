@@ -39,7 +39,7 @@ class Kind(StrEnum):
 
 _HEADERS = {
     Kind.DATA_SET: r"(.*,)?page_class",
-    Kind.PREDICTIONS: r"page,(.*,)?label,(.*,)?(confidence|predicted)(,.*)?",
+    Kind.PREDICTIONS: r"(?!.*,confirmed)page,(.*,)?label,(.*,)?(confidence|predicted)(,.*)?",
     Kind.GROUPS: r"page,group,name,typical",
     Kind.FIELDS: r"page,label,url,title,description,keywords,body,.*",
     Kind.MATCHES: r"page,score,title",
