@@ -147,7 +147,8 @@ def _executed(path: Path, parameters: dict[str, Any], saved: Path, inputs: Input
 
 def _results(executed: NotebookNode, parameters: dict[str, Any]) -> pd.DataFrame:
     """One run's results, after its parameters. A run that records nothing still gets a row."""
-    results = recorded(executed).get("results", pd.DataFrame(index=[0]))
+    results = recorded(executed).get("results", pd.DataFrame())
+    results = results if len(results) else pd.DataFrame(index=[0])
     given = {key: [value] * len(results) for key, value in parameters.items() if key not in results}
     return pd.DataFrame(given, results.index).join(results)
 

@@ -66,7 +66,8 @@ def answer(
             yield f"The {what} is {highest}."
             continue
         yield f"The highest {what} is {highest}. The lowest is {lowest}."
-        if series and varied and 1 < len(models := rows.groupby(series, sort=False)) <= _MOST_NAMED:
+        varies = any(rows[name].nunique() > 1 for name in varied)
+        if series and varies and 1 < len(models := rows.groupby(series, sort=False)) <= _MOST_NAMED:
             for key, own in models:
                 ends = " to ".join(dict.fromkeys(_ends(own, varied, figure)[::-1]))
                 yield f"With {_setting(dict(zip(series, key, strict=True)))}: {ends}."
