@@ -34,7 +34,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.budgets
 	$(BIN)/python -m benchmarks.explorer
 	$(BIN)/python -m benchmarks.accuracy
-	$(BIN)/python -m benchmarks.accuracy calibration
+	$(BIN)/python -m benchmarks.confidence
+	$(BIN)/python -m benchmarks.intervals
 	$(BIN)/python -m benchmarks.accuracy hierarchy
 	$(BIN)/python -m benchmarks.ablation
 	$(INSTALL) --editable ".[peers]"

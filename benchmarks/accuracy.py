@@ -1,4 +1,4 @@
-"""The accuracy of `best` on the real corpora, and the honesty of its confidences.
+"""The accuracy of `best` on the real corpora.
 
 Its design was chosen on the errors of a fixed third of each corpus (under `by-university`, of two
 universities), so the remainder's score is given beside the whole.
@@ -9,13 +9,10 @@ import warnings
 from functools import cache
 from zlib import crc32
 
-import numpy as np
 import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.corpora import corpus_file
-from webkb_lab.corpus.select import labelled
-from webkb_lab.evaluation.protocols import folds_of
 
 WEBKB_4 = ["course", "faculty", "project", "student"]
 DESIGN_UNIVERSITIES = ["cornell", "texas"]
@@ -56,25 +53,6 @@ def scores(name: str, classes: list[str] | None, protocol: str) -> dict[str, obj
     }
 
 
-def calibration(name: str, classes: list[str] | None, protocol: str) -> dict[str, object]:
-    """Train on each fold, and compare the confidences with what the test pages show."""
-    pages, tables = labelled(corpus(name), classes), []
-    for train, test in folds_of(pages, protocol):
-        model, held_out = lab.train(pages.iloc[train]), pages.iloc[test]
-        for links in (True, False):
-            found = model.predict(held_out, links=links)
-            right = found["label"].to_numpy() == held_out["label"].to_numpy()
-            tables.append(found.assign(right=right, links=links))
-    figures: dict[str, object] = {}
-    for links, table in pd.concat(tables, ignore_index=True).groupby("links", sort=False):
-        gaps = (table["confidence"] - table["right"]).groupby(np.floor(table["confidence"] * 10))
-        suffix = "" if links else "_alone"
-        figures[f"accuracy{suffix}"] = table["right"].mean()
-        figures[f"confidence{suffix}"] = table["confidence"].mean()
-        figures[f"gap{suffix}"] = gaps.sum().abs().sum() / len(table)
-    return figures
-
-
 def hierarchy() -> None:
     """The design of the tree's model was chosen on a fixed third of the sites."""
     pages = lab.load(corpus_file("7sectors.tar.gz"), hierarchy=True)
@@ -88,16 +66,14 @@ def hierarchy() -> None:
 
 
 def main() -> None:
-    """The argument `calibration` or `hierarchy` measures that instead, on unseen sites."""
+    """The argument `hierarchy` measures that instead, on unseen sites."""
     warnings.simplefilter("ignore", lab.LabWarning)
     if "hierarchy" in sys.argv[1:]:
         return hierarchy()
-    measure = calibration if "calibration" in sys.argv[1:] else scores
     rows = [
         {"corpus": name + "-4" * bool(classes), "protocol": protocol}
-        | measure(name, classes, protocol)
+        | scores(name, classes, protocol)
         for name, classes, protocol in TASKS
-        if measure is scores or protocol != "cv"
     ]
     print(pd.DataFrame(rows).to_string(index=False, float_format="{:.2%}".format))
 

@@ -17,7 +17,6 @@ from benchmarks.accuracy import WEBKB_4, corpus, is_design_page
 from benchmarks.corpora import corpus_file
 from training.page_types import recipe
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.evaluation.protocols import folds_of
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
 
 SEEDS, SIZES, ROUND = range(1, 6), (50, 100), 10
@@ -88,23 +87,7 @@ def names() -> Rows:
         yield from _of_sectors(f"names, {way}", pages, found[column])
 
 
-def accepting() -> Rows:
-    """On unseen sites, and then on the other corpus, where any accepted page is a mistake."""
-    both = _corpora()
-    for name, pages in (both | {"WebKB, 7 classes": corpus("webkb")}).items():
-        other = both["WebKB-4" if name == "modern" else "modern"]
-        tables = []
-        for train, test in folds_of(pages, "by-site" if name == "modern" else "by-university"):
-            model = lab.train(pages.iloc[train])
-            found = model.predict(pages.iloc[test], accept=0.95)
-            tables.append(found.assign(true=pages["label"].to_numpy()[test]))
-        kept = pd.concat(tables).query("not review")
-        share, right = len(kept) / sum(map(len, tables)), (kept["label"] == kept["true"]).mean()
-        strange = 1 - model.predict(other[::5], accept=0.95)["review"].mean()
-        yield {"task": name, "accepted": share, "right": right, "of the other corpus": strange}
-
-
-PARTS = {part.__name__: part for part in (few_labels, page_types, pooling, names, accepting)}
+PARTS = {part.__name__: part for part in (few_labels, page_types, pooling, names)}
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", lab.LabWarning)

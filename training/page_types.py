@@ -18,5 +18,6 @@ def recipe() -> Pipeline:
 
 if __name__ == "__main__":
     model = lab.train(corpus_file("maintext.tar.xz"), recipe(), links=False, seed=SEED)
-    replace(model, name=PAGE_TYPES).save(PAGE_TYPES_FILE)
+    # The benchmark's labels are not the user's, so they do not stand in a workbook.
+    replace(model, name=PAGE_TYPES, names=None, labels=None).save(PAGE_TYPES_FILE)
     print(f"{PAGE_TYPES_FILE.name}: {PAGE_TYPES_FILE.stat().st_size / 1e6:.2f} MB")

@@ -61,7 +61,7 @@ def test_copies_neither_raise_the_score_nor_narrow_its_interval():
     assert thrice.predictions.groupby(np.arange(240) % 80)["fold"].nunique().max() == 1
     assert thrice.accuracy < 0.65 and thrice.question == SAME
     assert np.ptp(thrice.interval) == pytest.approx(np.ptp(once.interval), abs=0.02)
-    with pytest.warns(lab.LabWarning, match="have a duplicate.*auto keeps"):
+    with pytest.warns(lab.LabWarning, match="have a duplicate.*use auto"):
         assert lab.evaluate(tripled(noise(80)), "svm", "cv").accuracy > 0.9
 
 

@@ -318,11 +318,18 @@ def labels_in(widget):
     ("changes", "protocol", "control"),
     [
         ({"label": ["a"] * 9 + ["b"]}, "cv", "Pages of each class"),
-        ({}, "by-site", "5 random folds"),
-        ({"url": [f"http://a.example/{n}" for n in range(10)]}, "by-site", "5 random folds"),
+        ({}, "by-site", "new pages (automatic)"),
+        ({"url": [f"http://a.example/{n}" for n in range(10)]}, "by-site", "new pages (automatic)"),
         ({}, "by-university", "unseen sites"),
         ({"html": "<p>a"}, "cv", "Shortest word"),
-        ({"url": [f"http://{'ab'[n % 2]}.example/{n}" for n in range(10)]}, "cv", "unseen sites"),
+        (
+            {
+                "url": [f"http://s{n % 4}.example/{n}" for n in range(10)],
+                "html": [f"<p>fox {'x' * n}" for n in range(10)],
+            },
+            "cv",
+            "unseen sites",
+        ),
     ],
 )
 def test_advice_names_controls_and_goes_with_the_mistake(explorer, changes, protocol, control):

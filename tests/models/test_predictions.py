@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.models.predictions import to_review
+from webkb_lab.models.review import to_review
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 WORDS = {
@@ -60,12 +60,69 @@ def test_predict_pools_each_host_and_leaves_pages_without_one(firms):
 
 @given(st.lists(st.floats(0, 1), min_size=1), st.sampled_from([0.8, 0.95, 0.99]))
 def test_the_accepted_pages_are_the_surest_and_expected_to_be_right_enough(confidences, level):
-    table = pd.DataFrame({"confidence": confidences, "trained_on": False})
-    review, values = to_review(table, level, 1000), table["confidence"]
-    assert (values[review] < level).all()
+    values = pd.Series(confidences)
+    signs = {"cautious": values**2, "unsure": np.nan, "odd": np.nan, "trained_on": False}
+    review = to_review(values.to_frame("confidence").assign(**signs), level, 1000, ())
+    assert (values[review] ** 2 < level).all()
     if not review.all():
-        assert values[~review].mean() >= level - 1e-9
-        assert (values[review] < values[~review].min()).all()
+        assert (values[~review] ** 2).mean() >= level - 1e-9
+        assert values[~review].min() > max(2 * level - 1, values[review].to_numpy().max(initial=0))
+
+
+def test_a_heap_with_classes_that_the_model_lacks_gets_no_promise(sample):
+    is_heap = sample["university"].isin(sample["university"].unique()[:2])
+    model = lab.train(sample[~is_heap], classes=["course", "faculty"])
+    known = lab.select(sample[is_heap], model.classes)
+    assert model.predict(known, accept=0.9)["review"].mean() < 0.4
+    with pytest.warns(lab.LabWarning, match="cannot be promised.*classes or kinds of site"):
+        assert model.predict(sample[is_heap], accept=0.9)["review"].all()
+
+
+@pytest.mark.data
+def test_on_a_new_university_the_promise_holds_or_is_not_made(webkb):
+    is_heap = webkb["university"] == "texas"
+    model = lab.train(webkb[~is_heap][::2], classes=["course", "faculty", "project", "student"])
+    heap = webkb[is_heap].reset_index(drop=True)
+    known = lab.select(heap, model.classes)
+    found = model.predict(known, accept=0.95)
+    assert found["review"].mean() < 0.4
+    assert (found["label"] == known["label"])[~found["review"]].mean() >= 0.95
+    strangers = heap[~heap["page"].isin(known["page"])].sample(len(known), random_state=1)
+    with pytest.warns(lab.LabWarning, match="cannot be promised"):
+        assert model.predict(pd.concat([known, strangers]), accept=0.95)["review"].all()
+
+
+def test_copies_of_the_training_pages_add_no_confidence(firms):
+    pages = firms[["html", "label"]]
+    once, thrice = (lab.train(pd.concat([pages[:100]] * n), "knn") for n in (1, 3))
+    confidences = [model.predict(pages[100:])["confidence"].mean() for model in (once, thrice)]
+    assert confidences[1] < confidences[0] + 0.05
+
+
+def test_a_label_that_a_person_gave_stands_beside_the_models(cli, sample, write):
+    files = {f"{row}.html": html for row, html in enumerate(sample["html"][::3])}
+    labels = dict(zip(files, sample["label"][::3], strict=True))
+    # The model cannot give one source two labels.
+    files["twin.html"], labels["twin.html"] = files["0.html"], "student"
+    del labels["1.html"]
+    heap = write(files)
+    manifest, model, book = (heap.with_name(name) for name in ("mine.csv", "m.model", "p.xlsx"))
+    pd.DataFrame({"file": labels.keys(), "label": labels.values()}).to_csv(manifest, index=False)
+    cli("train", heap, "--labels", manifest, "-o", model)
+    cli("predict", model, heap, "-o", book)
+    table = pd.read_excel(book).set_index("page")
+    assert table["label"].to_dict() == labels | {"1.html": table["predicted"]["1.html"]}
+    assert table["predicted"]["twin.html"] == table["predicted"]["0.html"]
+    assert not table["review"].drop("1.html").any()
+
+
+def test_the_pages_own_labels_stand_unless_they_are_of_another_scheme(sample):
+    model, pages = lab.train(sample[::2], "centroid"), sample[1:9:2]
+    labels = ["student", "staff", None, "student"]
+    found = model.predict(pages.assign(label=labels), details=True)
+    assert found["label"].tolist() == ["student", "staff", found["predicted"][2], "student"]
+    found = model.predict(pages.assign(label="saved in May"), details=True)
+    assert found["label"].tolist() == found["predicted"].tolist()
 
 
 def test_accepted_pages_of_unseen_sites_are_right_as_often_as_asked(sample):
@@ -82,7 +139,7 @@ def test_accepted_pages_of_unseen_sites_are_right_as_often_as_asked(sample):
 def test_with_few_labels_nothing_is_accepted(cli):
     done = cli("predict", FIXTURES / "models-1/best.model", FIXTURES / "pages", "--accept", 0.95)
     assert pd.read_csv(io.StringIO(done.out))["review"].all()
-    assert "with 12 labels it cannot be known" in done.err
+    assert "the model has 12 labels, and that takes 60" in done.err
 
 
 @pytest.mark.parametrize("name", ["best", "naive-bayes", "flat-svm", "svm"])
@@ -97,7 +154,8 @@ def test_the_workbook_says_what_each_page_is_and_whether_it_was_trained_on(cli, 
     lab.train(sample[::2]).save(tmp_path / "m")
     assert cli("predict", tmp_path / "m", "sample", "-o", tmp_path / "p.xlsx").status == 0
     table = pd.read_excel(tmp_path / "p.xlsx")
-    assert " ".join(table) == "page url headline published label confidence review trained_on"
+    columns = "page url headline published label predicted confidence review trained_on"
+    assert " ".join(table) == columns
     assert table["trained_on"][::2].all() and table["trained_on"][1::2].mean() < 0.1
     assert table["url"].tolist() == sample["url"].tolist() and table["headline"].count() > 250
     old = lab.predict(FIXTURES / "models-1/best.model", sample[:2], details=True, accept=0.5)
@@ -119,11 +177,13 @@ def test_a_mistake_in_the_options_is_one_line(cli, arguments, cause):
     assert (done.status, done.err.count("\n")) == (2, 1) and cause in done.err
 
 
-@pytest.mark.parametrize("name", ["best", "hierarchical-svm"])
-def test_model_files_of_version_2_give_their_predictions(name):
-    expected = json.loads((FIXTURES / "models-2" / f"{name}.json").read_bytes())
+@pytest.mark.parametrize("name", ["2/best", "2/hierarchical-svm", "3/best"])
+def test_later_model_files_give_their_predictions(name):
+    expected = json.loads((FIXTURES / f"models-{name}.json").read_bytes())
     options = {"pool_sites": True, "details": True, "accept": 0.5}
-    found = lab.predict(FIXTURES / "models-2" / f"{name}.model", FIXTURES / "pages", **options)
+    found = lab.predict(FIXTURES / f"models-{name}.model", FIXTURES / "pages", **options)
+    if name.startswith("2"):
+        found["label"] = found["predicted"]
     for column in ("label", "trained_on", "confidence"):
         assert found[column].tolist() == pytest.approx([row[column] for row in expected], abs=1e-3)
 

@@ -92,7 +92,7 @@ def test_model_files_of_version_1_give_their_predictions(name):
         (lambda path: repack(path, "model.json", lambda _: b"[]"), "not a webkb-lab model"),
         (
             lambda path: repack(
-                path, "model.json", lambda text: json.dumps(json.loads(text) | {"version": 3})
+                path, "model.json", lambda text: json.dumps(json.loads(text) | {"version": 99})
             ),
             "newer",
         ),

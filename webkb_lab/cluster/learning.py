@@ -1,7 +1,7 @@
 """Training and prediction on workers, from the parts of extracted Parquet."""
 
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.cluster.workers import Workers
+from webkb_lab.corpus.duplicates import first_alike, phrases_of
 from webkb_lab.corpus.formats.parquet import Part
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.select import sites_of
@@ -18,13 +19,14 @@ from webkb_lab.features.field_terms import CONTEXT, FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
 from webkb_lab.models.answers import held_out_answers
 from webkb_lab.models.calibration import HeldOut, calibrate
+from webkb_lab.models.folds import Kinship
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
 from webkb_lab.models.model import Model
-from webkb_lab.models.predictions import Answers, Asked, fingerprints, finished
+from webkb_lab.models.predictions import Answers, Asked, fingerprints, finished, name_hashes
 from webkb_lab.models.ready.names import Names
 from webkb_lab.text.fields import FIELDS
 
-_CATALOGUE_COLUMNS = ["page", "url", "site", "label", "topic", "in_degree"]
+_CATALOGUE_COLUMNS = ["page", "url", "site", "label", "topic", "folder", "fetched", "in_degree"]
 
 
 def catalogue_of(parts: Sequence[Part]) -> pd.DataFrame:
@@ -51,10 +53,12 @@ def fit(
         for number, rows in chosen.groupby("part")["row"]
     ]
     X = workers.submit(_joined, workers.start("vectorising", _vectorised, tasks))
+    # The order of the rows decides which pages calibrate, so it must be that of one machine.
+    places = np.argsort(np.argsort(chosen["part"].to_numpy(), kind="stable"))
     if not chosen["part"].is_monotonic_increasing:
-        # The order of the rows decides which pages calibrate, so it must be that of one machine.
-        places = np.argsort(np.argsort(chosen["part"].to_numpy(), kind="stable"))
         X = workers.submit(_rows_of, X, places)
+    noted = workers.start("noting pages", _noted, [task[1:3] for task in tasks])
+    seen, copies = workers.result(workers.submit(_seen_and_copies, noted, places))
 
     def fitted(rows: np.ndarray | None) -> Any:
         targets = workers.share(labels if rows is None else labels[rows])
@@ -68,12 +72,12 @@ def fit(
     def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
         return workers.result(workers.submit(_held_out, fitted(train), X, test))
 
-    calibration = calibrate(held_out, labels, sites_of(chosen), seed)
+    calibration = calibrate(held_out, Kinship(labels, sites_of(chosen), copies), seed)
     learned = workers.result(fitted(None))
     steps = learned.steps if isinstance(learned, Pipeline) else [(pipeline.steps[1][0], learned)]
     whole = Pipeline([pipeline.steps[0], *steps] if hashing else steps)
-    seen = np.concatenate(workers.map("noting pages", _fingerprints, [t[1:3] for t in tasks]))
-    return Model(name, len(chosen), linked_share(chosen), whole, calibration, seen)
+    linked, names = linked_share(chosen), name_hashes(chosen)
+    return Model(name, len(chosen), linked, whole, calibration, seen, 0, names, labels)
 
 
 def predict(
@@ -132,8 +136,15 @@ def _held_out(learned: Any, X: Any, test: np.ndarray) -> HeldOut:
     return held_out_answers(learned, _rows_of(X, test))
 
 
-def _fingerprints(part: Part, rows: np.ndarray) -> np.ndarray:
-    return fingerprints(part.read(["html"]).iloc[rows])
+def _noted(part: Part, rows: np.ndarray) -> list[tuple[int, np.ndarray]]:
+    pages = part.read(["html"]).iloc[rows]
+    return list(zip(fingerprints(pages), phrases_of(pages), strict=True))
+
+
+def _seen_and_copies(noted: list[Any], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    pages = list(chain.from_iterable(noted))
+    prints, phrases = zip(*(pages[place] for place in places), strict=True)
+    return np.array(prints), first_alike(phrases)
 
 
 def _answers(model: Model | Names, part: Part, links: bool, asked: Asked) -> Answers:

@@ -10,6 +10,7 @@ import pandas as pd
 from webkb_lab.cluster import extraction, learning
 from webkb_lab.cluster.workers import connect, failures_as_errors
 from webkb_lab.corpus.formats.parquet import Part, extracted_files, is_parquet, parts_of
+from webkb_lab.corpus.label_names import with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
 from webkb_lab.corpus.select import labelled, select
@@ -88,9 +89,10 @@ class Cluster:
         with self._parts(source) as parts:
             pages = learning.catalogue_of(parts)
             if labeller:
+                pages.attrs["source"] = (path := path_of(source)) and str(path.absolute())
                 pages = labeller.labelled(pages)
-                labeller.check_used(pages["label"].count())
-            pages = select(with_topics(pages) if hierarchy else pages, classes, per_class, seed)
+            pages = with_usual_spellings(with_topics(pages) if hierarchy else pages)
+            pages = select(pages, classes, per_class, seed)
             chosen = labelled(pages)
             warn_of_small_classes(chosen["label"])
             chosen = (

@@ -22,6 +22,7 @@ LEAST_SHARED = 0.8
 # A pair that shares just enough meets in some band 9,997 times in 10,000.
 _BANDS, _DRAWS_A_BAND = 8, 2
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
+_MIXER = np.uint32(0x9E3779B1)
 _FOUND: Memo[np.ndarray] = Memo(len, capacity=1_000_000)
 
 
@@ -37,8 +38,8 @@ def phrases_of(pages: pd.DataFrame) -> list[np.ndarray]:
     for html in each_text(pages, "html"):
         # Pages without text, such as framesets, can differ in nothing but their source.
         tokens = split_tokens(_NUMBER.sub("0", main_content(html).text or html)) or [""]
-        words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint64)
-        phrases.append(pd.unique(np.append(words, words[:-1] << 32 | words[1:])))
+        words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint32)
+        phrases.append(pd.unique(np.append(words, words[:-1] * _MIXER + words[1:])))
     return phrases
 
 

@@ -34,8 +34,7 @@ def cautions(pages: pd.DataFrame, folds: list[Fold], by_site: bool) -> Iterator[
     if twins:
         yield (
             f"{len(twins)} test pages have a duplicate among their training pages, which flatters "
-            f"the score ({listing(names[sorted(twins)].tolist(), 2)}); the protocol auto keeps "
-            "copies together, if a class has different pages too"
+            f"the score ({listing(names[sorted(twins)].tolist(), 2)}); add pages that differ, or use auto"
         )
     if by_site and (nowhere := names[sites == ""].tolist()):
         yield (

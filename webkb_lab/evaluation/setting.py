@@ -20,7 +20,7 @@ from webkb_lab.evaluation.protocols import (
 from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.trials import Trial
 from webkb_lab.models.as_pipeline import Candidate, load_for
-from webkb_lab.models.calibration import cross_fitted
+from webkb_lab.models.curves import cross_fitted
 from webkb_lab.models.folds import Kinship, are_known
 
 _ROW = "row of the given table"

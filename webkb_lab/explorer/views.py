@@ -7,7 +7,6 @@ import pandas as pd
 
 import webkb_lab as lab
 from webkb_lab.export.templating import FOLDER, TEMPLATES
-from webkb_lab.models.evidence import UNDERFLOW
 from webkb_lab.plots.style import colour_of
 
 TEMPLATES.filters["colour"] = colour_of
@@ -53,7 +52,7 @@ def reasons_view(explain: Callable[..., pd.DataFrame], true: str | None = None) 
     except lab.InputError as error:
         return view("hint", f"No reasons are shown: {error}.")
     found = table[:-1]
-    is_lost = found["block"] == UNDERFLOW
+    is_lost = found["block"] == "underflow"
     shown = found[(found["weight"] != 0) & ~is_lost]
     return view("reasons", shown, table.iloc[-1], true, PLACES, is_lost.any())
 

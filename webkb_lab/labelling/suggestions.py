@@ -12,7 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.corpus.load import Source, load_in_place
-from webkb_lab.corpus.select import without_labels
+from webkb_lab.corpus.select import as_heap, without_labels
 from webkb_lab.errors import InputError, check_seed, warn
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH
@@ -34,6 +34,7 @@ def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = 
     if not isinstance(n, Integral) or n < 1:
         raise InputError(f"the number of pages to suggest must be 1 or more, not {n!r}")
     corpus = load_in_place(pages)
+    corpus = corpus if isinstance(pages, pd.DataFrame) else as_heap(corpus)
     if corpus["label"].notna().all():
         raise InputError("every page has a label already, so there is none to suggest")
     skipped = corpus["page"].isin([skip] if isinstance(skip, str) else list(skip)).to_numpy()

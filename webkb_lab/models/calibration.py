@@ -1,4 +1,4 @@
-"""From a classifier's margin to the chance that its answer is right (after Platt, 1999).
+"""What held-out training pages show of how far a model's answers can be trusted.
 
 The same margin is worth less on a site that training never saw, or on a page without links, so
 each such circumstance has its own curve.
@@ -9,44 +9,75 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
-from scipy.special import expit, log_expit
 
 from webkb_lab.errors import warn
 from webkb_lab.models.base import leads
+from webkb_lab.models.curves import (
+    LEAST_PAGES,
+    chances,
+    doubt_of,
+    fitted_curve,
+    margins_of,
+    with_enough,
+)
+from webkb_lab.models.folds import FOLDS, Fold, Kinship, dealt
 from webkb_lab.models.pooling import pooled
 
-FOLDS = 5
 # Once this many pages have been held out, further folds would hardly move a curve.
 ENOUGH_PAGES = 1500
-LEAST_PAGES = 20
-_UNUSUAL = 0.05
+# Confidence is lost from this far below what all but the most unusual held-out pages reach.
+_UNUSUAL, _SLACK = 0.02, 0.7
 NO_SITE, KNOWN_SITE, NEW_SITE = range(3)
 
 
-class Calibration(NamedTuple):
-    """`curves[view, familiarity]` is a logistic curve's slope and intercept.
+class Tests(NamedTuple):
+    """The held-out pages. `margins` and `right` have a row for each view, and `known` is the share
+    of a page's terms that was known: NaN if it has none."""
 
-    `of_sites` is the curve of a whole site's decision. `least_known` has the `familiarities`
-    that nearly all held-out pages reached. Files of version 1 have neither.
+    margins: np.ndarray
+    right: np.ndarray
+    views: np.ndarray
+    kinds: np.ndarray
+    units: np.ndarray
+    known: np.ndarray
+
+    def like(self, view: int, kind: int) -> np.ndarray:
+        """The most similar of which there are enough. New sites are the safer stand-in."""
+        has_view, kinds = self.views <= view, self.kinds
+        similar = (has_view & (kinds == kind), has_view & (kinds == NEW_SITE), has_view)
+        return with_enough(*similar, kinds == NEW_SITE, kinds >= 0)
+
+
+class Calibration(NamedTuple):
+    """`curves[view, kind of site]` is for a page, and `of_sites` for a whole site's decision.
+
+    `least_known` has the `familiarities` below which a page loses confidence.
+    Files of version 1 have only `curves` and `sites`, and those of version 2 no `tests`.
     """
 
     curves: np.ndarray
     sites: frozenset[str]
     of_sites: np.ndarray | None = None
     least_known: np.ndarray | float = 0
+    tests: Tests | None = None
+    site_doubt: np.ndarray | None = None
 
-    def confidence(self, scores: np.ndarray, views: np.ndarray, sites: np.ndarray) -> np.ndarray:
-        slope, intercept = self.curves[views, _familiarity(sites, self.sites)].T
-        return expit(slope * _margins(scores) + intercept)
-
-    def site_confidence(self, scores: np.ndarray) -> np.ndarray:
-        slope, intercept = self.curves[0, NEW_SITE] if self.of_sites is None else self.of_sites
-        return expit(slope * _margins(scores) + intercept)
+    def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
+        curve = self.curves[0, NEW_SITE] if self.of_sites is None else self.of_sites
+        return chances(curve, margins_of(leads(scores)), self.site_doubt if cautious else None)
 
     def trust(self, known: np.ndarray) -> np.ndarray:
         """From 1 for a page like the training pages, to 0 for one that is half as familiar."""
-        return np.clip(2 * known / np.maximum(self.least_known, 1e-9) - 1, 0, 1).min(axis=1)
+        shares = np.nan_to_num(known) / np.maximum(self.least_known, 1e-9)
+        return np.clip(2 * shares - 1, 0, 1).min(axis=1)
+
+    def blind_chance(self, views: np.ndarray, known: np.ndarray, classes: int) -> np.ndarray:
+        """That of a guess. For a page without text, what such pages earned by address and links."""
+        if (tests := self.tests) is None:
+            return np.full(len(views), 1 / classes)
+        tried = np.isnan(tests.known) & (tests.views == np.arange(len(self.curves))[:, None])
+        earned = ((tried & tests.right).sum(axis=1) + 1) / (tried.sum(axis=1) + classes)
+        return np.where(np.isnan(known), earned[views], 1 / classes)
 
 
 class HeldOut(NamedTuple):
@@ -60,98 +91,54 @@ class HeldOut(NamedTuple):
 
 
 def calibrate(
-    held_out: Callable[[np.ndarray, np.ndarray], HeldOut],
-    labels: np.ndarray,
-    sites: np.ndarray,
-    seed: int,
+    held_out: Callable[[np.ndarray, np.ndarray], HeldOut], kin: Kinship, seed: int
 ) -> Calibration:
     """Fit the curves to what `held_out(training rows, test rows)` says, over some folds."""
+    labels, sites, _ = kin = kin.separable()
     if len(labels) < LEAST_PAGES:
         warn(f"with only {len(labels)} training pages, the confidences are rough guesses")
-    margins, right, fullest, familiarity, known, site_margins, site_right = ([] for _ in range(7))
-    for train, test in _folds(sites, seed):
+    parts, of_sites, known = [], [], []
+    site_units = kin.units(by_site=True)
+    for train, test in _folds(kin, seed):
         classes, scores, views, votes, shares = held_out(train, test)
-        known.append(shares)
-        margins.append(_margins(scores))
-        right.append(classes[scores.argmax(axis=-1)] == labels[test])
-        fullest.append(views)
-        familiarity.append(_familiarity(sites[test], frozenset(sites[train])))
-        of_sites, is_new = pooled(votes, sites[test]), familiarity[-1] == NEW_SITE
-        site_margins.extend(_margins(of_sites)[is_new])
-        site_right.extend((classes[of_sites.argmax(axis=1)] == labels[test])[is_new])
-    joined = (np.concatenate(parts, axis=-1) for parts in (margins, right, fullest, familiarity))
-    has_sites = len(site_right) >= LEAST_PAGES
+        kinds = kinds_of(sites[test], frozenset(sites[train]))
+        units = np.where(kinds == NEW_SITE, site_units[test], kin.copies[test])
+        right = classes[scores.argmax(axis=-1)] == labels[test]
+        parts.append((margins_of(leads(scores)), right, views, kinds, units, shares[:, 0]))
+        together = pooled(votes, sites[test])
+        is_right = classes[together.argmax(axis=1)] == labels[test]
+        of_sites.append((margins_of(leads(together)), is_right))
+        known.append(shares[~np.isnan(shares[:, 0])])
+    tests = Tests(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
+    curves = np.empty((len(tests.margins), 3, 2))
+    for view, kind in np.ndindex(curves.shape[:2]):
+        used = tests.like(view, kind)
+        curves[view, kind] = fitted_curve(tests.margins[view, used], tests.right[view, used])
+    is_new = with_enough(tests.kinds == NEW_SITE, tests.kinds >= 0)
+    margins, right = (np.concatenate(column)[is_new] for column in zip(*of_sites, strict=True))
+    curve, texts = fitted_curve(margins, right), np.concatenate(known)
     return Calibration(
-        _curves(*joined),
+        curves,
         frozenset(sites) - {""},
-        _logistic_curve(np.array(site_margins), np.array(site_right)) if has_sites else None,
-        np.quantile(np.concatenate(known), _UNUSUAL, axis=0),
+        curve,
+        _SLACK * np.quantile(texts, _UNUSUAL, axis=0) if len(texts) else 0,
+        tests,
+        doubt_of(curve, margins, right, tests.units[is_new]),
     )
 
 
-def cross_fitted(tests: pd.DataFrame, units: np.ndarray) -> np.ndarray:
-    """Each test's confidence, by a curve that is fitted to the tests of other units."""
-    margins, views = np.arcsinh(tests["lead"].to_numpy()), tests["view"].to_numpy()
-    right, parts = (tests["label"] == tests["predicted"]).to_numpy(), pd.factorize(units)[0] % FOLDS
-    confidence = np.empty(len(tests))
-    for part, view in set(zip(parts, views, strict=True)):
-        used = _enough((parts != part) & (views == view), parts != part)
-        own = (parts == part) & (views == view)
-        slope, intercept = _logistic_curve(margins[used], right[used])
-        confidence[own] = expit(slope * margins[own] + intercept)
-    return confidence
+def _folds(kin: Kinship, seed: int) -> Iterator[Fold]:
+    """Whole sites are held out where `auto` would, and with them a few pages of the others."""
+    random, by_site = np.random.RandomState(seed), kin.has_sites
+    places = dealt(kin.units(by_site), kin.labels, FOLDS, random)
+    spare = dealt(kin.copies, kin.labels, 2 * FOLDS, random)
+    has_company = pd.Series(kin.copies).groupby(kin.sites).transform("nunique").to_numpy() > 1
+    for place in np.unique(places):
+        train, test = kin.fold((places == place) | (by_site & has_company & (spare == place)))
+        if np.sum(places < place) < ENOUGH_PAGES and len(train):
+            yield train, test
 
 
-def _enough(*choices: np.ndarray) -> np.ndarray:
-    """The first choice of pages that has enough for a curve, or else the last."""
-    return next((rows for rows in choices if rows.sum() >= LEAST_PAGES), choices[-1])
-
-
-def _folds(sites: np.ndarray, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Half of the small sites are held out whole, and all other pages one by one."""
-    random = np.random.default_rng(seed)
-    numbers, names = pd.factorize(sites)
-    whole = (random.random(len(names)) < 0.5) & (np.bincount(numbers) <= len(sites) / FOLDS)
-    whole &= names != ""
-    groups = np.where(whole[numbers], numbers, len(names) + np.arange(len(sites)))
-    groups = np.unique(groups, return_inverse=True)[1]
-    folds = random.permutation(groups.max() + 1)[groups] % FOLDS
-    for fold in np.unique(folds):
-        if np.sum(folds < fold) < ENOUGH_PAGES:
-            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-
-
-def _familiarity(sites: np.ndarray, known: frozenset[str]) -> np.ndarray:
+def kinds_of(sites: np.ndarray, known: frozenset[str]) -> np.ndarray:
     kinds = [KNOWN_SITE if site in known else NEW_SITE for site in sites]
     return np.where(sites == "", NO_SITE, kinds)
-
-
-def _margins(scores: np.ndarray) -> np.ndarray:
-    """The best score's lead, compressed because Naive Bayes's can run into the hundreds."""
-    return np.arcsinh(leads(scores))
-
-
-def _curves(
-    margins: np.ndarray, right: np.ndarray, fullest: np.ndarray, familiarity: np.ndarray
-) -> np.ndarray:
-    """Each is fitted to the most similar held-out pages of which there are enough."""
-    curves = np.empty((len(margins), 3, 2))
-    for view, kind in np.ndindex(curves.shape[:2]):
-        has_view = fullest <= view
-        choices = (has_view & (familiarity == kind), has_view)
-        used = next((rows for rows in choices if rows.sum() >= LEAST_PAGES), slice(None))
-        curves[view, kind] = _logistic_curve(margins[view, used], right[view, used])
-    return curves
-
-
-def _logistic_curve(margins: np.ndarray, right: np.ndarray) -> np.ndarray:
-    # Platt's softened targets keep a few pages, all of them right, from promising certainty.
-    hits, misses = right.sum(), (~right).sum()
-    targets = np.where(right, (hits + 1) / (hits + 2), 1 / (misses + 2))
-
-    def loss(curve: np.ndarray) -> float:
-        odds = curve[0] * margins + curve[1]
-        return -np.sum(targets * log_expit(odds) + (1 - targets) * log_expit(-odds))
-
-    # Between two classes that tie, the chance is a half at best.
-    return minimize(loss, [0, 0], bounds=[(0, None), (None, 0)]).x

@@ -16,8 +16,6 @@ from webkb_lab.models.answers import rows_for, scorer_of
 from webkb_lab.models.best.block_weights import BlockWeights
 from webkb_lab.models.linear_weights import is_selector
 
-UNDERFLOW = "underflow"
-
 
 class Reasons(NamedTuple):
     """`found` has the `field`, `block`, `term` and `weight` of each. `lead` is the whole of it."""
@@ -58,7 +56,7 @@ def evidence_of(
         lead = exact[row, chosen] - exact[row, rival]
         if lead < min(0, scored_lead := scores[row, chosen] - scores[row, rival]):
             term = f"WEKA's running product for {scorer.classes_[rival]} fell to zero"
-            found.loc[len(found)] = [UNDERFLOW, UNDERFLOW, term, scored_lead - lead]
+            found.loc[len(found)] = ["underflow", "underflow", term, scored_lead - lead]
             lead = scored_lead
         yield Reasons(scorer.classes_[chosen], scorer.classes_[rival], found, lead)
 

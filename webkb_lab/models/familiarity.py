@@ -22,6 +22,7 @@ _DOUBT = 10
 def familiarities(model: Any, X: Any) -> np.ndarray:
     """Two columns: the share of a page's terms that is known, and its likeness to the mean page.
 
+    A page without terms has the share NaN.
     `X` is the pages, or the hashed rows that a bare classifier takes. Of someone else's pipeline,
     it can only be told whether a page has text. Only `best`, which reads markup, has a likeness.
     """
@@ -45,10 +46,10 @@ def _known_shares(first: Any, X: Any) -> np.ndarray:
         block = TERM_BLOCKS.index("body")
         known, terms = _counts(X, block, first.weights_.terms_ + block * BLOCK_WIDTH)
     elif isinstance(X, pd.DataFrame) and "html" in X:
-        return np.array([float(bool(anatomy_of(html).body)) for html in each_text(X, "html")])
+        return np.where([bool(anatomy_of(html).body) for html in each_text(X, "html")], 1, np.nan)
     else:
         return np.ones(X.shape[0])
-    return known / (terms + _DOUBT)
+    return np.where(terms > 0, known / (terms + _DOUBT), np.nan)
 
 
 def _counts(X: Any, block: int, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,15 +14,26 @@ from webkb_lab.corpus.select import sites_of
 from webkb_lab.errors import InputError, check_choice, warn
 from webkb_lab.files import PathLike
 from webkb_lab.models.answers import rows_for, scores_by_view
-from webkb_lab.models.calibration import Calibration
+from webkb_lab.models.base import leads
+from webkb_lab.models.calibration import Calibration, Tests, kinds_of
+from webkb_lab.models.curves import chances, margins_of
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
 from webkb_lab.models.familiarity import familiarities
 from webkb_lab.models.model_file import read_model, write_model
 from webkb_lab.models.model_json import stored_steps
 from webkb_lab.models.pooling import votes_of
-from webkb_lab.models.predictions import Answers, Asked, capped, details_of, fingerprints, finished
+from webkb_lab.models.predictions import (
+    Answers,
+    Asked,
+    capped,
+    details_of,
+    fingerprints,
+    finished,
+    name_hashes,
+)
 from webkb_lab.models.ready import NAMES, PAGE_TYPES, PAGE_TYPES_FILE
 from webkb_lab.models.ready.names import CAUTION, Names
+from webkb_lab.models.review import beside_tests
 
 # Pages with far fewer links than the training pages had are scraps of their sites. Their links
 # would make them look unimportant, so they are judged without.
@@ -41,6 +52,7 @@ class Model:
     pipeline : the fitted scikit-learn pipeline.
     seen : the fingerprints of those pages. A file of version 1 has none.
     unlabelled : how many pages without a label it also learned from.
+    names, labels : a hash of the name of each page in `seen`, and its label. From version 3.
     """
 
     name: str
@@ -50,10 +62,16 @@ class Model:
     calibration: Calibration
     seen: np.ndarray | None = None
     unlabelled: int = 0
+    names: np.ndarray | None = None
+    labels: np.ndarray | None = None
 
     @property
     def classes(self) -> list[str]:
         return list(map(str, self.pipeline[-1].classes_))
+
+    @property
+    def tests(self) -> Tests | None:
+        return self.calibration.tests
 
     def predict(
         self,
@@ -71,8 +89,9 @@ class Model:
         ----------
         explain : add the `runner_up`, and the `fields` and `terms` that most favour the label.
         pool_sites : give all the pages of a host one label, and keep their own as `page_label`.
-        accept : add `review`, so that about this share of the pages without it are right.
-        details : add `url`, `headline`, `published`, `review` and `trained_on`.
+        accept : add `review`, so that at least this share of the pages without it are right.
+        details : add `url`, `headline`, `published`, `review` and `trained_on`. A label that a
+            person gave then stands, and the model's is beside it in `predicted`.
         """
         asked = Asked(explain, pool_sites, accept, details)
         return _predicted(self, self._corpus(pages, links), asked)
@@ -89,25 +108,43 @@ class Model:
         )
         scores, views = scores_by_view(classifier, rows)
         scores = scores[views, np.arange(len(views))]
-        trust = self.calibration.trust(familiarities(self.pipeline, corpus))
-        confidence = self.calibration.confidence(scores, views, sites)
+        margins, kinds = margins_of(leads(scores)), kinds_of(sites, self.calibration.sites)
+        known = familiarities(self.pipeline, corpus)
+        trust = self.calibration.trust(known)
+        blind = self.calibration.blind_chance(views, known[:, 0], len(self.classes))
+        confidence = chances(self.calibration.curves[views, kinds], margins)
         table = corpus[["page"]].assign(
             label=np.array(self.classes, object)[scores.argmax(axis=1)],
-            confidence=capped(confidence, trust, len(self.classes)),
+            confidence=capped(confidence, trust, blind),
         )
         if asked.explain:
             table[["runner_up", "fields", "terms"]] = [
                 (one.rival, *in_brief(one.found)) for one in evidence_of(self.pipeline, corpus)
             ]
         if asked.level:
-            seen = None if self.seen is None else np.isin(fingerprints(corpus), self.seen)
-            table["trained_on"] = pd.Series(seen, table.index, "boolean")
+            signs = beside_tests(self.calibration, margins, views, kinds, known[:, 0])
+            table = table.join([signs.set_axis(table.index), self._taught(corpus)])
         table = table.join(details_of(corpus)) if asked.details else table
         votes = votes_of(classifier, rows, scores) if asked.pool_sites else scores[:, :0]
         return Answers(table, sites, votes, trust)
 
-    def site_confidence(self, scores: np.ndarray) -> np.ndarray:
-        return self.calibration.site_confidence(scores)
+    def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
+        return self.calibration.site_confidence(scores, cautious)
+
+    def _taught(self, corpus: pd.DataFrame) -> pd.DataFrame:
+        """Whether it was trained on each page, and with which label."""
+        prints = fingerprints(corpus)
+        seen = None if self.seen is None else np.isin(prints, self.seen)
+        table = pd.DataFrame({"trained_on": pd.Series(seen, corpus.index, "boolean")})
+        if self.seen is None or self.names is None or self.labels is None:
+            return table
+        # Two files may have one source and different labels.
+        of_source = dict(zip(self.seen, self.labels, strict=True))
+        of_file = dict(zip(self.seen ^ self.names, self.labels, strict=True))
+        keys = zip(prints, prints ^ name_hashes(corpus), strict=True)
+        return table.assign(
+            taught_label=[of_file.get(file, of_source.get(key)) for key, file in keys]
+        )
 
     def explain(
         self,

@@ -17,7 +17,7 @@ from webkb_lab.files import PathLike, atomic_path
 from webkb_lab.models.model_json import decoded, encoded
 
 FORMAT = "webkb-lab model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 4_000_000_000
 _HEADER, _STATE = "model.json", "state.json"
 # A fixed date makes the same model the same bytes.

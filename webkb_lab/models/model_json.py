@@ -16,7 +16,7 @@ from webkb_lab.features.discretizer import Discretizer
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.best.block_weights import BlockWeights
 from webkb_lab.models.best.ratio_svm import RatioSVM
-from webkb_lab.models.calibration import Calibration
+from webkb_lab.models.calibration import Calibration, Tests
 from webkb_lab.models.catalogue import MODELS
 from webkb_lab.models.hierarchy.hierarchical_svm import Node
 from webkb_lab.models.hierarchy.topic_weights import TopicWeights
@@ -27,7 +27,7 @@ from webkb_lab.text.settings import Extraction
 # What a model is made of, beside the classifiers and features of the catalogue.
 _PARTS = (
     BlockWeights, Calibration, Discretizer, Extraction, LinearWeights, Node, PageVectorizer,
-    RatioSVM, TopicWeights, Tree,
+    RatioSVM, Tests, TopicWeights, Tree,
 )  # fmt: skip
 _STEPS = (BlockWeights, Discretizer)
 # What `set_output` leaves behind. A saved model passes matrices between its steps.

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple, Protocol
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
 from webkb_lab.errors import InputError, counted, warn
 from webkb_lab.memory_cache import digest
+from webkb_lab.models import review
+from webkb_lab.models.calibration import Tests
 from webkb_lab.models.pooling import pooled
 from webkb_lab.text.fields import main_fields_of
 from webkb_lab.text.pages import each_text, text_column
 
-_DETAILED = ["page", "url", "headline", "published", "label", "confidence", "review", "trained_on"]
+_DETAILED = "page url headline published label predicted confidence review trained_on".split()
+_WORKINGS = [*review.COLUMNS, "own_label", "taught_label"]
 USUAL_ACCEPT = 0.95
-# With no mistake in n tries, the rate of mistakes may still be 3 / n.
-_RULE_OF_THREE = 3
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ class Judge(Protocol):
     def classes(self) -> list[str]: ...
     @property
     def pages(self) -> int: ...
-    def site_confidence(self, scores: np.ndarray) -> np.ndarray: ...
+    @property
+    def tests(self) -> Tests | None: ...
+    def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray: ...
 
 
 def fingerprints(pages: pd.DataFrame) -> np.ndarray:
@@ -74,22 +78,40 @@ def fingerprints(pages: pd.DataFrame) -> np.ndarray:
     return np.frombuffer(b"".join(digest(html)[:8] for html in each_text(pages, "html")), "<u8")
 
 
+def name_hashes(pages: pd.DataFrame) -> np.ndarray:
+    return np.array([crc32(digest(name)) for name in text_column(pages, "page")], np.uint32)
+
+
 def details_of(pages: pd.DataFrame) -> pd.DataFrame:
-    return main_fields_of(pages)[["headline", "published"]].assign(url=text_column(pages, "url"))
+    fields = main_fields_of(pages)[["headline", "published"]]
+    return fields.assign(url=text_column(pages, "url"), own_label=pages["label"])
 
 
-def capped(confidence: np.ndarray, trust: np.ndarray, classes: int) -> np.ndarray:
-    """Without trust in a page's text, an answer is no better than a guess."""
-    return np.minimum(confidence, trust + (1 - trust) / classes)
+def capped(confidence: np.ndarray, trust: np.ndarray, blind: np.ndarray | float) -> np.ndarray:
+    """Without trust in a page's text, an answer has no more than the `blind` chance."""
+    return np.minimum(confidence, trust + (1 - trust) * blind)
 
 
 def finished(model: Judge, answers: Answers, asked: Asked) -> pd.DataFrame:
     table = _by_site(model, answers) if asked.pool_sites else answers.table
     if asked.level:
-        table = table.assign(review=to_review(table, asked.level, model.pages))
+        table = table.assign(review=review.to_review(table, asked.level, model.pages, model.tests))
     if not asked.details:
-        return table.drop(columns="trained_on", errors="ignore")
+        return table.drop(columns=[*_WORKINGS, "trained_on"], errors="ignore")
+    given = _given_labels(table, model.classes)
+    table = table.drop(columns=_WORKINGS, errors="ignore").assign(
+        label=given.fillna(table["label"]),
+        predicted=table["label"],
+        review=table["review"] & given.isna(),
+    )
     return table[[*_DETAILED, *table.columns.difference(_DETAILED, sort=False)]]
+
+
+def _given_labels(table: pd.DataFrame, classes: list[str]) -> pd.Series:
+    """The pages' own, unless none is a class of this model; or else those that it was taught."""
+    is_same_scheme = table["own_label"].isin(classes).any()
+    own = table["own_label"].where(table["own_label"].notna() & is_same_scheme)
+    return own.fillna(table["taught_label"]) if "taught_label" in table else own
 
 
 def _by_site(model: Judge, answers: Answers) -> pd.DataFrame:
@@ -98,29 +120,13 @@ def _by_site(model: Judge, answers: Answers) -> pd.DataFrame:
         warn(f"{counted(alone, 'page')} without a URL cannot be pooled, and are judged one by one")
     scores = pooled(votes, sites, weights)
     trust = pd.Series(weights).groupby(sites).transform("max").to_numpy()
-    confidence = capped(model.site_confidence(scores), trust, len(model.classes))
+    confidence = capped(model.site_confidence(scores), trust, 1 / len(model.classes))
     labels = np.array(model.classes, object)[scores.argmax(axis=1)]
+    if "cautious" in table:
+        cautious = model.site_confidence(scores, cautious=True)
+        table = table.assign(cautious=table["cautious"].where(sites == "", cautious))
     return table.assign(
         label=table["label"].where(sites == "", labels),
         confidence=table["confidence"].where(sites == "", confidence),
         page_label=table["label"],
     )
-
-
-def to_review(table: pd.DataFrame, level: float, labels: int) -> np.ndarray:
-    """All but the surest pages, as many as have a mean confidence of `level`.
-
-    Pages that the model was trained on are no test of it, so they do not raise that mean.
-    """
-    if labels < (needed := round(_RULE_OF_THREE / (1 - level))):
-        warn(
-            f"with {counted(labels, 'label')} it cannot be known which pages are {100 * level:g}% "
-            f"right, so all are marked for review; that takes {needed:,} labels or more"
-        )
-        return np.ones(len(table), bool)
-    confidence = table["confidence"].to_numpy()
-    is_new = ~table["trained_on"].fillna(False).to_numpy(bool)
-    values, counts = np.unique(-confidence[is_new], return_counts=True)
-    means = np.cumsum(-values * counts) / np.cumsum(counts)
-    # However sure the others are, a page that is as likely wrong as right needs a look.
-    return confidence < np.min(-values[(means >= level) & (-values > 0.5)], initial=level)

@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from webkb_lab.corpus.links import linked_share
 from webkb_lab.corpus.load import Source
-from webkb_lab.corpus.select import labelled, of_classes, sites_of, without_labels
+from webkb_lab.corpus.select import labelled, of_classes, without_labels
 from webkb_lab.errors import check_seed, listing, warn
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.models.answers import held_out_answers
@@ -16,9 +16,10 @@ from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.heap import Heap
 from webkb_lab.models.calibration import HeldOut, calibrate
+from webkb_lab.models.folds import Kinship
 from webkb_lab.models.model import Model, load_model, predict
 from webkb_lab.models.parts import fresh_copy
-from webkb_lab.models.predictions import fingerprints
+from webkb_lab.models.predictions import fingerprints, name_hashes
 from webkb_lab.text.settings import Extraction
 
 __all__ = ["Model", "load_model", "predict", "train"]
@@ -49,12 +50,13 @@ def train(
     is_best = [type(step) for step in found.forms[0]] == [PageFeatures, FieldSVM]
     uses_all = is_best and 0 < len(known) < len(everything)
     corpus = labelled(everything.iloc[known] if uses_all else everything)
-    labels, bare = corpus["label"].to_numpy(object), without_labels(corpus)
+    kin, bare = Kinship.of(corpus), without_labels(corpus)
+    labels = kin.labels
     warn_of_small_classes(corpus["label"])
     heap = Heap(found.forms[0][0].transform(without_labels(everything)), seed) if uses_all else None
 
     def fitted(form: Pipeline, rows: np.ndarray | slice) -> Pipeline:
-        pipeline = fresh_copy(form, seed, labels[rows], sites_of(corpus)[rows])
+        pipeline = fresh_copy(form, seed, labels[rows], kin.sites[rows])
         if heap:
             heap.taught(pipeline[-1], known[rows], labels[rows])
         else:
@@ -66,12 +68,13 @@ def train(
     def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
         return found.attempt(lambda form: held_out_answers(fitted(form, train), bare.iloc[test]))
 
-    calibration = calibrate(held_out, labels, sites_of(corpus), seed)
+    calibration = calibrate(held_out, kin, seed)
     pipeline = found.attempt(lambda form: fitted(form, slice(None)))
     linked = linked_share(everything if heap else corpus) if found.uses_links else 0.0
     others = len(everything) - len(corpus) if heap else 0
+    seen, names = fingerprints(corpus), name_hashes(corpus)
     return Model(
-        found.name, len(corpus), linked, pipeline, calibration, fingerprints(corpus), others
+        found.name, len(corpus), linked, pipeline, calibration, seen, others, names, labels
     )
 
 

@@ -32,7 +32,7 @@ class Names:
     A class is `name`, `name: description`, or an item of a dict. A name may be a path, `a/b`.
     """
 
-    pages = 0
+    pages, tests = 0, None
 
     def __init__(self, classes: Iterable[str] | Mapping[str, str] | None) -> None:
         described = _described(classes)
@@ -59,13 +59,13 @@ class Names:
         sizes = np.array(list(map(len, mains)))
         table = corpus[["page"]].assign(
             label=np.array(self.classes, object)[scores.argmax(axis=1)],
-            confidence=capped(self.site_confidence(scores), np.sign(sizes), len(self.classes)),
+            confidence=capped(self.site_confidence(scores), np.sign(sizes), 1 / len(self.classes)),
             trained_on=False,
         )
         table = table.join(details_of(corpus)) if asked.details else table
         return Answers(table, sites_of(corpus), scores, np.minimum(sizes / _FULL_TEXT, 1))
 
-    def site_confidence(self, scores: np.ndarray) -> np.ndarray:
+    def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
         return softmax(scores.astype(float), axis=1).max(axis=1)
 
 
