@@ -35,7 +35,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.explorer
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.confidence
-	$(BIN)/python -m benchmarks.intervals
+	$(BIN)/python -m benchmarks.protocols
 	$(BIN)/python -m benchmarks.accuracy hierarchy
 	$(BIN)/python -m benchmarks.ablation
 	$(INSTALL) --editable ".[peers]"

@@ -15,7 +15,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, PredefinedS
 from sklearn.pipeline import Pipeline
 
 import webkb_lab as lab
-from benchmarks.intervals import coverage
+from benchmarks.protocols import coverage
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.evaluation.protocols import folds_of
 from webkb_lab.features import bags
@@ -124,6 +124,7 @@ def test_the_seed_alone_decides_the_folds():
     # The same with the oldest libraries that the package allows.
     assert crc32(tests[1].encode()) == 2688133284
     assert len({str(test) for _, test in folds_of(pages, "auto:4x2")}) == 8
+    assert len(folds_of(pages[:12], "auto:4x3")) == 4
 
 
 def test_suggested_pages_are_tested_only_if_there_are_no_others():
@@ -168,6 +169,14 @@ def test_row_numbers_are_those_of_the_table_as_given():
         assert found["page"].tolist() == ["48", "49", "52", "53", "56", "57"]
     with pytest.raises(lab.InputError, match="has 40 rows and the table of pages 60"):
         lab.evaluate(pages, "centroid", PredefinedSplit([0, 1] * 20))
+
+
+def test_the_command_counts_the_whole_corpus_too(cli, module, sample):
+    module("folds = [(range(0, 300, 2), range(1, 300, 2))]")
+    options = ["--classes", "faculty,student", "--model", "centroid", "--predictions", "p.csv"]
+    cli("evaluate", "sample", "--protocol", "mine:folds", *options)
+    expected = lab.select(sample[1::2], ["faculty", "student"])["page"]
+    assert pd.read_csv("p.csv")["page"].tolist() == expected.tolist()
 
 
 def test_a_search_gives_the_same_each_time():

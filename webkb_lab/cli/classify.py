@@ -30,6 +30,13 @@ from webkb_lab.errors import listing
 from webkb_lab.files import check_extension, check_output
 
 
+def _to_divide(
+    corpus: str, labels: Path | None, classes: str | None, per_class: int | None, *how: Any
+) -> Any:
+    """Folds that are given as rows count the whole corpus, so its classes are chosen later."""
+    return chosen_pages(corpus, labels, None if per_class is None else classes, per_class, *how)
+
+
 @with_recipe_flags
 def evaluate(
     corpus: Corpus,
@@ -53,11 +60,12 @@ def evaluate(
 
     check_table_output(predictions, corpus, labels)
     links = candidate(model, hierarchy=hierarchy, **recipe).uses_links and not no_links
-    pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
+    pages = _to_divide(corpus, labels, classes, per_class, seed, links, hierarchy)
     result = lab.evaluate(
         pages,
         model,
         protocol,
+        classes=class_names(classes),
         links=links,
         seed=seed,
         hierarchy=hierarchy,
@@ -97,9 +105,16 @@ def compare(
         check_output(output, corpus, labels)
     names = class_names("\n".join(models)) or []
     links = any(one.uses_links for one in candidates(names, **recipe)) and not no_links
-    pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
+    pages = _to_divide(corpus, labels, classes, per_class, seed, links, hierarchy)
     result = lab.compare(
-        pages, names, protocol, links=links, seed=seed, hierarchy=hierarchy, **recipe
+        pages,
+        names,
+        protocol,
+        classes=class_names(classes),
+        links=links,
+        seed=seed,
+        hierarchy=hierarchy,
+        **recipe,
     )
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     for output in outputs or []:

@@ -1,6 +1,5 @@
 """`load`: any source of pages to a corpus."""
 
-import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -18,14 +17,10 @@ from webkb_lab.corpus.table import from_frame, to_table
 from webkb_lab.corpus.topics import with_topics
 from webkb_lab.errors import InputError, warn
 from webkb_lab.files import PathLike
-from webkb_lab.memory_cache import digest
 from webkb_lab.startup import collector_paused
-from webkb_lab.text.pages import each_text
 from webkb_lab.urls import is_web_url, path_and_query
 
 Source: TypeAlias = PathLike | pd.DataFrame
-# Names a file in which a run of a sweep lists what it loaded, so that a change can be noticed.
-SOURCES_LOG = "WEBKB_LAB_SOURCES_LOG"
 _PLACE = "place in the given table"
 NAMED: dict[str, Callable[[], pd.DataFrame]] = {
     "sample": named.sample,
@@ -68,8 +63,6 @@ def load(
     if not (allow_empty or pages["html"].ne("").any()):
         name = "the table" if isinstance(source, pd.DataFrame) else source
         raise InputError(f"no pages in {name}: it is empty or holds no HTML files")
-    if log := os.environ.get(SOURCES_LOG):
-        _note_sources(Path(log), source, pages, labels)
     if links:
         pages = with_links(pages)
     if isinstance(source, str) and source == "webkb-600":
@@ -95,20 +88,6 @@ def load_in_place(source: Source, links: bool = True, allow_empty: bool = False)
     elif len(source) == len(pages):
         pages.index = source.index
     return pages
-
-
-def checksum(pages: pd.DataFrame) -> str:
-    columns = ("page", "url", "label", "topic", "headers", "html")
-    return digest(*(digest(*each_text(pages, name)).hex() for name in columns)).hex()
-
-
-def _note_sources(log: Path, source: Source, pages: pd.DataFrame, labels: PathLike | None) -> None:
-    read = [] if labels is None else [{"file": os.fspath(labels)}]
-    if not isinstance(source, pd.DataFrame) and source not in NAMED:
-        name = source if isinstance(source, str) else str(Path(source).resolve())
-        read.append({"corpus": name, "checksum": checksum(pages)})
-    with log.open("a", encoding="utf-8") as file:
-        file.writelines(f"{json.dumps(entry)}\n" for entry in read)
 
 
 def corpus_name(source: PathLike) -> str:

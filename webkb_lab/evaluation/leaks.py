@@ -34,7 +34,8 @@ def cautions(pages: pd.DataFrame, folds: list[Fold], by_site: bool) -> Iterator[
     if twins:
         yield (
             f"{len(twins)} test pages have a duplicate among their training pages, which flatters "
-            f"the score ({listing(names[sorted(twins)].tolist(), 2)}); add pages that differ, or use auto"
+            f"the score ({listing(names[sorted(twins)].tolist(), 2)}); "
+            "add pages that differ, or use auto"
         )
     if by_site and (nowhere := names[sites == ""].tolist()):
         yield (

@@ -104,6 +104,8 @@ def _keeping_kin(pages: pd.DataFrame, protocol: str, seed: int) -> list[Fold]:
                 f"by-site needs two sites or more, but all pages are on {kin.sites[0]}; use auto"
             )
     folds = [f for _ in range(repeats) for f in kin.folds(by_site or kin.has_sites, count, random)]
+    # With as few sites as folds, a repeat is the same test again, and would only seem to add proof.
+    folds = list({test.tobytes(): (train, test) for train, test in folds}.values())
     if not all(len(train) for train, _ in folds):
         raise InputError("too few pages differ to both train and test on them; add other pages")
     # Pages that were suggested for being hard are no fair test, if there are others.
