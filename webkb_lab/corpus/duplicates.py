@@ -6,6 +6,7 @@ by how rare it is in the corpus, so that a template alone does not make two page
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from zlib import crc32
 
 import numpy as np
@@ -23,24 +24,25 @@ LEAST_SHARED = 0.8
 _BANDS, _DRAWS_A_BAND = 8, 2
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
 _MIXER = np.uint32(0x9E3779B1)
-_FOUND: Memo[np.ndarray] = Memo(len, capacity=1_000_000)
+_PHRASES: Memo[np.ndarray] = Memo(lambda phrases: 50 + len(phrases), capacity=20_000_000)
 
 
 def first_copies(pages: pd.DataFrame) -> np.ndarray:
     """For each page, the position of the first one in its chain of near-duplicates."""
-    key = digest(*map(digest, each_text(pages, "html")))
-    return _FOUND.get(key, lambda: first_alike(phrases_of(pages)))
+    return first_alike(phrases_of(pages))
 
 
 def phrases_of(pages: pd.DataFrame) -> list[np.ndarray]:
     """Each page's distinct words and word pairs, as hashes. All numbers are one word."""
-    phrases = []
-    for html in each_text(pages, "html"):
-        # Pages without text, such as framesets, can differ in nothing but their source.
-        tokens = split_tokens(_NUMBER.sub("0", main_content(html).text or html)) or [""]
-        words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint32)
-        phrases.append(pd.unique(np.append(words, words[:-1] * _MIXER + words[1:])))
-    return phrases
+    sources = each_text(pages, "html")
+    return _PHRASES.get_all((digest(html), partial(_phrases, html)) for html in sources)
+
+
+def _phrases(html: str) -> np.ndarray:
+    # Pages without text, such as framesets, can differ in nothing but their source.
+    tokens = split_tokens(_NUMBER.sub("0", main_content(html).text or html)) or [""]
+    words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint32)
+    return pd.unique(np.append(words, words[:-1] * _MIXER + words[1:]))
 
 
 def first_alike(phrases: Sequence[np.ndarray]) -> np.ndarray:

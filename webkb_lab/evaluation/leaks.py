@@ -20,9 +20,8 @@ def baseline_accuracy(labels: np.ndarray, folds: list[Fold]) -> float:
     return _accuracy_by_group(labels, np.full(len(labels), ""), folds)
 
 
-def cautions(pages: pd.DataFrame, folds: list[Fold], by_site: bool) -> Iterator[str]:
-    labels, sites, copies = kin = Kinship.of(pages)
-    names = pages["page"]
+def cautions(names: pd.Series, kin: Kinship, folds: list[Fold], by_site: bool) -> Iterator[str]:
+    labels, sites, copies = kin
     baseline, by_host = baseline_accuracy(labels, folds), _accuracy_by_group(labels, sites, folds)
     if by_host - baseline > TELLING_SHARE * (1 - baseline):
         yield (

@@ -51,7 +51,7 @@ class Setting:
 
     @cached_property
     def warnings(self) -> list[str]:
-        return list(cautions(self.pages, self.folds, self.by_site))
+        return list(cautions(self.pages["page"], self._kin, self.folds, self.by_site))
 
     @cached_property
     def baseline(self) -> float:
@@ -69,12 +69,16 @@ class Setting:
         return any(is_suggested[test].any() for _, test in self.folds)
 
     @cached_property
+    def _kin(self) -> Kinship:
+        return Kinship.of(self.pages)
+
+    @cached_property
     def _units(self) -> np.ndarray:
         """Pages with one number are held out together, and so are no independent tests."""
         if self.protocol == "by-university":
             return pd.factorize(self.pages["university"])[0]
         if self.by_site or self.protocol.startswith("auto"):
-            return Kinship.of(self.pages).units(self.by_site)
+            return self._kin.units(self.by_site)
         return np.arange(len(self.pages))
 
     def evaluation(self, model: str, trials: list[Trial]) -> Evaluation:

@@ -106,13 +106,13 @@ class Model:
             rows_for(self.pipeline, corpus),
             sites_of(corpus),
         )
-        scores, views = scores_by_view(classifier, rows)
-        scores = scores[views, np.arange(len(views))]
-        margins, kinds = margins_of(leads(scores)), kinds_of(sites, self.calibration.sites)
+        by_view, views = scores_by_view(classifier, rows)
+        scores = by_view[views, np.arange(len(views))]
+        margins, kinds = margins_of(leads(by_view)), kinds_of(sites, self.calibration.sites)
         known = familiarities(self.pipeline, corpus)
         trust = self.calibration.trust(known)
         blind = self.calibration.blind_chance(views, known[:, 0], len(self.classes))
-        confidence = chances(self.calibration.curves[views, kinds], margins)
+        confidence = chances(self.calibration.curves[views, kinds], margins_of(leads(scores)))
         table = corpus[["page"]].assign(
             label=np.array(self.classes, object)[scores.argmax(axis=1)],
             confidence=capped(confidence, trust, blind),

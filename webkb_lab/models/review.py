@@ -1,5 +1,7 @@
 """Which answers can be accepted unseen, and when no such promise can be made."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -9,9 +11,10 @@ from webkb_lab.models.curves import chances, doubt_of
 
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
 _RULE_OF_THREE = 3
-# This share of the held-out pages is doubtful. A heap may have half as many again, as new sites do.
-DOUBTFUL, _MOST_DOUBTFUL = 0.1, 0.15
-_STANDARD_ERRORS = 1.645
+_ODD_SHARE = 0.1
+# A heap's signs may lean this many standard deviations, as those of a new site do.
+_MOST_SHIFT = 0.15
+_STANDARD_ERRORS = 1.5
 SIGNS = ["unsure", "odd"]
 COLUMNS = ["cautious", *SIGNS]
 
@@ -23,36 +26,38 @@ def beside_tests(
     kinds: np.ndarray,
     known: np.ndarray,
 ) -> pd.DataFrame:
-    """Each page beside the held-out pages that are most like it.
+    """Each page beside the held-out pages that are most like it. `margins` has a row a view.
 
-    `cautious` is its confidence less the doubt of the curve. It is `unsure` if its margin is among
-    their lowest, and `odd` if its margin and its known share together are. Pages without text have
-    neither sign, since they show nothing of a heap's classes.
+    `cautious` is its confidence less the doubt of the curve. `unsure` says how low its margin ranks
+    among theirs, and `odd` whether its margin and known share together are among their lowest.
+    On held-out pages each sign has the mean 0 and the deviation 1. A page without text has none.
     """
-    found = np.zeros((len(margins), len(COLUMNS)))
+    found = np.zeros((len(views), len(COLUMNS)))
     if (tests := calibration.tests) is None:
         return pd.DataFrame(found, columns=COLUMNS)
     for view, kind in set(zip(views, kinds, strict=True)):
         own, used = (views == view) & (kinds == kind), tests.like(view, kind)
         curve, theirs = calibration.curves[view, kind], tests.margins[view]
         doubt = doubt_of(curve, theirs[used], tests.right[view, used], tests.units[used])
-        found[own, 0] = chances(curve, margins[own], doubt)
+        found[own, 0] = chances(curve, margins[view, own], doubt)
         used = used & ~np.isnan(tests.known)
-        found[own, 1:] = _signs(theirs[used], tests.known[used], margins[own], known[own])
+        # Links make a model surer on some whole sites than on others, which would hide a shift.
+        unlinked = max(view, min(1, len(margins) - 1))
+        ranks = _ranks(margins[unlinked, own], tests.margins[unlinked, used])
+        found[own, 1] = (0.5 - ranks) * np.sqrt(12)
+        pairs = (margins[view, own], theirs[used]), (known[own], tests.known[used])
+        sums = sum(_ranks(values, among) for values, among in pairs)
+        is_odd = _ranks(sums, sum(_ranks(among, among) for _, among in pairs)) < _ODD_SHARE
+        found[own, 2] = (is_odd - _ODD_SHARE) / np.sqrt(_ODD_SHARE * (1 - _ODD_SHARE))
     found[np.isnan(known), 1:] = np.nan
     return pd.DataFrame(found, columns=COLUMNS)
 
 
-def _signs(
-    test_margins: np.ndarray, test_known: np.ndarray, margins: np.ndarray, known: np.ndarray
-) -> np.ndarray:
-    def ranks(values: np.ndarray, among: np.ndarray) -> np.ndarray:
-        return np.searchsorted(np.sort(among), values, "right")
-
-    test_sums = ranks(test_margins, test_margins) + ranks(test_known, test_known)
-    sums = ranks(margins, test_margins) + ranks(known, test_known)
-    lowest = DOUBTFUL * len(test_margins)
-    return np.column_stack([ranks(margins, test_margins), ranks(sums, test_sums)]) < lowest
+def _ranks(values: Any, among: Any) -> np.ndarray:
+    """From 0 to 1. A tie counts half."""
+    among = np.sort(among)
+    below, up_to = np.searchsorted(among, values), np.searchsorted(among, values, "right")
+    return (below + up_to + 1) / (2 * len(among) + 2)
 
 
 def to_review(table: pd.DataFrame, level: float, labels: int, tests: Tests | None) -> np.ndarray:
@@ -79,11 +84,11 @@ def _obstacle(heap: pd.DataFrame, level: float, labels: int, tests: Tests | None
         return "this model's file is too old to hold its held-out pages; train it again"
     if not len(signs := heap[SIGNS].dropna()):
         return ""
-    error = np.sqrt(DOUBTFUL * (1 - DOUBTFUL) * (1 / len(signs) + 1 / len(tests.units)))
-    if (share := signs.mean().max()) > max(_MOST_DOUBTFUL, DOUBTFUL + _STANDARD_ERRORS * error):
+    error = np.sqrt(1 / len(signs) + 1 / len(tests.units))
+    if signs.mean().max() > max(_MOST_SHIFT, _STANDARD_ERRORS * error):
         return (
-            f"{share:.0%} of these pages are as doubtful as only {DOUBTFUL:.0%} of held-out "
-            "training pages were, so many may be of classes or kinds of site that the model "
-            "lacks; label some of them, and train again"
+            "the model is far less sure of these pages than of the training pages that it held "
+            "out, so many may be of classes or kinds of site that it lacks; label some of them, "
+            "and train again"
         )
     return ""
