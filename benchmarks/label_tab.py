@@ -9,13 +9,14 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.accuracy import corpus
+from webkb_lab.labelling.one_by_one import Labelling
 
 SEEDS, SIZES = range(1, 11), (60, 100, 150)
 CORPORA = {
@@ -25,21 +26,16 @@ CORPORA = {
 
 
 def label_tab(pages: pd.DataFrame, seed: int) -> Iterator[dict[str, float]]:
-    """The seconds are those in the kernel, from a label to the next page."""
-    explorer, seconds = lab.explore(pages), []
-    explorer.session.choose(seed=seed)
-    panel = explorer.label
+    """The truth is that of the classifier that `train` would fit, without its slow calibration."""
     with TemporaryDirectory() as folder:
-        panel.afresh.value, panel.file.value = True, str(Path(folder, "mine.csv"))
-        panel.start()
-        work = panel.work
-        assert work is not None
+        work = Labelling(pages.assign(label=None), Path(folder, "mine.csv"), seed)
+        heap, truth = work._chooser.heap, pages["label"].to_numpy(object)
         for count in range(1, max(SIZES) + 1):
-            panel.new.value, start = pages["label"][work.row], perf_counter()
-            panel.add_class_and_label()
-            seconds.append(perf_counter() - start)
+            work.label(truth[work.row])
             if count in SIZES and (found := work.estimate()):
-                true = (work.spreadsheet()["label"] == pages["label"])[work.labels.isna()].mean()
+                rows = np.flatnonzero(work.labels.notna())
+                model = heap.taught(lab.FieldSVM(), rows, truth[rows])
+                true = np.delete(model.predict(heap.features) == truth, rows).mean()
                 yield {
                     "labels": count,
                     "true": true,
@@ -47,14 +43,26 @@ def label_tab(pages: pd.DataFrame, seed: int) -> Iterator[dict[str, float]]:
                     "error": abs(found.accuracy - true),
                     "width": found.high - found.low,
                     "covered": found.low <= true <= found.high,
-                    "median seconds": float(np.median(seconds)),
-                    "worst": max(seconds),
                 }
+
+
+def seconds(pages: pd.DataFrame) -> Iterator[float]:
+    """Of the kernel's work, from each label to the next page and estimate."""
+    panel = lab.explore(pages).label
+    with TemporaryDirectory() as folder:
+        panel.afresh.value, panel.file.value = True, str(Path(folder, "mine.csv"))
+        panel.start()
+        assert panel.work is not None
+        for _ in range(max(SIZES)):
+            panel.new.value, start = pages["label"][panel.work.row], process_time()
+            panel.add_class_and_label()
+            yield process_time() - start
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", lab.LabWarning)
     for name in sys.argv[1:] or CORPORA:
-        pages = CORPORA[name]()
+        times = list(seconds(pages := CORPORA[name]()))
+        print(f"{name}: a label takes {np.median(times):.2f} s, and {max(times):.2f} s at worst")
         runs = pd.DataFrame(row for seed in SEEDS for row in label_tab(pages, seed))
-        print(name, runs.groupby("labels").mean().round(3).to_string(), sep="\n", flush=True)
+        print(runs.groupby("labels").mean().round(3).to_string(), flush=True)

@@ -91,11 +91,12 @@ class Labelling:
 
     def _save(self, row: int, cells: dict[str, str]) -> None:
         # It is read anew, because it may have been edited meanwhile.
-        LabelFile(self.manifest, self.corpus).update({row: cells})
-        self._read()
-
-    def _read(self) -> None:
         file = LabelFile(self.manifest, self.corpus)
+        file.update({row: cells})
+        self._read(file)
+
+    def _read(self, file: LabelFile | None = None) -> None:
+        file = file or LabelFile(self.manifest, self.corpus)
         self.labels = file.column("label").fillna(self.corpus["label"])
         self.skipped = file.column("skipped").notna().to_numpy()
         self._is_random = file.column("drawn").isin(["random"]).to_numpy()
