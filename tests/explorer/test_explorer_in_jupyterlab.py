@@ -182,6 +182,8 @@ def test_a_key_does_what_the_screen_says_wherever_the_focus_is(page, tmp_path):
     given.append("dogs")
     labelled("1 us")
     assert cell_types(page) == cells
+    page.keyboard.type("1212" * 6)
+    expect(page.locator(".wk-estimate")).to_contain_text(re.compile(r"about \d+% of the rest"))
 
 
 def cell_types(page):

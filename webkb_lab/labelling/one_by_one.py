@@ -68,13 +68,7 @@ class Labelling:
         """Every page, with the label that it was given or else the one that the model predicts."""
         self._read()
         pages = self.corpus.drop(columns="topic", errors="ignore").assign(label=self.labels)
-        table = train(pages, seed=self.seed).predict(pages, details=True)
-        given = self.labels.notna()
-        return table.assign(
-            label=self.labels.fillna(table["label"]),
-            confidence=table["confidence"].mask(given, 1).round(4),
-            review=table["review"] & ~given,
-        )
+        return train(pages, seed=self.seed).predict(pages, details=True).round(4)
 
     def save_spreadsheet(self, path: PathLike, source: PathLike | None = None) -> pd.DataFrame:
         check_extension(path, TABLE_FORMATS)
