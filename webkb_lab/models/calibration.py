@@ -14,9 +14,10 @@ from webkb_lab.errors import warn
 from webkb_lab.models.base import leads
 from webkb_lab.models.curves import (
     LEAST_PAGES,
+    cautious_curves,
     chances,
-    doubt_of,
     fitted_curve,
+    least_chances,
     margins_of,
     with_enough,
 )
@@ -25,6 +26,8 @@ from webkb_lab.models.pooling import pooled
 
 # Once this many pages have been held out, further folds would hardly move a curve.
 ENOUGH_PAGES = 1500
+# With fewer pages of known sites, a curve of their own is more noise than gain.
+_MANY_PAGES = 100
 # Confidence is lost from this far below what all but the most unusual held-out pages reach.
 _UNUSUAL, _SLACK = 0.02, 0.7
 NO_SITE, KNOWN_SITE, NEW_SITE = range(3)
@@ -43,9 +46,12 @@ class Tests(NamedTuple):
 
     def like(self, view: int, kind: int) -> np.ndarray:
         """The most similar of which there are enough. New sites are the safer stand-in."""
-        has_view, kinds = self.views <= view, self.kinds
-        similar = (has_view & (kinds == kind), has_view & (kinds == NEW_SITE), has_view)
-        return with_enough(*similar, kinds == NEW_SITE, kinds >= 0)
+        has_view, is_new = self.views <= view, self.kinds == NEW_SITE
+        if kind != KNOWN_SITE:
+            return with_enough(has_view & is_new, is_new, has_view, self.kinds >= 0)
+        if np.sum(has_view & ~is_new) >= _MANY_PAGES:
+            return has_view & ~is_new
+        return with_enough(has_view, self.kinds >= 0)
 
 
 class Calibration(NamedTuple):
@@ -60,11 +66,13 @@ class Calibration(NamedTuple):
     of_sites: np.ndarray | None = None
     least_known: np.ndarray | float = 0
     tests: Tests | None = None
-    site_doubt: np.ndarray | None = None
+    cautious_of_sites: np.ndarray | None = None
 
     def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
         curve = self.curves[0, NEW_SITE] if self.of_sites is None else self.of_sites
-        return chances(curve, margins_of(leads(scores)), self.site_doubt if cautious else None)
+        if cautious and self.cautious_of_sites is not None:
+            return least_chances(self.cautious_of_sites, margins_of(leads(scores)))
+        return chances(curve, margins_of(leads(scores)))
 
     def trust(self, known: np.ndarray) -> np.ndarray:
         """From 1 for a page like the training pages, to 0 for one that is half as familiar."""
@@ -123,7 +131,7 @@ def calibrate(
         curve,
         _SLACK * np.quantile(texts, _UNUSUAL, axis=0) if len(texts) else 0,
         tests,
-        doubt_of(curve, margins, right, tests.units[is_new]),
+        cautious_curves(curve, margins, right, tests.units[is_new]),
     )
 
 

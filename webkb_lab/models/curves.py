@@ -6,7 +6,7 @@ A curve is the slope and intercept of a logistic function of the margin.
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, stdtrit
+from scipy.special import expit, stdtrit
 
 from webkb_lab.models.folds import FOLDS
 
@@ -21,42 +21,41 @@ def margins_of(leads: np.ndarray) -> np.ndarray:
 
 
 def fitted_curve(margins: np.ndarray, right: np.ndarray) -> np.ndarray:
-    # Platt's softened targets keep a few pages, all of them right, from promising certainty.
-    hits, misses = right.sum(), (~right).sum()
-    targets, rows = np.where(right, (hits + 1) / (hits + 2), 1 / (misses + 2)), _rows(margins)
+    rows, targets = _rows(margins), _targets(right)
 
-    def loss(curve: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = rows @ curve
-        value = -np.sum(targets * log_expit(odds) + (1 - targets) * log_expit(-odds))
-        return value, (expit(odds) - targets) @ rows
+    def loss(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _losses(rows @ curve, targets), (expit(rows @ curve) - targets) @ rows
 
     # Between two classes that tie, the chance is a half at best.
     return minimize(loss, [0, 0], jac=True, bounds=[(0, None), (None, 0)]).x
 
 
-def doubt_of(
+def cautious_curves(
     curve: np.ndarray, margins: np.ndarray, right: np.ndarray, units: np.ndarray
 ) -> np.ndarray:
-    """The covariance of a curve that was fitted to these pages, scaled for caution.
+    """For some intercepts, the flattest curve that these pages do not rule out by its likelihood.
 
-    It is widened as far as the pages of one unit, such as a site, err together.
+    They rule out less where the pages of one unit, such as a site, err together.
     """
-    rows, count = _rows(margins), max(len(set(units)), 2)
+    rows, targets, count = _rows(margins), _targets(right), max(len(set(units)), 2)
     fitted = expit(rows @ curve)
-    covariance = np.linalg.pinv((rows.T * fitted * (1 - fitted)) @ rows)
-    errors = right - fitted
-    together = (pd.Series(errors).groupby(units).sum() ** 2).sum() * count / (count - 1)
-    widening = max(1, together / (errors @ errors))
-    return covariance * widening * stdtrit(count - 1, _CAUTION) ** 2
+    together = (pd.Series(right - fitted).groupby(units).sum() ** 2).sum() * count / (count - 1)
+    widening = max(1, together / (fitted @ (1 - fitted)))
+    most = _losses(rows @ curve, targets) + widening * stdtrit(count - 1, _CAUTION) ** 2 / 2
+    slopes, curves = curve[0] * np.linspace(0, 2, 201), [curve]
+    for intercept in np.unique(np.minimum(curve[1] + np.linspace(-1, 1, 21), 0)):
+        is_plausible = _losses(np.outer(slopes, margins) + intercept, targets) <= most
+        curves += [[slope, intercept] for slope in slopes[is_plausible][:1]]
+    return np.array(curves)
 
 
-def chances(curves: np.ndarray, margins: np.ndarray, doubt: np.ndarray | None = None) -> np.ndarray:
-    """By one curve, or by one for each margin. With a doubt, these are the cautious chances."""
-    rows = _rows(margins)
-    odds = (rows * curves).sum(axis=1)
-    if doubt is not None:
-        odds -= np.sqrt(np.abs((rows @ doubt * rows).sum(axis=1)))
-    return expit(odds)
+def chances(curves: np.ndarray, margins: np.ndarray) -> np.ndarray:
+    """By one curve, or by one for each margin."""
+    return expit((_rows(margins) * curves).sum(axis=1))
+
+
+def least_chances(curves: np.ndarray, margins: np.ndarray) -> np.ndarray:
+    return expit((_rows(margins) @ curves.T).min(axis=1))
 
 
 def with_enough(*choices: np.ndarray) -> np.ndarray:
@@ -74,6 +73,16 @@ def cross_fitted(tests: pd.DataFrame, units: np.ndarray) -> np.ndarray:
         own = (parts == part) & (views == view)
         confidence[own] = chances(fitted_curve(margins[used], right[used]), margins[own])
     return confidence
+
+
+def _targets(right: np.ndarray) -> np.ndarray:
+    """Platt's softened ones keep a few pages, all of them right, from promising certainty."""
+    hits, misses = right.sum(), (~right).sum()
+    return np.where(right, (hits + 1) / (hits + 2), 1 / (misses + 2))
+
+
+def _losses(odds: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    return np.sum(np.logaddexp(0, odds) - targets * odds, axis=-1)
 
 
 def _rows(margins: np.ndarray) -> np.ndarray:

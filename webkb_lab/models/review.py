@@ -7,7 +7,7 @@ import pandas as pd
 
 from webkb_lab.errors import counted, warn
 from webkb_lab.models.calibration import Calibration, Tests
-from webkb_lab.models.curves import chances, doubt_of
+from webkb_lab.models.curves import cautious_curves, least_chances
 
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
 _RULE_OF_THREE = 3
@@ -16,7 +16,7 @@ _ODD_SHARE = 0.1
 _MOST_SHIFT = 0.15
 _STANDARD_ERRORS = 1.5
 SIGNS = ["unsure", "odd"]
-COLUMNS = ["cautious", *SIGNS]
+COLUMNS = ["cautious", *SIGNS, "compared"]
 
 
 def beside_tests(
@@ -31,6 +31,7 @@ def beside_tests(
     `cautious` is its confidence less the doubt of the curve. `unsure` says how low its margin ranks
     among theirs, and `odd` whether its margin and known share together are among their lowest.
     On held-out pages each sign has the mean 0 and the deviation 1. A page without text has none.
+    `compared` counts the held-out pages.
     """
     found = np.zeros((len(views), len(COLUMNS)))
     if (tests := calibration.tests) is None:
@@ -38,8 +39,8 @@ def beside_tests(
     for view, kind in set(zip(views, kinds, strict=True)):
         own, used = (views == view) & (kinds == kind), tests.like(view, kind)
         curve, theirs = calibration.curves[view, kind], tests.margins[view]
-        doubt = doubt_of(curve, theirs[used], tests.right[view, used], tests.units[used])
-        found[own, 0] = chances(curve, margins[view, own], doubt)
+        curves = cautious_curves(curve, theirs[used], tests.right[view, used], tests.units[used])
+        found[own, 0] = least_chances(curves, margins[view, own])
         used = used & ~np.isnan(tests.known)
         # Links make a model surer on some whole sites than on others, which would hide a shift.
         unlinked = max(view, min(1, len(margins) - 1))
@@ -49,6 +50,7 @@ def beside_tests(
         sums = sum(_ranks(values, among) for values, among in pairs)
         is_odd = _ranks(sums, sum(_ranks(among, among) for _, among in pairs)) < _ODD_SHARE
         found[own, 2] = (is_odd - _ODD_SHARE) / np.sqrt(_ODD_SHARE * (1 - _ODD_SHARE))
+        found[own, 3] = used.sum()
     found[np.isnan(known), 1:] = np.nan
     return pd.DataFrame(found, columns=COLUMNS)
 
@@ -66,9 +68,16 @@ def to_review(table: pd.DataFrame, level: float, labels: int, tests: Tests | Non
     Pages that the model was trained on are no test of it, so they do not raise that mean.
     """
     is_new = ~table["trained_on"].fillna(False).to_numpy(bool)
-    if cause := _obstacle(table[is_new], level, labels, tests):
+    review = _too_doubtful(table, is_new, level)
+    cause = _obstacle(table[is_new], level, labels, tests)
+    if not cause and is_new.any() and review[is_new].all():
+        cause = f"{labels:,} labels make no new page sure enough; label more, or ask for less"
+    if cause:
         warn(f"{100 * level:g}% right cannot be promised, so all are marked for review: {cause}")
-        return np.ones(len(table), bool)
+    return review | bool(cause)
+
+
+def _too_doubtful(table: pd.DataFrame, is_new: np.ndarray, level: float) -> np.ndarray:
     cautious = table[["cautious", "confidence"]].min(axis=1).to_numpy()
     # However sure the others are, no page is accepted at more than twice the agreed risk.
     is_fit = table["confidence"].to_numpy() > max(2 * level - 1, 0.5)
@@ -82,10 +91,10 @@ def _obstacle(heap: pd.DataFrame, level: float, labels: int, tests: Tests | None
         return f"the model has {counted(labels, 'label')}, and that takes {needed:,} or more"
     if tests is None:
         return "this model's file is too old to hold its held-out pages; train it again"
-    if not len(signs := heap[SIGNS].dropna()):
+    if not len(signs := heap.dropna(subset=SIGNS)):
         return ""
-    error = np.sqrt(1 / len(signs) + 1 / len(tests.units))
-    if signs.mean().max() > max(_MOST_SHIFT, _STANDARD_ERRORS * error):
+    error = np.sqrt(1 / len(signs) + np.mean(1 / signs["compared"]))
+    if signs[SIGNS].mean().max() > max(_MOST_SHIFT, _STANDARD_ERRORS * error):
         return (
             "the model is far less sure of these pages than of the training pages that it held "
             "out, so many may be of classes or kinds of site that it lacks; label some of them, "

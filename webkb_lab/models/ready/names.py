@@ -62,6 +62,7 @@ class Names:
             confidence=capped(self.site_confidence(scores), np.sign(sizes), 1 / len(self.classes)),
             trained_on=False,
         )
+        table["cautious"] = 0.0
         table = table.join(details_of(corpus)) if asked.details else table
         return Answers(table, sites_of(corpus), scores, np.minimum(sizes / _FULL_TEXT, 1))
 
