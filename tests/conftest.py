@@ -79,10 +79,11 @@ def dead_url():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def never_download_webkb_or_fill_the_users_cache(dead_url):
+def never_download_webkb_or_fill_the_users_cache(dead_url, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WEBKB_LAB_WEBKB_URL", dead_url)
         patch.setenv("WEBKB_LAB_CACHE", "off")
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("no_proxy", ",".join(filter(None, ["127.0.0.1", os.environ.get("no_proxy")])))
         yield
 

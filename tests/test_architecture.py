@@ -15,7 +15,7 @@ import webkb_lab as lab
 from webkb_lab.runs.notebooks import bundled_studies
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
-LAYERS = """errors inputs files startup compiled dtypes batches urls workbooks
+LAYERS = """errors inputs outputs files startup compiled dtypes batches urls workbooks
     tables latex disk_cache memory_cache
     text corpus features models mining plots evaluation labelling cluster export story runs explorer
     cli compat""".split()

@@ -121,12 +121,18 @@ def test_a_file_of_another_kind_stays(cli):
     pd.DataFrame({"a": [1]}).to_parquet("own.parquet")
     Path("own.json").write_text('{"name": "mine"}', encoding="utf-8")
     Path("own.csv").write_bytes(b"item,cost\r\ntea,3\r\n")
+    Path("own.tex").write_bytes(rb"\begin{document}\begin{tabular}")
     Path("own.pdf").write_bytes(b"%PDF-1.4")
     for command, output, held in [
         ("records missing --save-recipe", "ranker.json", "a ranker"),
         ("timeline missing -o", "recipe.json", "a recipe"),
         ("timeline missing -o", "records.html", "a table of records"),
-        ("predict page-types s -o", "groups.csv", "groups of pages"),
+        ("predict page-types missing -o", "groups.csv", "groups of pages"),
+        ("evaluate missing --predictions", "groups.csv", "groups of pages"),
+        ("group missing -o", "recipe.json", "a recipe"),
+        ("train missing -o", "ranker.json", "a ranker"),
+        ("train missing -o", "own.tex", "a file that"),
+        ("compare missing --models svm -o", "own.tex", "a file that"),
         ("records missing -o", "s/news/0.html", "a file that webkb-lab did not write"),
         ("records missing -o", "own.csv", "a file that"),
         ("search missing a -o", "own.json", "a file that"),
@@ -148,6 +154,8 @@ def test_the_functions_that_save_refuse_too():
         (lambda path: lab.save_timeline(lab.timeline("s"), path), "labels.csv"),
         (lab.make_dataset(lab.load("s")).save, "labels.csv"),
         (lab.train("s", "svm").save, "labels.csv"),
+        (lab.train("s", "svm").save, "recipe.json"),
+        (lab.compare("s", ["svm"]).save, "ranker.json"),
     ]:
         before = Path(output).read_bytes()
         with pytest.raises(lab.InputError, match="would replace"):

@@ -238,3 +238,9 @@ def test_workers_name_a_partial_page_and_spare_an_input(dask, write, cli):
     )
     ran = cli("extract", folder, "--scheduler", dask.address, "-o", folder / "labels.csv")
     assert "would replace a person's labels" in ran.err
+
+
+def test_a_source_is_named_as_it_was_typed(dask, write, cli, monkeypatch):
+    monkeypatch.chdir(write({"cut.zip": b"PK", "s/a.html": "<p>fox"}))
+    for source in ("cut.zip", "s", "s/a.html"):
+        assert cli("extract", source, "--scheduler", dask.address) == cli("extract", source)

@@ -28,6 +28,7 @@ from webkb_lab.cli.options import (
 from webkb_lab.cli.output import check_table_output, print_line, write_table
 from webkb_lab.errors import listing
 from webkb_lab.files import check_extension, check_output
+from webkb_lab.outputs import Kind
 
 
 def _to_divide(
@@ -58,7 +59,7 @@ def evaluate(
     """Score a model on pages that it was not trained on."""
     from webkb_lab.models.as_pipeline import candidate
 
-    check_table_output(predictions, corpus, labels)
+    check_table_output(predictions, corpus, labels, kind=Kind.PREDICTIONS)
     links = candidate(model, hierarchy=hierarchy, **recipe).uses_links and not no_links
     pages = _to_divide(corpus, labels, classes, per_class, seed, links, hierarchy)
     result = lab.evaluate(
@@ -102,7 +103,7 @@ def compare(
 
     for output in outputs or []:
         check_extension(output, FORMATS)
-        check_output(output, corpus, labels)
+        check_output(output, corpus, labels, kind=Kind.SCORES)
     names = class_names("\n".join(models)) or []
     links = any(one.uses_links for one in candidates(names, **recipe)) and not no_links
     pages = _to_divide(corpus, labels, classes, per_class, seed, links, hierarchy)
@@ -139,7 +140,7 @@ def train(
     from webkb_lab.models.as_pipeline import candidate
     from webkb_lab.models.model_json import check_saveable
 
-    check_output(output, corpus, labels)
+    check_output(output, corpus, labels, kind=Kind.MODEL)
     found = candidate(model, hierarchy=hierarchy, **recipe)
     check_saveable(found.name, found.forms[0])
     links = found.uses_links and not no_links
@@ -191,7 +192,7 @@ def predict(
     """Give each page a label and a confidence, as CSV."""
     from webkb_lab.models.predictions import Asked
 
-    check_table_output(output, corpus, model)
+    check_table_output(output, corpus, model, kind=Kind.PREDICTIONS)
     details |= bool(output and output.suffix.lower() == ".xlsx")
     asked = vars(Asked(explain, pool_sites, accept, details))
     how = {"links": not no_links, "classes": class_names(classes), **asked}

@@ -10,6 +10,7 @@ from webkb_lab.cli.options import Corpus, Labels, TableOutput
 from webkb_lab.cli.output import check_table_output, print_line, write_table
 from webkb_lab.errors import counted
 from webkb_lab.files import atomic_path, check_extension, check_output
+from webkb_lab.outputs import Kind
 
 Seed = Annotated[int, Option(help="The seed of the grouping.")]
 
@@ -26,7 +27,7 @@ def group(
     seed: Seed = 1,
 ) -> None:
     """Find the kinds of page in a heap, as CSV."""
-    check_table_output(output, corpus)
+    check_table_output(output, corpus, kind=Kind.GROUPS)
     if map_file:
         kind = check_extension(map_file, [".png", ".svg", ".pdf"])
         check_output(map_file, corpus)

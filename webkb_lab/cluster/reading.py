@@ -1,6 +1,7 @@
 """The first stage of extraction: any source to staged parts of decoded pages."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,7 +80,7 @@ def stage(workers: Workers, source: Source, folder: Path) -> Corpus:
     if path is None or pieces_at is None:
         return _from_tables(source, path, folder)
     workers.check_sees(path.resolve())
-    shares = batches(_portable(pieces_at(path.resolve())), PAGES_A_PART, _piece_size, BYTES_A_PART)
+    shares = batches(_portable(pieces_at(path)), PAGES_A_PART, _piece_size, BYTES_A_PART)
     tasks = ((share, folder / str(number)) for number, share in enumerate(shares))
     results = workers.map("reading", _read, tasks)
     parts = [part for staged, *_ in results for part in staged]
@@ -110,7 +111,7 @@ def _portable(pieces: Iterable[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         if isinstance(piece, Unread) and isinstance(piece.opener, FileOpener):
             note_read(piece.opener.path)
-            yield piece
+            yield replace(piece, opener=FileOpener(Path(piece.opener.path).absolute()))
         else:
             yield from documents_in([piece])
 

@@ -20,7 +20,8 @@ from webkb_lab.evaluation.trials import Trial, run_trials
 from webkb_lab.files import PathLike, atomic_path, check_extension, write_text
 from webkb_lab.latex import latex_text
 from webkb_lab.models.as_pipeline import Models, candidates
-from webkb_lab.tables import csv_text, json_of, records_of
+from webkb_lab.outputs import Kind
+from webkb_lab.tables import csv_for_people, json_of, records_of
 from webkb_lab.text.settings import Extraction
 
 if TYPE_CHECKING:
@@ -147,11 +148,11 @@ class Comparison:
         """LaTeX, the scores as CSV, everything as JSON, or the plot, as the extension says."""
         texts = {
             ".tex": self.to_latex,
-            ".csv": lambda: csv_text(self.scores),
+            ".csv": lambda: csv_for_people(self.scores),
             ".json": lambda: json_of(self.to_dict()),
         }
         if (extension := check_extension(path, FORMATS)) in texts:
-            return write_text(path, texts[extension]())
+            return write_text(path, texts[extension](), kind=Kind.SCORES)
         with atomic_path(path) as scratch:
             self.plot().savefig(scratch, format=extension[1:], dpi=200)
 

@@ -15,6 +15,7 @@ from webkb_lab import __version__
 from webkb_lab.errors import InputError
 from webkb_lab.files import PathLike, atomic_path
 from webkb_lab.models.model_json import decoded, encoded
+from webkb_lab.outputs import Kind
 
 FORMAT = "webkb-lab model"
 FORMAT_VERSION = 3
@@ -41,7 +42,7 @@ def write_model(state: Mapping[str, Any], path: PathLike) -> None:
         "arrays": len(arrays),
         "sha256": _checksum(list(members.values())),
     }
-    with atomic_path(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+    with atomic_path(path, kind=Kind.MODEL) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in {_HEADER: json.dumps(header, indent=2).encode(), **members}.items():
             packing = zipfile.ZIP_DEFLATED if len(content) < _LARGE_BYTES else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name, _DATE), content, packing, 1)

@@ -1,10 +1,10 @@
 """A linear SVM whose features are rescaled for each class."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
+from joblib import cpu_count
 from scipy import sparse
 
 from webkb_lab.compiled import compiled
@@ -58,7 +58,7 @@ class RatioSVM(LinearClassifier):
             scales = _squared_scales(rows[members], pages_with, self.ratio_power)
             return _descend(*arrays, np.where(members, 1.0, -1.0), scales, 0.5 / self.C, self.tol)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(cpu_count()) as pool:
             # The largest classes take longest, so they start first.
             order = np.argsort(-np.bincount(targets))
             weights = np.array(list(pool.map(solve, order)))[np.argsort(order)]

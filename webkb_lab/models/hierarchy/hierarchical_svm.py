@@ -1,6 +1,5 @@
 """One linear SVM for each inner node of a topic tree."""
 
-import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from joblib import cpu_count
 from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -74,7 +74,7 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: sparse.csr_matrix, y: Any) -> Self:
         fit_node = partial(self.fit_node, *self.plan(X, y))
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(cpu_count()) as pool:
             return self.assemble(pool.map(fit_node, range(len(self.nodes_))))
 
     def plan(self, X: sparse.csr_matrix, y: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
