@@ -1,10 +1,11 @@
 """Where a link leads, when two addresses name the same page, and which site a page is on."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from ada_url import join_url, normalize_url, parse_url, replace_url
+from publicsuffixlist import PublicSuffixList
 
 _SCHEME = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*:")
 _AUTHORITY = re.compile(r"^([^/?#]*//)[^/?#]*")
@@ -16,6 +17,7 @@ _STANDARD = re.compile(
 )
 # Most addresses are in that spelling already, and this tells so sooner than a parser does.
 _PLAIN = re.compile(r"https?://((?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)(?:/(?!\.)[\w.~-]*+)*+", re.A)
+_ARCHIVED = re.compile(r"https?://[^?#]+?/\d{4,14}(?:[a-z]{2}_)?/https?:/+(.+)")
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
 
@@ -45,6 +47,24 @@ def path_and_query(url: str) -> tuple[str, str]:
 
 def bare_host(host: str) -> str:
     return host.removeprefix("www.").removesuffix(".")
+
+
+def site_of(url: str) -> str | None:
+    """The host, or for a page in a web archive such as the Wayback Machine, its first host."""
+    archived = _ARCHIVED.match(url)
+    return host_of(f"http://{archived[1]}" if archived else url)
+
+
+@lru_cache(maxsize=100_000)
+def domain_of(host: str) -> str:
+    """The part of a host that someone registered: `example.co.uk` of `shop.example.co.uk`."""
+    is_number = host.rpartition(".")[2].isdigit()
+    return host if is_number else _public_suffixes().privatesuffix(host) or host
+
+
+@cache
+def _public_suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
 
 
 def absolute(base: str, href: str, encoding: str = "utf-8") -> str:

@@ -78,7 +78,7 @@ def test_labels_in_a_column_that_is_not_read_are_an_error(read, header, rows, ca
         read(header, *rows)
 
 
-@pytest.mark.parametrize("label", ["?", "-", "—", "course?", "Course.", "(course)", "#N/A"])
+@pytest.mark.parametrize("label", ["?", "-", "—", "course?", "Course.", "(course)", "#N/A", "n/a"])
 def test_a_doubtful_label_is_an_error_that_names_its_rows(read, label):
     with pytest.raises(lab.InputError, match=r"in (line|row) 3, .* in (line|row) 5;"):
         read("file,label", "course", label, "misc.", label)
@@ -168,10 +168,10 @@ def test_a_models_guesses_do_not_pass_for_labels(heap, saved):
         "a.html,x,x,0.9,false,TRUE,\nb.html,x,y,0.6,true,false,\n"
         "c.html,y,y,0.7,true,false,x\nd.html,y,y,0.99,false,false,\n"
     )
-    with pytest.warns(lab.LabWarning, match="not using 1 label that a model guessed"):
+    with pytest.warns(lab.LabWarning, match="not using 1 label that a model may have guessed"):
         pages = lab.load(heap, labels=path)
     assert cells(pages) == ["x", "x", "y", ""]
-    assert cells(pages, "drawn") == ["", "suggested", "suggested", ""]
+    assert cells(pages, "drawn") == ["suggested"] * 3 + [""]
     with pytest.raises(lab.InputError, match="holds a model's answers"):
         LabelFile(path, pages)
 
@@ -211,6 +211,19 @@ def test_folders_beside_many_loose_pages_are_classes_only_if_the_labels_say_so(w
 def test_a_file_adds_to_the_classes_of_some_pages_and_replaces_those_of_all(write, saved):
     folder = write({"news/a.html": "a", "shop/b.html": "b"})
     path = saved("file,label\nshop/b.html,news")
-    assert cells(lab.load(folder, labels=path)) == ["", "news"]
+    with pytest.warns(lab.LabWarning, match="leaves 1 page without one"):
+        assert cells(lab.load(folder, labels=path)) == ["", "news"]
     write({"c.html": "c"})
     assert cells(lab.load(folder, labels=path)) == ["", "news", "news"]
+
+
+def test_labels_are_not_lost_to_a_second_file_a_second_column_or_a_foreign_true(cli, write):
+    pages = write({"a.html": "<p>one", "b.html": "<p>two"})
+    files = {
+        "two.csv": "file,label,category\na.html,news,\nb.html,,shop\n",
+        "swedish.csv": "page,label,predicted,trained_on\na.html,news,news,SANT\n",
+    }
+    two, swedish = (write(files, "lists") / name for name in files)
+    assert "its column 'category'" in cli("evaluate", pages, "--labels", two).err
+    assert "'SANT' in `trained_on`" in cli("evaluate", pages, "--labels", swedish).err
+    assert "takes one file" in cli("evaluate", pages, "--labels", two, f"--labels={swedish}").err

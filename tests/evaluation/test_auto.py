@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import ExtraTreesClassifier
@@ -75,12 +75,14 @@ def test_mirrors_of_a_site_share_its_fold():
 def test_each_page_is_tested_once_and_never_by_its_kin(rows, by_site):
     labels, sites, texts = np.array(rows).T
     sites = np.array([f"s{site}" if site else "" for site in sites], object)
+    assume(sites.any())
     copies = np.array([list(texts).index(text) for text in texts])
     folds = Kinship(labels, sites, copies).folds(by_site, 5, np.random.RandomState(1))
-    assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(rows)))
+    tested = np.flatnonzero((sites != "") | (not by_site))
+    assert sorted(np.concatenate([test for _, test in folds])) == list(tested)
     for train, test in folds:
         assert set(copies[train]).isdisjoint(copies[test])
-        assert not by_site or set(sites[train]) & set(sites[test]) <= {""}
+        assert not by_site or set(sites[train]).isdisjoint([*sites[test], ""])
 
 
 @pytest.mark.parametrize(
@@ -96,13 +98,44 @@ def test_sites_are_held_out_where_most_classes_have_several(sites, question):
     assert lab.evaluate(on_sites(noise(40), sites), "centroid").question == question
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://{part}.firm{site}.co.uk/{row}",
+        "https://firm{site}.blogspot.com/{row}",
+        "https://department{site}.one-university.edu/{row}",
+        "https://web.archive.org/web/1998012{row}id_/http://www.firm{site}.com/{row}",
+        "http://10.{site}.0.1/{row}",
+    ],
+)
+def test_a_site_is_whoever_wrote_the_pages(address):
+    urls = [address.format(part="abc"[row % 3], site=row // 6, row=row) for row in range(60)]
+    found = lab.evaluate(noise(60, url=urls), "centroid")
+    assert found.question == UNSEEN and found.predictions["fold"].max() == 5
+    assert found.predictions.groupby(np.arange(60) // 6)["fold"].nunique().max() == 1
+
+
+def test_with_two_sites_a_class_each_fold_has_every_class():
+    pages = on_sites(noise(64, label=list("abcd") * 16), [row % 8 for row in range(64)])
+    found = lab.evaluate(pages, "centroid")
+    assert found.predictions.groupby("fold")["label"].nunique().tolist() == [4, 4]
+    assert found.baseline == 0.25
+
+
+def test_copies_with_adverts_of_their_own_are_near_duplicates():
+    random = np.random.default_rng(1)
+    texts = [prose(random, 100) for _ in range(30)]
+    pages = pd.DataFrame({"html": [f"{text} {prose(random, 20)}" for text in texts * 3]})
+    assert first_copies(pages).tolist() == [*range(30)] * 3
+
+
 def test_a_class_of_one_site_and_pages_of_none_are_named():
     pages = on_sites(noise(60), [f"s{row // 10}" for row in range(60)])
     pages.loc[:9, "label"], pages.loc[58:, "url"] = "coal", None
     result = lab.evaluate(pages, "centroid")
     assert result.question == UNSEEN
     assert "class coal comes from one site" in str(result.warnings)
-    assert "2 pages without a URL" in str(result.warnings)
+    assert "2 pages without a URL" in str(result.warnings) and result.pages == 58
 
 
 def test_classes_that_are_one_page_many_times_get_no_sure_score():

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.labelling.estimate import left_out_scores
 from webkb_lab.labelling.one_by_one import Labelling
 from webkb_lab.labelling.suggestions import Chooser
 
@@ -73,7 +72,7 @@ def test_leaving_out_in_one_step_equals_learning_anew(sample):
         heap.scores(np.delete(rows, at), np.delete(targets, at))[row] for at, row in enumerate(rows)
     ]
     # Only the classes' weights differ, by one page.
-    assert left_out_scores(heap, rows, targets) == pytest.approx(np.array(anew), abs=0.02)
+    assert heap.left_out_scores(rows, targets) == pytest.approx(np.array(anew), abs=0.02)
 
 
 def test_the_last_page_ends_it(tmp_path):

@@ -38,7 +38,7 @@ def check_reasons(reasons, page):
             assert row.term not in words and stem(row.term) not in stems, row
         elif row.field == "url":
             assert all(part in unquote(places["url"]).lower() for part in row.term.split()), row
-        elif row.block not in MEASURES:
+        elif row.block not in (*MEASURES, "underflow"):
             place = places.get(row.block.replace(" ", "_"), places.get(row.field, shown)).lower()
             assert set(re.findall(r"[^\W\d_]+|\d+", row.term)) <= words_in(place), row
 

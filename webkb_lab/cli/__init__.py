@@ -62,6 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("once", lab.LabWarning)
             warnings.showwarning = lambda message, *_, **__: print_line("warning", message)
+            _refuse_repeats(sys.argv[1:] if arguments is None else arguments)
             command = partial(app, arguments, prog_name="webkb-lab", standalone_mode=False)
             status = on_roomy_stack(command)
         sys.stdout.flush()
@@ -82,6 +83,12 @@ def main(arguments: list[str] | None = None) -> None:
     finally:
         start_command(is_running=False)
     sys.exit(status or 0)
+
+
+def _refuse_repeats(arguments: list[str]) -> None:
+    """Of an option that is given twice the last would count, and labels would be lost."""
+    if sum(word.partition("=")[0] == "--labels" for word in arguments) > 1:
+        raise InputError("--labels takes one file; copy the rows of the others into it")
 
 
 def _abandon_stuck_output() -> None:

@@ -10,7 +10,7 @@ from webkb_lab.text.decoding import content_type_in, decode_with_utf8
 from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.text.markup import readable_source
 from webkb_lab.text.pages import as_encoded
-from webkb_lab.urls import host_of, is_web_url
+from webkb_lab.urls import is_web_url, site_of
 
 Row = dict[str, str | None]
 
@@ -85,7 +85,7 @@ def to_row(document: Document) -> Row:
         html=html,
         headers=document.headers or "",
         url=url,
-        site=host_of(url) if url else None,
+        site=site_of(url) if url else None,
         label=document.label,
         topic=document.topic if document.label else None,
         folder=None if document.label else document.topic and document.topic.partition("/")[0],

@@ -1,6 +1,6 @@
 """Which pages are near-duplicates of each other, found in time close to linear.
 
-Two pages are near-duplicates if they share four fifths of their words and word pairs. Each counts
+Two pages are near-duplicates if they share half of all their words and word pairs. Each counts
 by how rare it is in the corpus, so that a template alone does not make two pages alike.
 """
 
@@ -19,9 +19,9 @@ from webkb_lab.text.markup_signals import main_content
 from webkb_lab.text.pages import each_text
 from webkb_lab.text.words import split_tokens
 
-LEAST_SHARED = 0.8
-# A pair that shares just enough meets in some band 9,997 times in 10,000.
-_BANDS, _DRAWS_A_BAND = 8, 2
+LEAST_SHARED = 0.5
+# A pair that shares just enough meets in some band 97 times in 100.
+_BANDS, _DRAWS_A_BAND = 12, 2
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
 _MIXER = np.uint32(0x9E3779B1)
 _PHRASES: Memo[np.ndarray] = Memo(lambda phrases: 50 + len(phrases), capacity=20_000_000)

@@ -11,8 +11,8 @@ from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.errors import warn
 
 _STRAY_MARKS = " .,;:!*()[]'\"…"
-# A question mark, or the error of a spreadsheet's formula.
-_DOUBT = re.compile(r"[?\uff1f]|^#(?:N/A|[A-Z/0]+!)$")
+# A question mark, `n/a`, or the error of a spreadsheet's formula.
+_DOUBT = re.compile(r"[?\uff1f]|^(?:#?(?i:n/a)|#[A-Z/0]+!)$")
 
 
 def tidy_label(text: str) -> str:

@@ -12,7 +12,7 @@ from webkb_lab.corpus.formats.manifest import Listed, agreed, listed
 from webkb_lab.corpus.formats.opening import clean_name
 from webkb_lab.corpus.formats.sheets import SHEETS
 from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import InputError, listing, warn
+from webkb_lab.errors import InputError, counted, listing, warn
 from webkb_lab.text.pages import text_column
 from webkb_lab.urls import page_key
 
@@ -117,7 +117,14 @@ def with_rows(pages: pd.DataFrame, found: list[Listed | None], manifest: Path) -
     """The pages with the `label` and `drawn` of their rows."""
     labels = pd.Series([row and row.label for row in found], pages.index, TEXT_DTYPE)
     drawn = pd.Series([row and row.drawn for row in found], pages.index, TEXT_DTYPE)
-    own = _own_labels(pages, set(labels.dropna().str.casefold()), manifest)
+    classes = set(labels.dropna().str.casefold())
+    own = _own_labels(pages, classes, manifest)
+    lost = pages["label"][labels.isna() & own.isna()].dropna()
+    if classes.intersection(map(str.casefold, lost)):
+        warn(
+            f"{manifest} replaces the pages' own labels, which leaves {counted(len(lost), 'page')} "
+            "without one; to correct a few labels, move those pages or list them all"
+        )
     if "drawn" in pages:
         drawn = drawn.fillna(pages["drawn"].where(own.notna()))
     pages = pages.drop(columns=["topic", "drawn"], errors="ignore").assign(label=labels.fillna(own))

@@ -17,8 +17,17 @@ def wilson_interval(share: float, trials: float) -> tuple[float, float]:
     return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
 
 
+def exact_interval(share: float, trials: float) -> tuple[float, float]:
+    """Clopper and Pearson's. Wilson's is too narrow where few trials have few mistakes."""
+    hits, misses = share * trials, (1 - share) * trials
+    return (
+        float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0,
+        float(betaincinv(hits + 1, misses, 0.975)) if misses else 1.0,
+    )
+
+
 def site_interval(right: pd.Series, sites: np.ndarray, pages: int) -> tuple[float, float]:
-    """Korn and Graubard's (1998): Clopper and Pearson's, on as many pages as the sites are worth.
+    """Korn and Graubard's (1998): the exact one, on as many pages as the sites are worth.
 
     One site says nothing of how sites differ.
     """
@@ -32,8 +41,4 @@ def site_interval(right: pd.Series, sites: np.ndarray, pages: int) -> tuple[floa
     if variance := (of_sites["sum"] ** 2 / (1 - of_sites["size"])).sum():
         worth = min(worth, share * (1 - share) / variance)
     worth *= (Z_95 / stdtrit(len(of_sites) - 1, 0.975)) ** 2
-    hits, misses = share * worth, (1 - share) * worth
-    return (
-        float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0,
-        float(betaincinv(hits + 1, misses, 0.975)) if misses else 1.0,
-    )
+    return exact_interval(share, worth)

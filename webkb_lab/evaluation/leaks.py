@@ -34,14 +34,15 @@ def cautions(names: pd.Series, kin: Kinship, folds: list[Fold], by_site: bool) -
         yield (
             f"{len(twins)} test pages have a duplicate among their training pages, which flatters "
             f"the score ({listing(names[sorted(twins)].tolist(), 2)}); "
-            "add pages that differ, or use auto"
+            + ("use auto" if kin.separable() is kin else "add pages that differ in their words")
         )
-    if by_site and (nowhere := names[sites == ""].tolist()):
+    is_unused = ~np.isin(np.arange(len(sites)), np.concatenate(folds[0]))
+    if by_site and (nowhere := names[is_unused & (sites == "")].tolist()):
         yield (
-            f"{counted(len(nowhere), 'page')} without a URL cannot be kept with their sites "
-            f"({listing(nowhere, 2)}); give the URLs in a manifest"
+            f"{counted(len(nowhere), 'page')} without a URL might be of any site, and are left "
+            f"out ({listing(nowhere, 2)}); give the URLs in a manifest, or use cv"
         )
-    if lone := kin.one_site_classes if by_site else []:
+    if lone := kin.classes_on_one(kin.owners) if by_site else []:
         yield (
             f"the class {listing(lone, 20)} comes from one site, so it is not learned when that "
             "site is tested; add pages of it from other sites"

@@ -103,7 +103,8 @@ def _keeping_kin(pages: pd.DataFrame, protocol: str, seed: int) -> list[Fold]:
             raise InputError(
                 f"by-site needs two sites or more, but all pages are on {kin.sites[0]}; use auto"
             )
-    folds = [f for _ in range(repeats) for f in kin.folds(by_site or kin.has_sites, count, random)]
+    holds_sites, most = by_site or kin.has_sites, count if ":" in protocol else None
+    folds = [fold for _ in range(repeats) for fold in kin.folds(holds_sites, most, random)]
     # With as few sites as folds, a repeat is the same test again, and would only seem to add proof.
     folds = list({test.tobytes(): (train, test) for train, test in folds}.values())
     if not all(len(train) for train, _ in folds):

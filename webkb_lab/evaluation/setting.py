@@ -21,7 +21,7 @@ from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.trials import Trial
 from webkb_lab.models.as_pipeline import Candidate, load_for
 from webkb_lab.models.curves import cross_fitted
-from webkb_lab.models.folds import Kinship, are_known
+from webkb_lab.models.folds import Kinship
 
 _ROW = "row of the given table"
 
@@ -59,9 +59,10 @@ class Setting:
 
     @cached_property
     def by_site(self) -> bool:
-        """Whether most pages have a site, and no fold has one on both sides."""
-        shared = (set(self.sites[a]).intersection(self.sites[b]) - {""} for a, b in self.folds)
-        return self.protocol == "by-university" or (are_known(self.sites) and not any(shared))
+        """Whether the folds' pages all have a site, and no fold has one on both sides."""
+        sides = ((set(self.sites[a]), set(self.sites[b])) for a, b in self.folds)
+        is_apart = all(a.isdisjoint(b) and "" not in a | b for a, b in sides)
+        return is_apart or self.protocol == "by-university"
 
     @cached_property
     def tests_suggested(self) -> bool:

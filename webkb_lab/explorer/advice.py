@@ -14,6 +14,7 @@ _ON_SCREEN = {
     ),
     r"by-site(?= needs )": "“unseen sites”",
     r"use by-site$": "set “Test on” to “unseen sites”",
+    r"use cv$": "set “Test on” to “5 random folds”",
     r"use auto$": "set “Test on” to “new pages (automatic)”",
     r"use more pages or a percent nearer 50": "use more pages, or set “Train %” nearer 50",
     r"lower the minimum word length or use more of each page": (

@@ -138,12 +138,13 @@ def calibrate(
 def _folds(kin: Kinship, seed: int) -> Iterator[Fold]:
     """Whole sites are held out where `auto` would, and with them a few pages of the others."""
     random, by_site = np.random.RandomState(seed), kin.has_sites
-    places = dealt(kin.units(by_site), kin.labels, FOLDS, random)
-    spare = dealt(kin.copies, kin.labels, 2 * FOLDS, random)
+    places = kin.places(by_site, None, random)
     has_company = pd.Series(kin.copies).groupby(kin.sites).transform("nunique").to_numpy() > 1
-    for place in np.unique(places):
-        train, test = kin.fold((places == place) | (by_site & has_company & (spare == place)))
-        if np.sum(places < place) < ENOUGH_PAGES and len(train):
+    is_spare = by_site & has_company & (places >= 0)
+    spare = np.where(is_spare, dealt(kin.copies, kin.labels, 2 * FOLDS, random), -1)
+    for place in range(places.max() + 1):
+        train, test = kin.fold(places, (places == place) | (spare == place))
+        if np.isin(places, range(place)).sum() < ENOUGH_PAGES and len(train):
             yield train, test
 
 

@@ -45,7 +45,7 @@ def cautious_curves(
     slopes, curves = curve[0] * np.linspace(0, 2, 201), [curve]
     for intercept in np.unique(np.minimum(curve[1] + np.linspace(-1, 1, 21), 0)):
         is_plausible = _losses(np.outer(slopes, margins) + intercept, targets) <= most
-        curves += [[slope, intercept] for slope in slopes[is_plausible][:1]]
+        curves += [np.array([slope, intercept]) for slope in slopes[is_plausible][:1]]
     return np.array(curves)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from webkb_lab.corpus.duplicates import first_copies, first_equal, first_joined
 from webkb_lab.corpus.select import sites_of
+from webkb_lab.urls import domain_of
 
 Fold = tuple[np.ndarray, np.ndarray]
 FOLDS = 5
@@ -28,15 +29,24 @@ class Kinship(NamedTuple):
     @property
     def has_sites(self) -> bool:
         """Whether most pages have a site, and most classes come from several."""
-        return are_known(self.sites) and 2 * len(self.one_site_classes) < len(set(self.labels))
+        return bool(np.mean(self.sites != "") > 0.5) and self._has_several(self.sites)
 
     @property
-    def one_site_classes(self) -> list[str]:
-        pages = pd.DataFrame({"label": self.labels, "site": self.sites, "copy": self.copies})
+    def owners(self) -> np.ndarray:
+        """Each page's domain, so that a firm's shop and blog are one site. If too few classes come
+        from several domains, as with the departments of one university, it is the page's host."""
+        domains = np.array(list(map(domain_of, self.sites)), object)
+        return domains if self._has_several(domains) else self.sites
+
+    def classes_on_one(self, sites: np.ndarray) -> list[str]:
+        pages = pd.DataFrame({"label": self.labels, "site": sites, "copy": self.copies})
         distinct = pages[pages["site"] != ""].drop_duplicates(["label", "copy"])
         shares = distinct.groupby("label")["site"].value_counts(normalize=True)
         several = shares.groupby("label").max().loc[lambda most: most <= _MOST_ON_ONE_SITE]
         return sorted(set(self.labels) - set(several.index))
+
+    def _has_several(self, sites: np.ndarray) -> bool:
+        return 2 * len(self.classes_on_one(sites)) < len(set(self.labels))
 
     def separable(self) -> "Kinship":
         """Where a class is only ever one page many times, copies are all there is to learn from."""
@@ -47,23 +57,32 @@ class Kinship(NamedTuple):
         """Pages with one number share a fold. Sites that have a page in common count as one."""
         if not by_site:
             return self.copies
-        sites = np.where(self.sites == "", self.copies, first_equal(self.sites))
+        sites = np.where(self.sites == "", self.copies, first_equal(self.owners))
         joined = first_joined(sites, self.copies)
         # Stock pages, such as "not found", can chain more sites than a fold holds.
         return np.where(np.bincount(joined)[joined] > len(joined) / FOLDS, sites, joined)
 
-    def folds(self, by_site: bool, count: int, random: np.random.RandomState) -> list[Fold]:
-        """Fewer than `count` if there are fewer units."""
-        places = dealt(self.units(by_site), self.labels, count, random)
-        return [self.fold(places == place) for place in np.unique(places)]
+    def places(self, by_site: bool, count: int | None, random: np.random.RandomState) -> np.ndarray:
+        """Each page's fold. A page without a site might be of any, so by site it has none: -1.
 
-    def fold(self, is_test: np.ndarray) -> Fold:
+        By default there are no more folds than most classes have units. A class that only some
+        folds test is the smallest in their training, and would be right less often than by chance.
+        """
+        is_used = self.sites != "" if by_site else np.ones(len(self.sites), bool)
+        units, labels = self.units(by_site)[is_used], self.labels[is_used]
+        count = count or int(np.clip(pd.Series(units).groupby(labels).nunique().median(), 2, FOLDS))
+        places = np.full(len(is_used), -1)
+        places[is_used] = dealt(units, labels, count, random)
+        return places
+
+    def folds(self, by_site: bool, count: int | None, random: np.random.RandomState) -> list[Fold]:
+        places = self.places(by_site, count, random)
+        return [self.fold(places, places == place) for place in range(places.max() + 1)]
+
+    def fold(self, places: np.ndarray, is_test: np.ndarray) -> Fold:
         """No copy of a test page trains."""
-        return np.flatnonzero(~np.isin(self.copies, self.copies[is_test])), np.flatnonzero(is_test)
-
-
-def are_known(sites: np.ndarray) -> bool:
-    return bool(np.mean(sites != "") > 0.5)
+        is_train = (places >= 0) & ~np.isin(self.copies, self.copies[is_test])
+        return np.flatnonzero(is_train), np.flatnonzero(is_test)
 
 
 def dealt(

@@ -98,6 +98,6 @@ def _obstacle(heap: pd.DataFrame, level: float, labels: int, tests: Tests | None
         return (
             "the model is far less sure of these pages than of the training pages that it held "
             "out, so many may be of classes or kinds of site that it lacks; label some of them, "
-            "and train again"
+            "and train a model on those too"
         )
     return ""

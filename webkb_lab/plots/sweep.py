@@ -61,6 +61,8 @@ def sweep_figure(
         title += f", by {x_label}" * bool(x_label) + spread
         figure.suptitle(fill(title, int(10 * figure.get_figwidth())))
         if any(colours):
-            figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+            lines, names = grid[0].get_legend_handles_labels()
+            fitting = max(1, int(12 * figure.get_figwidth()) // (max(map(len, names)) + 8))
+            figure.legend(lines, names, loc="outside lower center", ncols=fitting)
         figure.draw_without_rendering()
     return figure

@@ -17,9 +17,9 @@ _CORPORA = {
 }
 _BEST = "this package's own model, which also reads a page's address, markup and incoming links"
 _PROTOCOLS = {
-    "auto": "up to 5 folds that keep near-duplicates together",
-    r"auto:\s*(\d+)": r"up to \1 folds that keep near-duplicates together",
-    r"auto:\s*(\d+)\s*\D\s*(\d+)": r"up to \1 folds that keep near-duplicates together, \2 times",
+    "auto": "up to 5 folds that keep related pages together",
+    r"auto:\s*(\d+)": r"up to \1 folds that keep related pages together",
+    r"auto:\s*(\d+)\s*\D\s*(\d+)": r"up to \1 folds that keep related pages together, \2 times",
     "cv": "5 random folds",
     r"cv:\s*(\d+)": r"\1 random folds",
     r"cv:\s*(\d+)\s*\D\s*(\d+)": r"\1 random folds, \2 times",

@@ -127,20 +127,26 @@ def _without_guesses(rows: dict[int, Listed], sheet: Sheet, name: str) -> dict[i
     has_answers, kept = sheet.position("predicted") is not None, {}
     for at, row in rows.items():
         number = at - sheet.start - 1
-        is_changed = (row.label or "").casefold() != tidy_label(
-            unguarded(predicted[number])
-        ).casefold()
-        if has_answers and trained[number].strip().lower() in _YES:
-            kept[at] = row
-        elif (has_answers and is_changed) or confirmed[number].strip().lower() not in _NO:
-            # People review the doubtful pages, so these are no fair test either.
+        if (was_taught := trained[number].strip().lower()) not in (*_YES, *_NO):
+            raise InputError(
+                f"{name}, {row.place} has {trained[number]!r} in `trained_on`; write true or "
+                "false there, or save the table as .xlsx"
+            )
+        answer = tidy_label(unguarded(predicted[number]))
+        is_own = was_taught in _YES or (row.label or "").casefold() != answer.casefold()
+        if (has_answers and is_own) or confirmed[number].strip().lower() not in _NO:
+            # People label and review the doubtful pages, so these are no fair test.
             kept[at] = replace(row, drawn=row.drawn or "suggested")
     guesses = sum(bool(row.label) for at, row in rows.items() if at not in kept)
-    remedy = "write yes in a column `confirmed` for each that you checked"
+    remedy = "write yes in a column `confirmed` for each that you gave or checked"
+    if lacking := [key for key in ("predicted", "trained_on") if sheet.position(key) is None]:
+        remedy = f"it has no column {' or '.join(lacking)} to tell by, so {remedy}"
     if guesses and not kept:
         raise InputError(f"the labels in {name} cannot be told from a model's guesses; {remedy}")
     if guesses:
-        warn(f"{name}: not using {counted(guesses, 'label')} that a model guessed; {remedy}")
+        warn(
+            f"{name}: not using {counted(guesses, 'label')} that a model may have guessed; {remedy}"
+        )
     return {at: kept.get(at, replace(row, label=None)) for at, row in rows.items()}
 
 
@@ -158,6 +164,9 @@ def _check_label_column(sheet: Sheet, rows: dict[int, Listed], name: str) -> Non
         # A first column with no heading is the row numbers that pandas and R write.
         if own in HEADINGS["label"] or (position and not own):
             has_labels = any(cells[n] in classes if classes else cells[n] for n in blank)
+            # A second such column that is filled only where the first is empty goes on with it.
+            filled = {n for n, cell in enumerate(cells) if cell}
+            has_labels |= bool(own and filled and filled <= set(blank))
         else:
             asked = [cells[n] for n, row in blank.items() if cells[n] and (at is None or row.drawn)]
             has_labels = not classes and _look_like_classes(asked)

@@ -14,7 +14,7 @@ _OF_DIRECTIONS = 0.5
 _RIDGE = 0.3
 # Of the pages that are guessed to be of a class, this share is learned from.
 _SURE_SHARE = 0.8
-_MOST_LABELS, _MOST_GUESSES = 2_000, 10_000
+MOST_LABELS, _MOST_GUESSES = 2_000, 10_000
 
 
 class Heap:
@@ -35,19 +35,27 @@ class Heap:
     def scores(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Of each page for each of the sorted classes, by ridge regression on these rows."""
         classes, targets = np.unique(labels, return_inverse=True)
-        used = np.random.default_rng(self.seed).permutation(len(rows))[:_MOST_LABELS]
+        used = np.random.default_rng(self.seed).permutation(len(rows))[:MOST_LABELS]
         rows, targets = rows[used], targets[used]
         own, directions, to_mean = self._rows[rows], self._directions, self._to_mean
-        kernel = (own @ own.T).toarray() + _OF_DIRECTIONS * directions[rows] @ directions[rows].T
         constant = 1 + to_mean.mean()
-        kernel += constant - to_mean[rows] - to_mean[rows, None]
-        # A small class's pages weigh more.
-        slack = _RIDGE * np.bincount(targets)[targets] * len(classes) / len(rows)
-        shares = np.linalg.solve(kernel + np.diag(slack), np.eye(len(classes))[targets])
+        shares = np.linalg.solve(self._kernel(rows, targets), np.eye(len(classes))[targets])
         scores = self._rows @ (own.T @ shares.astype(np.float32))
         scores = scores + _OF_DIRECTIONS * directions @ (directions[rows].T @ shares)
         scores += np.outer(constant - to_mean, shares.sum(axis=0)) - to_mean[rows] @ shares
         return scores - scores.mean(axis=0) / 2
+
+    def left_out_scores(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """What `scores` gives each of these rows if it learns from the others."""
+        inverse, wanted = (
+            np.linalg.inv(self._kernel(rows, targets)),
+            np.eye(targets.max() + 1)[targets],
+        )
+        shares = inverse @ wanted
+        errors = shares / np.diag(inverse)[:, None]
+        # The kernel is centred, so the mean score of the whole heap is the sum of the shares.
+        means = shares.sum(axis=0) - inverse.sum(axis=0)[:, None] * errors
+        return wanted - errors - means / 2
 
     def taught(self, learner: FieldSVM, rows: np.ndarray, labels: np.ndarray) -> FieldSVM:
         """Fit it to these rows, and then again with the surest guesses at the other pages."""
@@ -61,6 +69,14 @@ class Heap:
         sure = np.concatenate([own[: int(_SURE_SHARE * len(own))] for own in by_class])
         labels = np.append(labels, learner.classes_[guesses[sure]])
         return learner.fit(self.features[np.append(rows, sure)], labels)
+
+    def _kernel(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        own, directions, to_mean = self._rows[rows], self._directions[rows], self._to_mean
+        kernel = (own @ own.T).toarray() + _OF_DIRECTIONS * directions @ directions.T
+        kernel += 1 + to_mean.mean() - to_mean[rows] - to_mean[rows, None]
+        # A small class's pages weigh more.
+        sizes = np.bincount(targets)
+        return kernel + np.diag(_RIDGE * sizes[targets] * len(sizes) / len(rows))
 
     def _principal_components(self) -> np.ndarray:
         """By subspace iteration, which needs no centred copy and takes any number of pages."""
