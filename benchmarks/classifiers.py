@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 import webkb_lab as lab
+from benchmarks.accuracy import WEBKB_4
 from benchmarks.weka import Weka
-from webkb_lab.compat.rivals import study_pages
-from webkb_lab.compat.thesis import REPRESENTATIONS, THESIS_MODELS
 from webkb_lab.evaluation.trials import compile_inner_loops
 from webkb_lab.features.dataset import DataSet
 
+THESIS_MODELS = ("naive-bayes", "naive-bayes-discretized", "c45")
 TRAIN_PERCENT = 70
 REPEATS = 5
 
@@ -43,7 +43,8 @@ def race(weka: Weka, data: DataSet, file: Path, model: str, turns: int) -> dict[
 
 
 def saved(corpus: str, weighting: str, folder: str) -> tuple[DataSet, Path]:
-    data = lab.make_dataset(study_pages(corpus, links=False), weighting, "thesis")
+    pages = lab.labelled(lab.load(corpus, links=False), WEBKB_4 if corpus == "webkb" else None)
+    data = lab.make_dataset(pages, weighting, "thesis")
     data.save(file := Path(folder, f"{corpus}-{weighting}.arff"))
     return data, file
 
@@ -53,7 +54,7 @@ def main() -> None:
     is_large = "webkb-4" in sys.argv[1:]
     rows = []
     with Weka() as weka, TemporaryDirectory() as folder:
-        for weighting in ["tfidf"] if is_large else REPRESENTATIONS:
+        for weighting in ["tfidf"] if is_large else ["tfidf", "binary"]:
             small = saved("webkb-600", weighting, folder)
             data, file = saved("webkb", weighting, folder) if is_large else small
             for model in THESIS_MODELS:

@@ -5,7 +5,7 @@ import pytest
 
 import webkb_lab as lab
 from webkb_lab import disk_cache
-from webkb_lab.features import bags, vectorizer
+from webkb_lab.features import bags
 from webkb_lab.features import page_features as features
 
 PAGES = ["<p>red foxes run", "<p>café 狐狸 fox", ""]
@@ -18,7 +18,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def new_run(pages=PAGES, **settings):
-    vectorizer.BAGS.clear()
+    bags.BAGS.clear()
     counter = lab.PageVectorizer("count", lab.Extraction(**settings))
     return counter.fit_transform(pages).toarray().tolist(), list(counter.vocabulary_)
 

@@ -1,13 +1,8 @@
 """A Jupyter research workbench for web page classification and web mining."""
 
-import sys
-
 import lazy_loader
-
-from webkb_lab.compat import OldPaths
 
 __version__ = "0.1.0"
 
 # The public names are in __init__.pyi. Importing them on first use keeps the command line quick.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-sys.meta_path.append(OldPaths())

@@ -9,7 +9,6 @@ from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
 from benchmarks.weka import run_class
-from webkb_lab.features.selection import SELECTORS
 
 
 def test_scores_by_hand():
@@ -59,9 +58,11 @@ def test_scores_agree_with_weka(problem, tmp_path, score, evaluator):
     assert score(sparse.csr_matrix(X), y) == pytest.approx([theirs[n] for n in range(25)], abs=1e-4)
 
 
-@pytest.mark.parametrize("method", SELECTORS)
+@pytest.mark.parametrize(
+    "method", ["chi_squared", "information_gain", "symmetrical_uncertainty", "relief_f"]
+)
 def test_selection_in_a_pipeline_finds_real_labels_and_not_random_ones(sample, method):
-    steps = (lab.PageVectorizer("ltc"), SelectKBest(SELECTORS[method], k=40), lab.LinearSVM())
+    steps = (lab.PageVectorizer("ltc"), SelectKBest(getattr(lab, method), k=40), lab.LinearSVM())
     shuffled = sample.assign(label=np.random.default_rng(1).permutation(list(sample["label"])))
     real, noise = (lab.evaluate(pages, make_pipeline(*steps)) for pages in (sample, shuffled))
     assert real.accuracy > real.baseline + 0.2

@@ -13,11 +13,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.corpus.formats.sheets import read_rows
+from webkb_lab.corpus.formats.sheets import sheets_in
 from webkb_lab.labelling.label_file import LabelFile
 
 pytestmark = pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
 HEADLINES = ["Plain", "Café, and more", 'A "quoted" one', "Cut; in two"]
+
+
+def read_rows(path):
+    return sheets_in(path.read_bytes(), path.name)[0].rows
 
 
 @pytest.fixture

@@ -270,3 +270,39 @@ def test_no_class_is_the_hardest_if_all_tie(sample):
 def test_an_end_that_clears_zero_is_not_shown_as_zero():
     assert str(Estimate(0.068, 0.0003, 0.136)) == "+6.8 points (+0.03 to +13.6)"
     assert words.protocol("cv:5x3") == "5 random folds, 3 times"
+
+
+def splits(accuracies, test=300):
+    sizes = {"split": np.arange(len(accuracies)), "train": 700, "test": test}
+    return pd.DataFrame({"accuracy": accuracies, **sizes})
+
+
+def test_the_corrected_interval_by_hand():
+    # Differences of 1, 3 and 5 points: s = 2, and t(2) = 4.303. 4.303 * 2 * sqrt(1/3 + 3/7) = 7.51.
+    gain = lab.paired_gain(splits([0.81, 0.73, 0.95]), splits([0.8, 0.7, 0.9]))
+    assert gain == pytest.approx((0.03, 0.03 - 0.0751, 0.03 + 0.0751), abs=1e-4)
+    assert str(gain) == "+3.0 points (−4.5 to +10.5)"
+
+
+def test_equal_classifiers_on_overlapping_splits_rarely_look_different():
+    random, alarms = np.random.default_rng(1), 0
+    for _ in range(200):
+        right = random.random((2, 1000)) < 0.8
+        tests = np.array([random.permutation(1000)[:300] for _ in range(20)])
+        alarms += lab.paired_gain(*(splits(side[tests].mean(axis=1)) for side in right)).low > 0
+    assert alarms <= 12
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "test", "verdict"),
+    [
+        ([0.835, 0.825] * 10, [0.795, 0.805] * 10, 300, "holds"),
+        ([0.805, 0.795] * 10, [0.895, 0.905] * 10, 300, "does not hold"),
+        ([0.88, 0.78] * 10, [0.75, 0.85] * 10, 300, "cannot tell"),
+        ([1.0] * 9, [1.0] * 9, 3, "cannot tell"),
+        ([0.9], [0.1], 300, "cannot tell"),
+    ],
+)
+def test_a_verdict_follows_the_runs(one, other, test, verdict):
+    gain = lab.paired_gain(splits(one, test), splits(other, test))
+    assert rules_of("claims").verdict(gain) == verdict

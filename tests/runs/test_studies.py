@@ -83,19 +83,12 @@ def test_no_reduction_learns_random_labels_and_the_encoder_says_what_it_needs(
     assert 'pip install "webkb-lab[encoder]"' in run.text
 
 
-def test_the_claims_get_the_released_verdicts(run_cells):
-    released = Path(__file__).parents[1] / "fixtures/notebooks-0.1/05-claims.ipynb"
-    old, new = (run_cells(path, **QUICK_CLAIMS) for path in (released, find_notebook("claims")))
-    at_own_size = new.names["reach"].set_index("Pages").loc[len(new.names["pages"])]
+def test_the_claims_table_and_verdicts_agree(run_cells):
+    run = run_cells(find_notebook("claims"), **QUICK_CLAIMS)
+    at_own_size = run.names["reach"].set_index("Pages").loc[len(run.names["pages"])]
     for claim, cell in at_own_size.drop("From").items():
-        verdict, _, evidence = new.names["verdicts"][claim]
+        verdict, _, evidence = run.names["verdicts"][claim]
         assert cell == f"{verdict}: {evidence.rpartition(': ')[2]}"
-    same = old.tables["results"].merge(new.tables["results"], on="claim")
-    untimed = same.query("not claim.str.contains('faster')")
-    assert len(untimed) == 7 and untimed["verdict_x"].equals(untimed["verdict_y"])
-    assert old.tables["claims-runs"]["accuracy"].sum() == pytest.approx(
-        new.tables["claims-runs"].query("sweep != 'rivals'")["accuracy"].sum()
-    )
 
 
 @pytest.mark.parametrize("path", bundled_notebooks()[2:10], ids=lambda path: path.stem)

@@ -21,7 +21,7 @@ from webkb_lab.cluster.exchange import KeyFilter, key_hashes
 from webkb_lab.dtypes import TEXT_DTYPE
 from webkb_lab.features.bags import BAGS, bags_of
 from webkb_lab.features.hashing import hashed_row
-from webkb_lab.text import prescan, repairs, words
+from webkb_lab.text import prescan, repairs, stems, words
 from webkb_lab.text.decoding import decode, decode_with_utf8
 from webkb_lab.text.prescan import INLINE_TAGS, extent_of, spaced
 
@@ -70,7 +70,7 @@ def test_the_quick_test_for_unspaced_scripts_misses_none():
 @settings(max_examples=1500)
 @given(st.lists(st.sampled_from(SYLLABLES), max_size=5).map("".join))
 def test_any_word_gets_nltks_stem(word):
-    assert words.stem(word) == PORTER.stem(word)
+    assert stems.stem(word) == PORTER.stem(word)
 
 
 @pytest.mark.data
@@ -79,7 +79,7 @@ def test_every_word_of_a_corpus_gets_nltks_stem(request, corpus):
     pages = request.getfixturevalue(corpus)["html"]
     texts = pages if corpus == "webkb" else map(lab.page_text, pages[::4])
     found = {word for text in texts for word in words.split_words(text.lower())}
-    assert [w for w in found if len(w) <= 100 and words.stem(w) != PORTER.stem(w)] == []
+    assert [w for w in found if len(w) <= 100 and stems.stem(w) != PORTER.stem(w)] == []
 
 
 @pytest.mark.parametrize("options", [{}, {"remove_duplicates": True}, {"stem": False}])

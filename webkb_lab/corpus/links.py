@@ -93,13 +93,6 @@ def addresses_of(pages: pd.DataFrame) -> list[str]:
     return [url or f"file:///{quote(name or str(row))}" for row, (url, name) in enumerate(named)]
 
 
-def references(
-    html: Html, address: str, wanted: Container[str] | None = None
-) -> Iterator[Reference]:
-    """The links that leave a page."""
-    return _references(anatomy_of(html), html, address, wanted)
-
-
 def _references(
     page: Anatomy, html: Html, address: str, wanted: Container[str] | None
 ) -> Iterator[Reference]:

@@ -1,13 +1,11 @@
 """Scores of features for `SelectKBest`, from the table of classes against a term's presence."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy.stats import entropy
 
 from webkb_lab.features.matrices import Matrix, canonical, class_sums
-from webkb_lab.features.relief import relief_f
 
 
 def chi_squared(X: Matrix, y: Any) -> np.ndarray:
@@ -40,11 +38,3 @@ def _entropies(X: Matrix, y: Any) -> list[np.ndarray]:
     table = _presence_tables(X, y)
     margins = (table.sum(axis=1), table.sum(axis=0), table.reshape(-1, table.shape[2]))
     return [entropy(counts, base=2) for counts in margins]
-
-
-SELECTORS: dict[str, Callable[[Matrix, Any], np.ndarray]] = {
-    "chi-squared": chi_squared,
-    "information gain": information_gain,
-    "symmetrical uncertainty": symmetrical_uncertainty,
-    "ReliefF": relief_f,
-}

@@ -12,7 +12,6 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.errors import InputError, check_choice
-from webkb_lab.features.bags import BAGS as BAGS
 from webkb_lab.features.bags import Bag, bags_of
 from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.features.spelling import PageWords

@@ -96,10 +96,6 @@ class Model:
         asked = Asked(explain, pool_sites, accept, details)
         return _predicted(self, self._corpus(pages, links), asked)
 
-    def predict_loaded(self, corpus: pd.DataFrame, explain: bool = False) -> pd.DataFrame:
-        """`predict` for rows of a corpus as they are, with or without their link columns."""
-        return self.answers(corpus, Asked(explain)).table
-
     def answers(self, corpus: pd.DataFrame, asked: Asked) -> Answers:
         classifier, rows, sites = (
             self.pipeline[-1],

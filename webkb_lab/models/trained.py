@@ -17,12 +17,10 @@ from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.heap import Heap
 from webkb_lab.models.calibration import HeldOut, calibrate
 from webkb_lab.models.folds import Kinship
-from webkb_lab.models.model import Model, load_model, predict
+from webkb_lab.models.model import Model
 from webkb_lab.models.parts import fresh_copy
 from webkb_lab.models.predictions import fingerprints, name_hashes
 from webkb_lab.text.settings import Extraction
-
-__all__ = ["Model", "load_model", "predict", "train"]
 
 FEW_LABELS = 5
 

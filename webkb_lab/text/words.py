@@ -6,9 +6,6 @@ from itertools import groupby
 
 import regex
 
-# Programs written against release 0.1 find it here.
-from webkb_lab.text.stems import stem as stem
-
 # Scripts written without spaces: Chinese, Japanese, Thai, Lao, Khmer and Burmese.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+", regex.V1)

@@ -2,7 +2,11 @@ import openpyxl
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.corpus.formats.sheets import read_rows
+from webkb_lab.corpus.formats.sheets import sheets_in
+
+
+def read_rows(path):
+    return sheets_in(path.read_bytes(), path.name)[0].rows
 
 
 @pytest.mark.parametrize("separator", ",;\t|")

@@ -68,11 +68,6 @@ class Sheet:
         self.rows[row][at] = text
 
 
-def read_rows(path: PathLike) -> list[list[str]]:
-    """The cells of a CSV file, or of the workbook's sheet that lists pages, or else its first."""
-    return sheets_in(content_of(path), Path(path).name)[0].rows
-
-
 def content_of(path: PathLike) -> bytes:
     try:
         return Path(path).expanduser().read_bytes()
