@@ -14,7 +14,7 @@ import pandas as pd
 import webkb_lab as lab
 from benchmarks.accuracy import WEBKB_4, corpus
 from benchmarks.corpora import corpus_file
-from training.page_types import recipe
+from training.page_types import trained
 from webkb_lab.evaluation.protocols import folds_of
 
 SEEDS, LEVEL = range(1, 11), 0.95
@@ -86,7 +86,7 @@ def page_types() -> Rows:
     pages = lab.load(corpus_file("maintext.tar.xz"), links=False)
     is_modern, every = pages["url"].isin(corpus("modern.tar.xz")["url"]).to_numpy(), []
     for train, test in folds_of(pages, "by-site"):
-        model = lab.train(pages.iloc[train], recipe(), links=False)
+        model = trained(pages.iloc[train])
         every.append(tested(model, pages.iloc[test]))
         yield outcome("page-types", every[-1], LEVEL)
         even = tested(model, pages.iloc[test[is_modern[test]]])

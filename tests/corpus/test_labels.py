@@ -184,7 +184,13 @@ def test_without_the_models_own_answers_no_correction_can_be_told(heap, saved):
 
 @pytest.mark.parametrize(
     "folders",
-    [("2024-01", "2024-02"), ("crawl_20240131", "crawl_20240229"), ("01.2024", "02.2024")],
+    [
+        ("2024-01", "2024-02"),
+        ("crawl_20240131", "crawl_20240229"),
+        ("01.2024", "02.2024"),
+        ("February 2024", "Jan 2024"),
+        ("2024-Q1", "2024-Q2"),
+    ],
 )
 def test_dates_are_no_classes_unless_they_are_named(write, folders):
     pages = lab.load(write({f"{folder}/a.html": folder for folder in folders}))

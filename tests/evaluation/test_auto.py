@@ -134,8 +134,20 @@ def test_a_class_of_one_site_and_pages_of_none_are_named():
     pages.loc[:9, "label"], pages.loc[58:, "url"] = "coal", None
     result = lab.evaluate(pages, "centroid")
     assert result.question == UNSEEN
-    assert "class coal comes from one site" in str(result.warnings)
+    assert "that site is tested: coal;" in str(result.warnings)
     assert "2 pages without a URL" in str(result.warnings) and result.pages == 58
+
+
+def test_a_class_without_urls_is_not_left_out():
+    pages = on_sites(noise(60), [f"s{row // 10}" for row in range(60)])
+    pages.loc[:9, ["label", "url"]] = "saved", None
+    result = lab.evaluate(pages, "centroid")
+    assert (result.question, result.pages) == (SAME, 60)
+
+
+def test_one_page_a_class_is_refused():
+    with pytest.raises(lab.InputError, match="no class has pages both to train and to test on"):
+        lab.evaluate(noise(2))
 
 
 def test_classes_that_are_one_page_many_times_get_no_sure_score():

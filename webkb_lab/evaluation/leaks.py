@@ -42,10 +42,11 @@ def cautions(names: pd.Series, kin: Kinship, folds: list[Fold], by_site: bool) -
             f"{counted(len(nowhere), 'page')} without a URL might be of any site, and are left "
             f"out ({listing(nowhere, 2)}); give the URLs in a manifest, or use cv"
         )
-    if lone := kin.classes_on_one(kin.owners) if by_site else []:
+    varied = kin.separable()
+    if lone := varied.classes_on_one(varied.owners) if by_site else []:
         yield (
-            f"the class {listing(lone, 20)} comes from one site, so it is not learned when that "
-            "site is tested; add pages of it from other sites"
+            "a class that comes from one site is not learned while that site is tested: "
+            f"{listing(lone, 20)}; add its pages from other sites"
         )
     unseen = {name for train, test in folds for name in set(labels[test]) - set(labels[train])}
     if unseen := unseen - set(lone):

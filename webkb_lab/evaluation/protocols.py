@@ -107,8 +107,12 @@ def _keeping_kin(pages: pd.DataFrame, protocol: str, seed: int) -> list[Fold]:
     folds = [fold for _ in range(repeats) for fold in kin.folds(holds_sites, most, random)]
     # With as few sites as folds, a repeat is the same test again, and would only seem to add proof.
     folds = list({test.tobytes(): (train, test) for train, test in folds}.values())
-    if not all(len(train) for train, _ in folds):
-        raise InputError("too few pages differ to both train and test on them; add other pages")
+    can_learn = (np.isin(kin.labels[test], kin.labels[train]).any() for train, test in folds)
+    if not (all(len(train) for train, _ in folds) and any(can_learn)):
+        raise InputError(
+            "no class has pages both to train and to test on; add more pages of each, "
+            + ("from other sites" if holds_sites else "and not copies")
+        )
     # Pages that were suggested for being hard are no fair test, if there are others.
     if not by_site and (is_fair := ~were_suggested(pages)).sum() >= _LEAST_FAIR_TESTS:
         folds = [(train, test[is_fair[test]]) for train, test in folds if is_fair[test].any()]

@@ -28,8 +28,9 @@ class Kinship(NamedTuple):
 
     @property
     def has_sites(self) -> bool:
-        """Whether most pages have a site, and most classes come from several."""
-        return bool(np.mean(self.sites != "") > 0.5) and self._has_several(self.sites)
+        """Whether most pages of each class have a site, and most classes come from several."""
+        known = pd.Series(self.sites != "").groupby(self.labels).mean()
+        return bool(known.min() > 0.5) and self._has_several(self.sites)
 
     @property
     def owners(self) -> np.ndarray:

@@ -95,7 +95,8 @@ def capped(confidence: np.ndarray, trust: np.ndarray, blind: np.ndarray | float)
 def finished(model: Judge, answers: Answers, asked: Asked) -> pd.DataFrame:
     table = _by_site(model, answers) if asked.pool_sites else answers.table
     if asked.level:
-        table = table.assign(review=review.to_review(table, asked.level, model.pages, model.tests))
+        heap = table.assign(site=answers.sites)
+        table = table.assign(review=review.to_review(heap, asked.level, model.pages, model.tests))
     if not asked.details:
         return table.drop(columns=[*_WORKINGS, "trained_on"], errors="ignore")
     given = _given_labels(table, model.classes)

@@ -12,9 +12,11 @@ from webkb_lab.models.curves import cautious_curves, least_chances
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
 _RULE_OF_THREE = 3
 _ODD_SHARE = 0.1
-# A heap's signs may lean this many standard deviations, as those of a new site do.
+# A smaller shift of a sign, in standard deviations, is usual between two heaps.
 _MOST_SHIFT = 0.15
 _STANDARD_ERRORS = 1.5
+# How far whole sites differ in each sign. A model is surer on some sites than on others.
+_BETWEEN_SITES = np.array([0.2, 0])
 SIGNS = ["unsure", "odd"]
 COLUMNS = ["cautious", *SIGNS, "compared"]
 
@@ -93,8 +95,10 @@ def _obstacle(heap: pd.DataFrame, level: float, labels: int, tests: Tests | None
         return "this model's file is too old to hold its held-out pages; train it again"
     if not len(signs := heap.dropna(subset=SIGNS)):
         return ""
-    error = np.sqrt(1 / len(signs) + np.mean(1 / signs["compared"]))
-    if signs[SIGNS].mean().max() > max(_MOST_SHIFT, _STANDARD_ERRORS * error):
+    shares = signs["site"][signs["site"] != ""].value_counts() / len(signs)
+    of_sampling = 1 / len(signs) + np.mean(1 / signs["compared"])
+    errors = np.sqrt(of_sampling + _BETWEEN_SITES**2 * (shares @ shares))
+    if (signs[SIGNS].mean() > np.maximum(_MOST_SHIFT, _STANDARD_ERRORS * errors)).any():
         return (
             "the model is far less sure of these pages than of the training pages that it held "
             "out, so many may be of classes or kinds of site that it lacks; label some of them, "

@@ -24,6 +24,10 @@ _SYSTEM_NAMES = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"
 _DOT = rf"\.(?!net\b|(?![_#])[^/]*\.(?:{'|'.join(end[1:] for end in _PAGE_SUFFIXES)})$)"
 _HIDDEN = re.compile(rf"/(?:{_DOT}|~\$|(?:{'|'.join(map(re.escape, _SYSTEM_NAMES))})(?![^/]))")
 _STYLES_AND_SCRIPTS = (".css", ".js", ".download")
+_MONTH_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|q[1-4])(?![a-z])"
+)
 _MONTH = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d[-_. ]?(?:0[1-9]|1[0-2])|\d\d[-_.](?:19|20)\d\d(?!\d))"
 )
@@ -116,6 +120,7 @@ def are_classes(names: list[str]) -> bool:
 
 
 def are_dates(folders: Collection[str]) -> bool:
+    folders = [_MONTH_NAME.sub("01", folder).replace(" ", "-") for folder in folders]
     patterns = {re.sub(r"\d+", "0", folder) for folder in folders}
     return len(patterns) == 1 and all(map(_MONTH.search, folders))
 
