@@ -1,7 +1,7 @@
 """Whether confidences and `--accept` hold on unseen sites. `python -m benchmarks.confidence`.
 
 A draw holds a heap of sites out, trains on the others and predicts the heap. Design used other
-seeds than these, and of WebKB's universities only Cornell and Texas.
+seeds than these, on the same corpora.
 """
 
 import sys
@@ -17,7 +17,7 @@ from benchmarks.corpora import corpus_file
 from training.page_types import trained
 from webkb_lab.evaluation.protocols import folds_of
 
-SEEDS, LEVEL = range(1, 11), 0.95
+SEEDS, LEVEL = range(11, 21), 0.95
 Rows = Iterator[dict[str, object]]
 
 

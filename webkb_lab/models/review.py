@@ -12,8 +12,8 @@ from webkb_lab.models.curves import cautious_curves, least_chances
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
 _RULE_OF_THREE = 3
 _ODD_SHARE = 0.1
-# A smaller shift of a sign, in standard deviations, is usual between two heaps.
-_MOST_SHIFT = 0.15
+# A smaller shift of each sign, in standard deviations, is usual between two heaps.
+_MOST_SHIFT = np.array([0.15, 0.1])
 _STANDARD_ERRORS = 1.5
 # How far whole sites differ in each sign. A model is surer on some sites than on others.
 _BETWEEN_SITES = np.array([0.2, 0])
