@@ -156,7 +156,8 @@ def _of_workbook(path: Path) -> Kind | None:
         is_ours &= bool(re.search(rb'<row r="1"[^>]* customFormat|<sheetData/>', sheet.read(10**6)))
     try:
         with load_workbook(path) as cells:
-            name, rows = cells.sheet_names[0], cells.get_sheet_by_index(0).to_python(nrows=1)
+            name = cells.sheet_names[0]
+            rows = cells.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=1)
     except CalamineError:
         return Kind.FOREIGN
     header = [str(cell) for row in rows for cell in row]

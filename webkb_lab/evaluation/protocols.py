@@ -108,7 +108,7 @@ def _keeping_kin(pages: pd.DataFrame, protocol: str, seed: int) -> list[Fold]:
     # With as few sites as folds, a repeat is the same test again, and would only seem to add proof.
     folds = list({test.tobytes(): (train, test) for train, test in folds}.values())
     can_learn = (np.isin(kin.labels[test], kin.labels[train]).any() for train, test in folds)
-    if not (all(len(train) for train, _ in folds) and any(can_learn)):
+    if not (all(len(train) for train, _ in folds) and (by_site or any(can_learn))):
         raise InputError(
             "no class has pages both to train and to test on; add more pages of each, "
             + ("from other sites" if holds_sites else "and not copies")
