@@ -22,6 +22,7 @@ COMMANDS = [
     "dataset webkb -o webkb.arff",
     "dataset webkb --thesis -o webkb.arff",
     "--help",
+    "train webkb -o webkb.model",
     "evaluate webkb --model knn",
     *(
         f"evaluate webkb --classes {WEBKB_4} --thesis --protocol split:70 --model {model}"

@@ -86,15 +86,16 @@ def test_adding_to_a_workbook_changes_nothing_of_a_persons(pages, tmp_path):
     assert changed == ["xl/worksheets/sheet2.xml"]
     sheet = openpyxl.load_workbook(path)["Mine"]
     assert [row[1:] for row in sheet.values][1:6] == [
-        ("Label", "file", "notes", None, "round"),
-        ("007", "heap/a.html", 1.5, None, None),
-        ("=1+1", "heap/b.html", None, "under no heading", None),
-        ("=x", "heap/c.html", None, None, "1"),
-        (None, "heap/d.html", None, None, "1"),
+        ("Label", "file", "notes", None, "inside", "round"),
+        ("007", "heap/a.html", 1.5, None, None, None),
+        ("=1+1", "heap/b.html", None, "under no heading", None, None),
+        ("=x", "c.html", None, None, "heap", "1"),
+        (None, "d.html", None, None, "heap", "1"),
     ]
     assert sheet["B5"].data_type == "s" and sheet["B5"].fill.fgColor.rgb == "FFFFFF00"
     assert sheet["B3"].comment.text == "Sure?" and sheet.data_validations.count == 1
-    assert lab.load(path)["label"].tolist()[:3] == ["007", "2", "=x"]
+    labels = lab.load(path).set_index("page")["label"].dropna().to_dict()
+    assert labels == {"heap/a.html": "007", "heap/b.html": "2", "c.html": "=x"}
     with pytest.raises(lab.InputError, match="formula in B4"):
         LabelFile(path, pages).update({1: {"label": "y"}})
 

@@ -82,7 +82,7 @@ def test_rounds_in_a_manifest_that_excel_saved(cli, folder, tmp_path):
     (pages, truth), file = folder, tmp_path / "mine.csv"
     assert cli("suggest", pages, "-n", 20, "-o", file).status == 0
     rows = pd.read_csv(file)
-    rows["label"] = rows["file"].str.removeprefix("heap/").map(truth).mask(rows.index == 0)
+    rows["label"] = rows["file"].str.lstrip("'").map(truth).mask(rows.index == 0)
     rows = rows.assign(notes="café; ok").rename(columns={"label": "Label "})
     text = "My labels;;\n" + rows[rows.columns[::-1]].to_csv(sep=";", index=False) + ";;;\n"
     file.write_text(text, encoding="cp1252", errors="replace", newline="\r\n")
@@ -106,9 +106,9 @@ def test_labels_in_another_file_are_read_and_none_is_ever_replaced(
     ).to_csv(given, index=False)
     done = cli("suggest", pages, "--labels", given, "-n", 5)
     asked = pd.read_csv(io.StringIO(done.out))
-    assert list(asked) == ["file", "url", "label", "headline", "drawn"]
+    assert list(asked) == ["file", "url", "label", "headline", "inside", "drawn"]
     assert asked["label"].isna().all()
-    assert not asked["file"].str.removeprefix("heap/").isin(known).any() and "gone.html" in done.err
+    assert not asked["file"].isin(known).any() and "gone.html" in done.err
     for _ in range(2):
         cli("suggest", pages, "--labels", given, "-n", 5, "-o", out)
     assert pd.read_csv(out)["file"].equals(asked["file"])

@@ -44,7 +44,7 @@ def _parquet(path: Path) -> pd.DataFrame:
 
 
 def _manifest(path: Path) -> Iterator[Piece]:
-    """Rows with `inside` name pages of an archive, a WARC or Parquet, which is read for them."""
+    """Rows with `inside` name pages of another corpus, which is read for them."""
     rows = read_manifest(path)
     for inside in dict.fromkeys(row.inside for row in rows if row.inside):
         source = path.parent / inside

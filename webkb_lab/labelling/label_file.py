@@ -1,6 +1,5 @@
 """A manifest that the package adds to, and that a person edits in between."""
 
-import os
 from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
@@ -50,9 +49,7 @@ def naming_cells(page: pd.Series, root: Path | None, folder: Path) -> dict[str, 
     cells = {
         key: text for key, text in [("file", name), ("url", url), ("fetched", fetched)] if text
     }
-    if root and os.path.isfile(root / name):  # noqa: PTH113 (Path's raises on a long name)
-        cells["file"] = relative(root / name, folder.resolve())
-    elif root and (fetched or not is_web_url(name)):
+    if root and root != folder.resolve() and (fetched or not is_web_url(name)):
         cells["inside"] = relative(root, folder.resolve())
     return cells | {"file": in_a_cell(cells["file"])}
 

@@ -25,7 +25,7 @@ _YES = ("1", "yes", "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "
 class Listed:
     """One row of a manifest. It has a file, a URL or both.
 
-    `fetched` picks one capture of the URL, and `inside` names an archive that holds the page.
+    `fetched` picks one capture of the URL, and `inside` names the corpus that holds the page.
     """
 
     file: str | None
