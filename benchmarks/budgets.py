@@ -14,7 +14,7 @@ from time import perf_counter, sleep
 import pandas as pd
 import psutil
 
-from webkb_lab import disk_cache
+from webkb_lab.base import disk_cache
 
 WEBKB_4 = "course,faculty,project,student"
 COMMANDS = [

@@ -10,11 +10,11 @@ from benchmarks.corpora import corpus_file
 from training.examples import examples_of
 from training.main_text import fit
 from training.truth import fold_of, with_truth, words_of
+from webkb_lab.base.urls import bare_host
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.node import ListPage, text_of
 from webkb_lab.mining.records.ranking import has_price, is_content
-from webkb_lab.text.main.weights import Weights
-from webkb_lab.urls import bare_host
+from webkb_lab.page.main.weights import Weights
 
 # Pages of these hosts are cases of the tests, so they count as seen.
 _SEEN = ("rei.com", "aljazeera.com")

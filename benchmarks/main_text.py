@@ -18,8 +18,8 @@ from training.examples import examples_of
 from training.main_text import fit
 from training.truth import fold_of, is_right, snippet_f1, with_truth, word_f1
 from webkb_lab.corpus.table import COLUMNS
-from webkb_lab.text.fields import MAIN_FIELDS
-from webkb_lab.text.main.reading import FIELDS, read_main
+from webkb_lab.page.fields import MAIN_FIELDS
+from webkb_lab.page.main.reading import FIELDS, read_main
 
 FOLDS = 5
 _PAGES_A_TURN = 50

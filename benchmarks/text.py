@@ -24,11 +24,12 @@ from nltk.stem.porter import PorterStemmer
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.corpora import corpus_file
-from webkb_lab import PageVectorizer, disk_cache, load
+from webkb_lab import PageVectorizer, load
+from webkb_lab.base import disk_cache
 from webkb_lab.corpus.document import Document
 from webkb_lab.corpus.formats.archives import tar_pieces
 from webkb_lab.corpus.formats.pieces import documents_in
-from webkb_lab.text.settings import FUNCTION_WORDS
+from webkb_lab.page.terms.settings import FUNCTION_WORDS
 
 CORPORA = ("webkb-data.gtar.gz", "modern.tar.xz")
 ROUNDS = 3

@@ -21,7 +21,7 @@ import webkb_lab as lab
 from benchmarks.corpora import corpus_file
 from benchmarks.records import gold_pages
 from training.truth import with_truth
-from webkb_lab.urls import page_key
+from webkb_lab.base.urls import page_key
 
 REQUESTS = 100
 KEYWORDS = ["database", "operating system", "parallel", "machine learning", "graphics"]

@@ -22,9 +22,9 @@ from hypothesis import settings
 import webkb_lab as lab
 from benchmarks import weka as weka_harness
 from training.truth import with_truth
+from webkb_lab.base.startup import start_quickly
 from webkb_lab.cli import main
 from webkb_lab.corpus.named import thesis_selection
-from webkb_lab.startup import start_quickly
 
 start_quickly()
 matplotlib.use("Agg")

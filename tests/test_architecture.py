@@ -15,10 +15,8 @@ import webkb_lab as lab
 from webkb_lab.runs.notebooks import bundled_studies
 
 ROOT, PACKAGE = Path(__file__).parents[1], Path(lab.__file__).parent
-LAYERS = """errors inputs outputs files startup compiled dtypes batches urls workbooks
-    tables latex disk_cache memory_cache
-    text corpus features models mining plots evaluation labelling cluster export story runs explorer
-    cli""".split()
+LAYERS = """base page corpus features models mining plots evaluation labelling cluster story runs
+    explorer cli""".split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These are run, and never imported. NLTK is the reference for stems, and is there for notebooks.
 PROGRAMS = {"ipykernel", "jupyterlab", "nltk"}

@@ -11,8 +11,8 @@ import pandas as pd
 
 from training.alignment import main_shares
 from training.truth import words_of
-from webkb_lab.text.main.description import Description
-from webkb_lab.text.main.outline import Outline
+from webkb_lab.page.main.description import Description
+from webkb_lab.page.main.outline import Outline
 
 _SHORT_TEXTS = (60, 600)
 

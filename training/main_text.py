@@ -10,12 +10,12 @@ from training.examples import Example, examples_of
 from training.fitting import boosted
 from training.lexicons import vocabularies, weighted
 from training.truth import fold_of, is_right, with_truth
-from webkb_lab.text.main.columns import Columns, as_rows
-from webkb_lab.text.main.facts.clues import Evidence
-from webkb_lab.text.main.learned import Forest
-from webkb_lab.text.main.reading import FIELDS
-from webkb_lab.text.main.scored_columns import chance_columns, lexical_columns
-from webkb_lab.text.main.weights import FILE, Weights
+from webkb_lab.page.main.columns import Columns, as_rows
+from webkb_lab.page.main.facts.clues import Evidence
+from webkb_lab.page.main.learned import Forest
+from webkb_lab.page.main.reading import FIELDS
+from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
+from webkb_lab.page.main.weights import FILE, Weights
 
 CREDIT = "Learned from the Web Content Extraction Benchmark, by Murrough Foley, CC BY 4.0"
 SEED = 1

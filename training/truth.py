@@ -11,7 +11,7 @@ from zlib import crc32
 import pandas as pd
 
 import webkb_lab as lab
-from webkb_lab.urls import bare_host
+from webkb_lab.base.urls import bare_host
 
 _WORD = re.compile(r"\w+")
 _LEAST_F1 = {"headline": 0.9, "author": 0.8}

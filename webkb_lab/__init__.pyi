@@ -1,5 +1,7 @@
 from . import plots as plots
 from . import story as story
+from .base.errors import InputError as InputError
+from .base.errors import LabWarning as LabWarning
 from .cluster.session import Cluster as Cluster
 from .corpus.extract import extract_fields as extract_fields
 from .corpus.extract import extract_main as extract_main
@@ -8,8 +10,6 @@ from .corpus.named import thesis_candidates as thesis_candidates
 from .corpus.named import thesis_results as thesis_results
 from .corpus.select import labelled as labelled
 from .corpus.select import select as select
-from .errors import InputError as InputError
-from .errors import LabWarning as LabWarning
 from .evaluation.compare import Comparison as Comparison
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
@@ -21,8 +21,6 @@ from .evaluation.percentage_split import PercentageSplit as PercentageSplit
 from .evaluation.scores import Evaluation as Evaluation
 from .explorer.app import explore as explore
 from .explorer.timeline_app import explore_timeline as explore_timeline
-from .export.records import save_records as save_records
-from .export.timeline import save_timeline as save_timeline
 from .features.dataset import DataSet as DataSet
 from .features.dataset import make_dataset as make_dataset
 from .features.dataset import make_dataset_pair as make_dataset_pair
@@ -39,6 +37,7 @@ from .labelling.groups import group as group
 from .labelling.suggestions import suggest as suggest
 from .mining.crawl.crawler import crawl as crawl
 from .mining.crawl.settings import CrawlSettings as CrawlSettings
+from .mining.records.export import save_records as save_records
 from .mining.records.find import find_records as find_records
 from .mining.records.settings import RecordSettings as RecordSettings
 from .mining.records.tidy.recipe import save_recipe as save_recipe
@@ -48,6 +47,7 @@ from .mining.search.judgments import read_judgments as read_judgments
 from .mining.search.ranker import Ranker as Ranker
 from .mining.search.ranker import load_ranker as load_ranker
 from .mining.timeline.build import timeline as timeline
+from .mining.timeline.export import save_timeline as save_timeline
 from .mining.timeline.result import Timeline as Timeline
 from .models.as_pipeline import discretized as discretized
 from .models.as_pipeline import named_models as named_models
@@ -71,16 +71,16 @@ from .models.rivals.winnow import Winnow as Winnow
 from .models.trained import train as train
 from .models.weka.c45 import C45 as C45
 from .models.weka.naive_bayes import NaiveBayes as NaiveBayes
+from .page.main.reading import page_blocks as page_blocks
+from .page.terms.settings import THESIS as THESIS
+from .page.terms.settings import Extraction as Extraction
+from .page.terms.settings import parse_stop_words as parse_stop_words
+from .page.terms.settings import read_stop_words as read_stop_words
+from .page.terms.steps import page_terms as page_terms
+from .page.terms.steps import page_text as page_text
+from .page.terms.steps import trace_terms as trace_terms
 from .plots.decision_tree import draw_tree as draw_tree
 from .runs.reproduce import reproduce as reproduce
 from .runs.sweep import sweep as sweep
-from .text.main.reading import page_blocks as page_blocks
-from .text.settings import THESIS as THESIS
-from .text.settings import Extraction as Extraction
-from .text.settings import parse_stop_words as parse_stop_words
-from .text.settings import read_stop_words as read_stop_words
-from .text.terms import page_terms as page_terms
-from .text.terms import page_text as page_text
-from .text.terms import trace_terms as trace_terms
 
 __version__: str

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.text.pages import LINK_COLUMNS
+from webkb_lab.page.table import LINK_COLUMNS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

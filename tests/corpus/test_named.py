@@ -6,8 +6,8 @@ import pytest
 
 import webkb_lab as lab
 from data.make_sample import sample_files
+from webkb_lab.base.files import bundled
 from webkb_lab.corpus.named import WEBKB_COUNTS, WEBKB_FILE
-from webkb_lab.files import bundled
 
 
 def archive_of(counts):

@@ -16,10 +16,10 @@ from sklearn.pipeline import Pipeline
 
 import webkb_lab as lab
 from benchmarks.protocols import coverage
+from webkb_lab.base.memory_cache import uncached_clock
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.evaluation.protocols import folds_of
 from webkb_lab.features import bags
-from webkb_lab.memory_cache import uncached_clock
 from webkb_lab.models.folds import Kinship
 
 UNSEEN, SAME = "on sites that it has not seen", "on more pages of these same sites"

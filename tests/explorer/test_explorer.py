@@ -181,7 +181,6 @@ def test_a_new_page_comes_by_url_by_file_or_pasted(explorer, server):
 def test_it_uses_public_names_only():
     FOR_SHOWING = (
         "webkb_lab.explorer",
-        "webkb_lab.export",
         "webkb_lab.labelling",
         "webkb_lab.plots",
     )

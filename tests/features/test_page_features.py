@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.text.limits import checked
+from webkb_lab.page.limits import checked
 
 PIECES = ["<a href=x>", "</a>", "<p>", "<main>", "<title>", "<nav>", "<h1>", "<", " 1", "狐", "é"]
 LONG = {

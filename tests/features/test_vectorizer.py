@@ -6,7 +6,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
-from webkb_lab.memory_cache import Memo
+from webkb_lab.base.memory_cache import Memo
 
 PAGES = ["fox fox red owl", "red elk", "red cat elk", "<p></p>"]
 

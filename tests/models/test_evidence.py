@@ -11,9 +11,9 @@ from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
 from webkb_lab.explorer.views import reasons_view
-from webkb_lab.text.markup import lexbor_text
-from webkb_lab.text.stems import stem
-from webkb_lab.text.words import split_words
+from webkb_lab.page.markup import lexbor_text
+from webkb_lab.page.terms.stems import stem
+from webkb_lab.page.terms.words import split_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")
 OWN = {

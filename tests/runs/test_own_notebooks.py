@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from sklearn.naive_bayes import GaussianNB
 
 import webkb_lab as lab
-from webkb_lab.files import bundled
+from webkb_lab.base.files import bundled
 from webkb_lab.runs.notebooks import find_notebook
 
 

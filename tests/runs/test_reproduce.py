@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import webkb_lab as lab
-from webkb_lab.files import bundled
+from webkb_lab.base.files import bundled
 from webkb_lab.runs.notebooks import bundled_notebooks, bundled_studies
 
 # One worker runs the studies once for all of these.

@@ -14,11 +14,11 @@ import typer
 from typer import Option
 
 import webkb_lab as lab
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.inputs import start_command
+from webkb_lab.base.startup import on_roomy_stack, start_quickly
 from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records, search, studies
 from webkb_lab.cli.output import print_line
-from webkb_lab.errors import InputError
-from webkb_lab.inputs import start_command
-from webkb_lab.startup import on_roomy_stack, start_quickly
 
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

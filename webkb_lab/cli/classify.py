@@ -7,6 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import webkb_lab as lab
+from webkb_lab.base.errors import listing
+from webkb_lab.base.files import check_extension, check_output
+from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import (
     AsJson,
     Classes,
@@ -26,9 +29,6 @@ from webkb_lab.cli.options import (
     with_recipe_flags,
 )
 from webkb_lab.cli.output import check_table_output, print_line, write_table
-from webkb_lab.errors import listing
-from webkb_lab.files import check_extension, check_output
-from webkb_lab.outputs import Kind
 
 
 def _to_divide(

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import webkb_lab as lab
+from webkb_lab.base.errors import counted
+from webkb_lab.base.files import check_extension, check_output
+from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import CORPUS_HELP, Language, given, with_flags
 from webkb_lab.cli.output import print_line, print_notes, write_table
-from webkb_lab.errors import counted
-from webkb_lab.files import check_extension, check_output
-from webkb_lab.outputs import Kind
 
 Keyword = Annotated[str | None, Option(help="A word or a phrase, in any case.")]
 
@@ -79,8 +79,8 @@ def timeline(
 ) -> None:
     """Put the dated rows of tables and lists on a timeline, in periods."""
     from webkb_lab.corpus.load import path_of
-    from webkb_lab.export.timeline import TIMELINE_FORMATS
     from webkb_lab.mining.records.find import named_source
+    from webkb_lab.mining.timeline.export import TIMELINE_FORMATS
 
     if output:
         check_extension(output, TIMELINE_FORMATS)

@@ -7,6 +7,9 @@ from typing import Annotated, Any
 from typer import Option
 
 import webkb_lab as lab
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import check_extension, check_output
+from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import (
     Classes,
     Corpus,
@@ -18,9 +21,6 @@ from webkb_lab.cli.options import (
     with_recipe_flags,
 )
 from webkb_lab.cli.output import print_line
-from webkb_lab.errors import InputError
-from webkb_lab.files import check_extension, check_output
-from webkb_lab.outputs import Kind
 
 
 @with_recipe_flags
@@ -80,8 +80,8 @@ def extract(
     ] = False,
 ) -> None:
     """Give each page's six fields, as JSON Lines. Parquet output is itself a corpus."""
+    from webkb_lab.base.tables import json_lines
     from webkb_lab.corpus.extract import EXTRACT_FORMATS, named_fields, save_extracted
-    from webkb_lab.tables import json_lines
 
     if output:
         check_extension(output, EXTRACT_FORMATS)
@@ -103,11 +103,11 @@ def _extract_on(
 ) -> None:
     import pandas as pd
 
+    from webkb_lab.base.files import scratch_folder
+    from webkb_lab.base.tables import json_lines, save_table
     from webkb_lab.cluster.extraction import check_target, extract
     from webkb_lab.cluster.workers import connect, failures_as_errors
     from webkb_lab.corpus.extract import stored_fields
-    from webkb_lab.files import scratch_folder
-    from webkb_lab.tables import json_lines, save_table
 
     if output and output.suffix.lower() == ".parquet":
         check_target(output, corpus)

@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Option
 
 import webkb_lab as lab
+from webkb_lab.base.errors import counted
+from webkb_lab.base.files import atomic_path, check_extension, check_output
+from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import Corpus, Labels, TableOutput
 from webkb_lab.cli.output import check_table_output, print_line, write_table
-from webkb_lab.errors import counted
-from webkb_lab.files import atomic_path, check_extension, check_output
-from webkb_lab.outputs import Kind
 
 Seed = Annotated[int, Option(help="The seed of the grouping.")]
 

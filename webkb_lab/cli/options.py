@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import webkb_lab as lab
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 
 Command = Callable[..., None]
 CORPUS_HELP = "sample, webkb, webkb-600, a folder, an archive, a WARC, a manifest, a page or a URL."

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from webkb_lab.files import check_extension, check_output
-from webkb_lab.outputs import Kind
+from webkb_lab.base.files import check_extension, check_output
+from webkb_lab.base.outputs import Kind
 
 
 def check_table_output(
     output: Path | None, *inputs: Path | str | None, kind: Kind | None = None
 ) -> None:
     """Refuse an output that cannot be written, before the work."""
-    from webkb_lab.tables import TABLE_FORMATS
+    from webkb_lab.base.tables import TABLE_FORMATS
 
     if output:
         check_extension(output, TABLE_FORMATS)
@@ -21,7 +21,7 @@ def check_table_output(
 
 
 def write_table(table: Any, output: Path | None) -> None:
-    from webkb_lab.tables import csv_text, save_table
+    from webkb_lab.base.tables import csv_text, save_table
 
     if output:
         save_table(table, output)

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import webkb_lab as lab
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import check_extension, check_output, write_text
+from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import Language, given, with_flags
 from webkb_lab.cli.output import print_line, print_notes
-from webkb_lab.errors import InputError
-from webkb_lab.files import check_extension, check_output, write_text
-from webkb_lab.outputs import Kind
 
 
 def _settings(
@@ -57,12 +57,12 @@ def records(
     ] = None,
 ) -> None:
     """Turn the lists of a page into tables, the main list first."""
+    from webkb_lab.base.tables import csv_text
     from webkb_lab.corpus.load import path_of
-    from webkb_lab.export.records import RECORD_FORMATS, records_html
     from webkb_lab.mining.records.depta import Depta
+    from webkb_lab.mining.records.export import RECORD_FORMATS, records_html
     from webkb_lab.mining.records.find import by_recipe, list_pages, named_source, warn_of
     from webkb_lab.mining.records.tidy.recipe import load_recipe
-    from webkb_lab.tables import csv_text
 
     extension = check_extension(output, RECORD_FORMATS) if output else ".csv"
     if save_recipe:

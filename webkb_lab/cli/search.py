@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 import webkb_lab as lab
+from webkb_lab.base.files import check_extension, check_output
+from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import Corpus, Labels, TableOutput
 from webkb_lab.cli.output import check_table_output, print_line, write_table
-from webkb_lab.files import check_extension, check_output
-from webkb_lab.outputs import Kind
 
 
 def search(

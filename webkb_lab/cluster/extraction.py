@@ -6,6 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import PathLike, check_extension, check_writable, scratch_folder
+from webkb_lab.base.inputs import ReplacesInput, claim_output
 from webkb_lab.cluster.exchange import KeyFilter
 from webkb_lab.cluster.linking import Linking, part_name
 from webkb_lab.cluster.reading import Corpus, read_columns, stage
@@ -14,9 +17,6 @@ from webkb_lab.corpus.formats.parquet import INDEX_NAME, write_index
 from webkb_lab.corpus.label_names import with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
-from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, check_extension, check_writable, scratch_folder
-from webkb_lab.inputs import ReplacesInput, claim_output
 
 # A bucket's links are in one worker's memory at once; more buckets mean more, smaller reads.
 _PARTS_A_BUCKET = 12

@@ -13,16 +13,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from webkb_lab.base.files import atomic_path
+from webkb_lab.base.startup import collector_paused
+from webkb_lab.base.urls import is_network_url, page_key
 from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
 from webkb_lab.corpus.extract import own_fields
 from webkb_lab.corpus.formats.parquet import write_parquet
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
 from webkb_lab.corpus.site_places import places
-from webkb_lab.files import atomic_path
-from webkb_lab.startup import collector_paused
-from webkb_lab.text.anatomy import ANATOMIES
-from webkb_lab.text.pages import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
-from webkb_lab.urls import is_network_url, page_key
+from webkb_lab.page.anatomy import ANATOMIES
+from webkb_lab.page.table import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 
 _CONTEXT_COLUMNS = [name for name in LINK_COLUMNS if name not in PLACE_COUNTS]
 _WHOLE_NUMBERS = {*LINK_COUNTS, "part", "row", "on_web", "source_links"}

@@ -9,7 +9,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from webkb_lab.batches import batches
+from webkb_lab.base.batches import batches
+from webkb_lab.base.files import atomic_path
+from webkb_lab.base.inputs import note_read
+from webkb_lab.base.memory_cache import digest
+from webkb_lab.base.startup import collector_paused
+from webkb_lab.base.urls import page_key
 from webkb_lab.cluster.exchange import key_hashes
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.document import Document
@@ -39,12 +44,7 @@ from webkb_lab.corpus.table import (
     version_of,
     warn_of_pages,
 )
-from webkb_lab.files import atomic_path
-from webkb_lab.inputs import note_read
-from webkb_lab.memory_cache import digest
-from webkb_lab.startup import collector_paused
-from webkb_lab.text.pages import text_column
-from webkb_lab.urls import page_key
+from webkb_lab.page.table import text_column
 
 BYTES_A_PART = 32_000_000
 # A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.

@@ -7,6 +7,8 @@ from typing import Any, Self
 
 import pandas as pd
 
+from webkb_lab.base.errors import check_seed
+from webkb_lab.base.files import PathLike, scratch_folder
 from webkb_lab.cluster import extraction, learning
 from webkb_lab.cluster.workers import connect, failures_as_errors
 from webkb_lab.corpus.formats.parquet import Part, extracted_files, is_parquet, parts_of
@@ -15,15 +17,13 @@ from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of
 from webkb_lab.corpus.select import labelled, select
 from webkb_lab.corpus.topics import with_topics
-from webkb_lab.errors import check_seed
 from webkb_lab.features.vectorizer import PageVectorizer
-from webkb_lab.files import PathLike, scratch_folder
 from webkb_lab.models.as_pipeline import ModelLike, candidate
 from webkb_lab.models.model import Model, predictor
 from webkb_lab.models.model_json import check_saveable
 from webkb_lab.models.predictions import Asked
 from webkb_lab.models.trained import warn_of_small_classes
-from webkb_lab.text.settings import Extraction
+from webkb_lab.page.terms.settings import Extraction
 
 
 class Cluster:

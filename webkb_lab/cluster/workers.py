@@ -17,7 +17,7 @@ from typing import Any
 from tqdm import tqdm
 
 from webkb_lab import __version__
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 
 CONNECT_SECONDS = 5
 # How long a cluster may be without any worker, at the start or midway.

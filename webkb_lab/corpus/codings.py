@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import brotli
 import h11
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborHTMLParser
 
-from webkb_lab.errors import InputError
-from webkb_lab.text.decoding import content_type_in, decode_with_utf8
-from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
-from webkb_lab.text.markup import readable_source
-from webkb_lab.text.pages import as_encoded
-from webkb_lab.urls import is_web_url, site_of
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.urls import is_web_url, site_of
+from webkb_lab.page.decoding import content_type_in, decode_with_utf8
+from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.markup import readable_source
+from webkb_lab.page.table import as_encoded
 
 Row = dict[str, str | None]
 

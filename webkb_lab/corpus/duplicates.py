@@ -14,10 +14,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from webkb_lab.memory_cache import Memo, digest
-from webkb_lab.text.markup_signals import main_content
-from webkb_lab.text.pages import each_text
-from webkb_lab.text.words import split_tokens
+from webkb_lab.base.memory_cache import Memo, digest
+from webkb_lab.page.markup_signals import main_content
+from webkb_lab.page.table import each_text
+from webkb_lab.page.terms.words import split_tokens
 
 LEAST_SHARED = 0.5
 # A pair that shares just enough meets in some band 97 times in 100.

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.errors import listing, warn
+from webkb_lab.base.files import PathLike, check_extension
+from webkb_lab.base.tables import TABLE_FORMATS, save_table
 from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.table import COLUMNS
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import listing, warn
-from webkb_lab.files import PathLike, check_extension
-from webkb_lab.tables import TABLE_FORMATS, save_table
-from webkb_lab.text.fields import FIELDS, MAIN_FIELDS, OWN_FIELDS, fields_of, main_fields_of
+from webkb_lab.page.fields import FIELDS, MAIN_FIELDS, OWN_FIELDS, fields_of, main_fields_of
 
 EXTRACT_FORMATS = (".parquet", *TABLE_FORMATS)
 

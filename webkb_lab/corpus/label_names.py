@@ -7,8 +7,8 @@ from collections.abc import Container, Iterable
 
 import pandas as pd
 
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import warn
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.errors import warn
 
 _STRAY_MARKS = " .,;:!*()[]'\"…"
 # A question mark, `n/a`, or the error of a spreadsheet's formula.

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.errors import InputError, counted, listing, warn
+from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.formats.listed_pages import read_manifest
 from webkb_lab.corpus.formats.manifest import Listed, agreed, listed
 from webkb_lab.corpus.formats.opening import clean_name
 from webkb_lab.corpus.formats.sheets import SHEETS
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import InputError, counted, listing, warn
-from webkb_lab.text.pages import text_column
-from webkb_lab.urls import page_key
+from webkb_lab.page.table import text_column
 
 
 def root_of(pages: pd.DataFrame) -> Path | None:

@@ -11,13 +11,13 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from webkb_lab.batches import in_steps
+from webkb_lab.base.batches import in_steps
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.urls import absolute, is_network_url, link_key, page_key
 from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.text.anatomy import Anatomy, anatomy_of
-from webkb_lab.text.decoding import declared_encoding
-from webkb_lab.text.pages import LINK_COLUMNS, LINK_TEXTS, Html, as_text, each_html, text_column
-from webkb_lab.urls import absolute, is_network_url, link_key, page_key
+from webkb_lab.page.anatomy import Anatomy, anatomy_of
+from webkb_lab.page.decoding import declared_encoding
+from webkb_lab.page.table import LINK_COLUMNS, LINK_TEXTS, Html, as_text, each_html, text_column
 
 OPENING_LENGTH = 400
 # A hub's thousandth neighbour adds nothing but bulk.

@@ -7,6 +7,10 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from webkb_lab.base.errors import InputError, warn
+from webkb_lab.base.files import PathLike
+from webkb_lab.base.startup import collector_paused
+from webkb_lab.base.urls import is_web_url, path_and_query
 from webkb_lab.corpus import named
 from webkb_lab.corpus.formats.listed_pages import fetched
 from webkb_lab.corpus.label_names import with_usual_spellings
@@ -15,10 +19,6 @@ from webkb_lab.corpus.links import with_links
 from webkb_lab.corpus.sources import table_at
 from webkb_lab.corpus.table import from_frame, to_table
 from webkb_lab.corpus.topics import with_topics
-from webkb_lab.errors import InputError, warn
-from webkb_lab.files import PathLike
-from webkb_lab.startup import collector_paused
-from webkb_lab.urls import is_web_url, path_and_query
 
 Source: TypeAlias = PathLike | pd.DataFrame
 _PLACE = "place in the given table"

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import atomic_path, bundled, cache_folder
 from webkb_lab.corpus.formats.archives import tar_pieces
 from webkb_lab.corpus.formats.pieces import Piece, documents_in
 from webkb_lab.corpus.sources import table_at
 from webkb_lab.corpus.table import UNIVERSITIES, to_table
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import InputError
-from webkb_lab.files import atomic_path, bundled, cache_folder
-from webkb_lab.text.settings import THESIS
-from webkb_lab.text.terms import page_terms
+from webkb_lab.page.terms.settings import THESIS
+from webkb_lab.page.terms.steps import page_terms
 
 WEBKB_FILE = "webkb-data.gtar.gz"
 WEBKB_URL = f"http://www.cs.cmu.edu/afs/cs.cmu.edu/project/theo-20/www/data/{WEBKB_FILE}"

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from webkb_lab.base.errors import InputError, check_choice, check_seed, listing, warn
+from webkb_lab.base.urls import bare_host
 from webkb_lab.corpus.formats.file_names import are_dates
 from webkb_lab.corpus.formats.sheets import SHEETS
 from webkb_lab.corpus.topics import lineage, nodes_of
-from webkb_lab.errors import InputError, check_choice, check_seed, listing, warn
-from webkb_lab.text.pages import text_column
-from webkb_lab.urls import bare_host
+from webkb_lab.page.table import text_column
 
 
 def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
-from webkb_lab.text.pages import PLACE_COUNTS
+from webkb_lab.page.table import PLACE_COUNTS
 
 DIRECTIONS = ("above", "below", "beside", "afar")
 _NOWHERE = dict.fromkeys(PLACE_COUNTS, 0)

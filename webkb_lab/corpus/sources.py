@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.tables import records_of
 from webkb_lab.corpus.document import Document, Skipped
 from webkb_lab.corpus.formats.archives import is_tar, tar_pieces, zip_pieces
 from webkb_lab.corpus.formats.folder import folder_pieces
@@ -20,8 +22,6 @@ from webkb_lab.corpus.formats.pieces import Piece, documents_in, single_file
 from webkb_lab.corpus.formats.sheets import SHEETS
 from webkb_lab.corpus.labels import rows_of_pages
 from webkb_lab.corpus.table import from_frame, to_table
-from webkb_lab.errors import InputError
-from webkb_lab.tables import records_of
 
 
 class Format(NamedTuple):

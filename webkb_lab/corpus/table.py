@@ -1,6 +1,6 @@
 """Documents, or a user's own DataFrame, to the corpus table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,11 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from webkb_lab.batches import batches, in_steps
+from webkb_lab.base.batches import batches, in_steps
+from webkb_lab.base.dtypes import TEXT_DTYPE, long_texts
+from webkb_lab.base.errors import InputError, listing, warn
+from webkb_lab.base.inputs import ReplacesInput
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.corpus.document import Document, Found, Row, Skipped, to_row, utf8_of
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import listed, rows_in, without_repeats
@@ -17,9 +21,6 @@ from webkb_lab.corpus.formats.opening import (
 )
 from webkb_lab.corpus.formats.pieces import documents_in
 from webkb_lab.corpus.formats.sheets import Sheet, cell_text
-from webkb_lab.dtypes import TEXT_DTYPE, long_texts
-from webkb_lab.errors import InputError, listing, warn
-from webkb_lab.memory_cache import digest
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
@@ -202,3 +203,19 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
 def _standard_name(name: Any) -> Any:
     tidy = str(name).strip().lower()
     return tidy if tidy in (*COLUMNS, "file") else name
+
+
+def each_that_can(take: Callable[[Any], object], pages: Iterable[tuple[str, Any]]) -> None:
+    """Take each named page. A bad one is skipped with a warning, unless all are bad."""
+    failures, taken = [], 0
+    for name, page in pages:
+        try:
+            take(page)
+            taken += 1
+        except ReplacesInput:
+            raise
+        except InputError as error:
+            failures.append((name, error))
+    if failures and not taken:
+        raise failures[0][1]
+    warn_of_pages("skipped", [(name, str(error)) for name, error in failures])

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import InputError, check_choice, listing
-from webkb_lab.text.pages import text_column
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.errors import InputError, check_choice, listing
+from webkb_lab.page.table import text_column
 
 
 def tidy_path(label: str) -> str:

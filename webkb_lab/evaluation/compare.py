@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from webkb_lab.base.errors import check_choice, counted, warn
+from webkb_lab.base.files import PathLike, atomic_path, check_extension, write_text
+from webkb_lab.base.latex import latex_text
+from webkb_lab.base.outputs import Kind
+from webkb_lab.base.tables import csv_for_people, json_of, records_of
 from webkb_lab.corpus.load import Source
-from webkb_lab.errors import check_choice, counted, warn
 from webkb_lab.evaluation.paired import Estimate, gaps, holm, p_value, paired_gain
 from webkb_lab.evaluation.protocols import Protocol
 from webkb_lab.evaluation.scores import Evaluation, question_of
 from webkb_lab.evaluation.setting import Setting
 from webkb_lab.evaluation.trials import Trial, run_trials
-from webkb_lab.files import PathLike, atomic_path, check_extension, write_text
-from webkb_lab.latex import latex_text
 from webkb_lab.models.as_pipeline import Models, candidates
-from webkb_lab.outputs import Kind
-from webkb_lab.tables import csv_for_people, json_of, records_of
-from webkb_lab.text.settings import Extraction
+from webkb_lab.page.terms.settings import Extraction
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

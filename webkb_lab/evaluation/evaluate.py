@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable
 
+from webkb_lab.base.errors import InputError, warn
 from webkb_lab.corpus.load import Source
-from webkb_lab.errors import InputError, warn
 from webkb_lab.evaluation.leaks import advice_to_pool
 from webkb_lab.evaluation.protocols import Protocol
 from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.setting import Setting
 from webkb_lab.evaluation.trials import run_trials
 from webkb_lab.models.as_pipeline import ModelLike, candidate
-from webkb_lab.text.settings import Extraction
+from webkb_lab.page.terms.settings import Extraction
 
 
 def evaluate(

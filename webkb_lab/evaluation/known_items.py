@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from webkb_lab.errors import check_seed
+from webkb_lab.base.errors import check_seed
 from webkb_lab.mining.search.index import SearchIndex, links_within, pairs, query_terms
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker
 

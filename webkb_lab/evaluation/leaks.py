@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from webkb_lab.base.errors import counted, listing
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.errors import counted, listing
 from webkb_lab.models.best.across_sites import LEAST_SITES
 from webkb_lab.models.folds import Fold, Kinship
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 
 
 class Estimate(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 
 
 class JavaRandom:

@@ -17,12 +17,12 @@ from sklearn.model_selection import (
     StratifiedKFold,
 )
 
+from webkb_lab.base.errors import InputError, check_choice, check_seed, in_one_line, listing
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.errors import InputError, check_choice, check_seed, in_one_line, listing
 from webkb_lab.evaluation.percentage_split import PercentageSplit
 from webkb_lab.models.folds import FOLDS, Fold, Kinship
 from webkb_lab.models.importing import import_named
-from webkb_lab.text.pages import text_column
+from webkb_lab.page.table import text_column
 
 # A name, a scikit-learn splitter, or the folds themselves.
 Protocol: TypeAlias = str | int | BaseCrossValidator | Iterable[Fold]

@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import InputError, check_choice
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.evaluation import topic_scores
 from webkb_lab.evaluation.intervals import site_interval, wilson_interval
 from webkb_lab.features.spelling import ABSENT, usual_word
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.evidence import explanations
-from webkb_lab.text.settings import as_settings
+from webkb_lab.page.terms.settings import as_settings
 
 
 def question_of(by_site: bool, suggested: bool) -> str:

@@ -10,9 +10,9 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from webkb_lab.base.memory_cache import uncached_clock
 from webkb_lab.corpus.select import sites_of, without_labels
 from webkb_lab.features.discretizer import Discretizer
-from webkb_lab.memory_cache import uncached_clock
 from webkb_lab.models.answers import checked_labels, scores_by_view
 from webkb_lab.models.as_pipeline import PAGE_READERS, Candidate
 from webkb_lab.models.base import SparseClassifier, leads

@@ -8,7 +8,7 @@ from webkb_lab.explorer.controls import LABELLED, Status, button, columns, on_ch
 from webkb_lab.explorer.recipe_controls import Options
 from webkb_lab.explorer.session import PAGE_CHOICES, RECIPE_CHOICES, Session
 from webkb_lab.explorer.views import view
-from webkb_lab.export.blocks import blocks_view
+from webkb_lab.story.blocks import blocks_view
 
 
 def fields_view(page: pd.DataFrame, most: int = 700) -> str:

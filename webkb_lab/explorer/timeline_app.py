@@ -6,12 +6,12 @@ from pathlib import Path
 import ipywidgets as ui
 
 import webkb_lab as lab
+from webkb_lab.base.urls import is_web_url
 from webkb_lab.explorer.controls import LABELLED, Status, button, hint, on_enter, row
 from webkb_lab.explorer.page_files import check_pages
 from webkb_lab.explorer.views import style_and_script, view
-from webkb_lab.export.timeline import timeline_html
 from webkb_lab.mining.records.find import named_source
-from webkb_lab.urls import is_web_url
+from webkb_lab.mining.timeline.export import timeline_html
 
 
 class TimelineExplorer(ui.VBox):

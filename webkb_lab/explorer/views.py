@@ -6,7 +6,7 @@ import ipywidgets as ui
 import pandas as pd
 
 import webkb_lab as lab
-from webkb_lab.export.templating import FOLDER, TEMPLATES
+from webkb_lab.base.templating import FOLDER, TEMPLATES
 from webkb_lab.plots.style import colour_of
 
 TEMPLATES.filters["colour"] = colour_of

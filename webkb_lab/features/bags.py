@@ -10,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from webkb_lab.memory_cache import Codec, Finish, Memo, digest
-from webkb_lab.startup import collector_paused
-from webkb_lab.text.markup import naming_refusals
-from webkb_lab.text.pages import Html, each_html, text_column
-from webkb_lab.text.settings import Extraction
-from webkb_lab.text.terms import lexicon, page_terms, page_words
+from webkb_lab.base.memory_cache import Codec, Finish, Memo, digest
+from webkb_lab.base.startup import collector_paused
+from webkb_lab.page.markup import naming_refusals
+from webkb_lab.page.table import Html, each_html, text_column
+from webkb_lab.page.terms.settings import Extraction
+from webkb_lab.page.terms.steps import lexicon, page_terms, page_words
 
 # A page's distinct terms in order of first appearance, and how often each occurs.
 Bag = tuple[tuple[str, ...], np.ndarray]

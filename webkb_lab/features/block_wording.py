@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
-from webkb_lab.errors import counted
+from webkb_lab.base.errors import counted
 from webkb_lab.features.blocks import LONG_PARAGRAPH, Page
 from webkb_lab.features.spelling import speller
-from webkb_lab.text import markup_signals
-from webkb_lab.text.stems import stem
-from webkb_lab.text.words import fold_digits, split_tokens
+from webkb_lab.page import markup_signals
+from webkb_lab.page.terms.stems import stem
+from webkb_lab.page.terms.words import fold_digits, split_tokens
 
 Wording = Callable[[str], str]
 

@@ -12,13 +12,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from webkb_lab.text import markup_signals
-from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.main.reading import main_text_of
-from webkb_lab.text.pages import LINK_COUNTS
-from webkb_lab.text.stems import stems
-from webkb_lab.text.words import fold_digits, split_tokens
-from webkb_lab.urls import bare_host, host_of, is_network_url, page_key, path_and_query
+from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key, path_and_query
+from webkb_lab.page import markup_signals
+from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.main.reading import main_text_of
+from webkb_lab.page.table import LINK_COUNTS
+from webkb_lab.page.terms.stems import stems
+from webkb_lab.page.terms.words import fold_digits, split_tokens
 
 # The weight of a block that made no difference on any corpus. Only older model files read it.
 RETIRED = 0

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from webkb_lab.base.files import PathLike
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.features.weka_files import save_together
-from webkb_lab.files import PathLike
-from webkb_lab.text.pages import text_column
-from webkb_lab.text.settings import Extraction
+from webkb_lab.page.table import text_column
+from webkb_lab.page.terms.settings import Extraction
 
 _PAGES_A_STEP = 100
 

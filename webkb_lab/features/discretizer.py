@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from webkb_lab.compiled import compiled
+from webkb_lab.base.compiled import compiled
 from webkb_lab.features.matrices import (
     Matrix,
     canonical,

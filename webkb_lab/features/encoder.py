@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.memory_cache import Codec, Memo, digest
 from webkb_lab.features.hashing import StatelessTransformer
-from webkb_lab.memory_cache import Codec, Memo, digest
-from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.pages import Pages, as_table, text_column
+from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.table import Pages, as_table, text_column
 
 # The ONNX export of sentence-transformers/all-MiniLM-L6-v2.
 MINILM = "Xenova/all-MiniLM-L6-v2"

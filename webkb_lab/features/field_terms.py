@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from webkb_lab.base.memory_cache import digest
+from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key
 from webkb_lab.features.hashing import (
     ROWS,
     Row,
@@ -17,13 +19,11 @@ from webkb_lab.features.hashing import (
     stacked,
 )
 from webkb_lab.features.spelling import speller
-from webkb_lab.memory_cache import digest
-from webkb_lab.text.fields import FIELDS, fields_of
-from webkb_lab.text.main.reading import main_text_of
-from webkb_lab.text.pages import Pages, as_table, each_text, text_column
-from webkb_lab.text.stems import stem, stems
-from webkb_lab.text.words import split_tokens
-from webkb_lab.urls import bare_host, host_of, is_network_url, page_key
+from webkb_lab.page.fields import FIELDS, fields_of
+from webkb_lab.page.main.reading import main_text_of
+from webkb_lab.page.table import Pages, as_table, each_text, text_column
+from webkb_lab.page.terms.stems import stem, stems
+from webkb_lab.page.terms.words import split_tokens
 
 # What the pages that link to a page say of themselves.
 CONTEXT = ["linking_titles", "linking_openings"]

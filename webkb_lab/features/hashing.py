@@ -15,10 +15,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import Tags
 
+from webkb_lab.base.memory_cache import Codec, Memo
 from webkb_lab.features.set_output import WideTransformer
 from webkb_lab.features.spelling import ABSENT
-from webkb_lab.memory_cache import Codec, Memo
-from webkb_lab.text.pages import Pages
+from webkb_lab.page.table import Pages
 
 BLOCK_WIDTH = 2**26
 # Room for blocks to come, so that the matrix keeps its shape.

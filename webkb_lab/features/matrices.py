@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from webkb_lab.compiled import compiled
+from webkb_lab.base.compiled import compiled
 
 Matrix: TypeAlias = np.ndarray | sparse.spmatrix | sparse.sparray
 

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from webkb_lab.batches import in_steps
-from webkb_lab.errors import check_choice
+from webkb_lab.base.batches import in_steps
+from webkb_lab.base.errors import check_choice
+from webkb_lab.base.memory_cache import digest
+from webkb_lab.base.startup import collector_paused
 from webkb_lab.features.block_wording import WORDINGS
 from webkb_lab.features.blocks import BLOCKS, Page
 from webkb_lab.features.hashing import (
@@ -22,10 +24,8 @@ from webkb_lab.features.hashing import (
     reworded,
     stacked,
 )
-from webkb_lab.memory_cache import digest
-from webkb_lab.startup import collector_paused
-from webkb_lab.text.markup import naming_refusals
-from webkb_lab.text.pages import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
+from webkb_lab.page.markup import naming_refusals
+from webkb_lab.page.table import LINK_COUNTS, LINK_TEXTS, Pages, as_table, each_text, text_column
 
 FEATURE_FIELDS = tuple(dict.fromkeys(block.field for block in BLOCKS.values() if block.field))
 

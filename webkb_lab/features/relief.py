@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from webkb_lab.compiled import compiled
+from webkb_lab.base.compiled import compiled
 from webkb_lab.features.matrices import Matrix, canonical
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from webkb_lab.errors import InputError, check_choice
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.features.matrices import Matrix
 
 MAX_DENSE_BYTES = 2_000_000_000

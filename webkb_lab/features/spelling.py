@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import pandas as pd
 
-from webkb_lab.text.markup import lexbor_text
-from webkb_lab.text.settings import Extraction
-from webkb_lab.text.stems import stem
-from webkb_lab.text.terms import page_terms, page_text
-from webkb_lab.text.words import fold_digits, is_unspaced, split_tokens, split_words
+from webkb_lab.page.markup import lexbor_text
+from webkb_lab.page.terms.settings import Extraction
+from webkb_lab.page.terms.stems import stem
+from webkb_lab.page.terms.steps import page_terms, page_text
+from webkb_lab.page.terms.words import fold_digits, is_unspaced, split_tokens, split_words
 
 # The blocks of a term that the page lacks, and of one that it has only where the recipe drops it.
 ABSENT, UNREAD = "absent", "unread"

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from scipy import sparse
 
-from webkb_lab.errors import listing, warn
-from webkb_lab.files import PathLike, atomic_path, check_extension
-from webkb_lab.outputs import Kind
-from webkb_lab.tables import NUMBER, spreadsheet_text
+from webkb_lab.base.errors import listing, warn
+from webkb_lab.base.files import PathLike, atomic_path, check_extension
+from webkb_lab.base.outputs import Kind
+from webkb_lab.base.tables import NUMBER, spreadsheet_text
 
 if TYPE_CHECKING:
     from webkb_lab.features.dataset import DataSet

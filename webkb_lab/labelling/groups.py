@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.manifold import TSNE
 from sklearn.metrics import silhouette_score
 
+from webkb_lab.base.errors import InputError, warn
 from webkb_lab.corpus.load import Source, load_in_place
-from webkb_lab.errors import InputError, warn
 from webkb_lab.labelling.suggestions import Chooser, clustered
-from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.settings import FUNCTION_WORDS
-from webkb_lab.text.stems import stem
-from webkb_lab.text.words import is_unspaced, split_words
+from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.terms.settings import FUNCTION_WORDS
+from webkb_lab.page.terms.stems import stem
+from webkb_lab.page.terms.words import is_unspaced, split_words
 
 MOST_GROUPS = 12
 _OPENING = 3_000

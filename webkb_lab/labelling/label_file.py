@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import PathLike, atomic_path, check_extension
+from webkb_lab.base.tables import spreadsheet_text
+from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES
 from webkb_lab.corpus.formats.manifest import (
     OWN_COLUMNS,
@@ -25,11 +30,6 @@ from webkb_lab.corpus.labels import (
     with_rows,
 )
 from webkb_lab.corpus.load import Source, path_of
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, atomic_path, check_extension
-from webkb_lab.tables import spreadsheet_text
-from webkb_lab.urls import is_web_url
 
 
 def check_label_file(path: PathLike, corpus: Source) -> None:

@@ -3,17 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import PathLike, check_extension, check_output
+from webkb_lab.base.outputs import Kind
+from webkb_lab.base.tables import TABLE_FORMATS, save_table
 from webkb_lab.corpus.extract import extract_main
 from webkb_lab.corpus.formats.manifest import listed
 from webkb_lab.corpus.table import COLUMNS
-from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, check_extension, check_output
 from webkb_lab.labelling.estimate import Estimate, estimated
 from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
 from webkb_lab.models.trained import train
-from webkb_lab.outputs import Kind
-from webkb_lab.tables import TABLE_FORMATS, save_table
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
 CHECK_EVERY = 4

@@ -10,7 +10,7 @@ from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.select import as_heap
 from webkb_lab.labelling.label_file import LabelFile, check_label_file, naming_cells
 from webkb_lab.labelling.suggestions import suggest
-from webkb_lab.text.fields import main_fields_of
+from webkb_lab.page.fields import main_fields_of
 
 _DRAWN = {"drawn": "suggested"}
 

@@ -10,10 +10,10 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
+from webkb_lab.base.errors import InputError, check_seed, warn
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.select import as_heap, without_labels
-from webkb_lab.errors import InputError, check_seed, warn
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH
 from webkb_lab.features.page_features import PageFeatures

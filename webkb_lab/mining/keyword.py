@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.mining.boyer_moore import BoyerMoore
 
 MAX_KEYWORD_LENGTH = 200

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import InputError, listing
+from webkb_lab.base.errors import InputError, listing
 from webkb_lab.models.base import log_scores
 from webkb_lab.models.calibration import HeldOut
 from webkb_lab.models.familiarity import familiarities

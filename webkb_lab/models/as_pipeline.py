@@ -13,9 +13,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 
+from webkb_lab.base.errors import InputError, check_choice, in_one_line, listing, warn
 from webkb_lab.corpus.links import without_links
 from webkb_lab.corpus.load import Source, load
-from webkb_lab.errors import InputError, check_choice, in_one_line, listing, warn
 from webkb_lab.features.discretizer import Discretizer
 from webkb_lab.features.field_terms import FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
@@ -28,9 +28,9 @@ from webkb_lab.models.importing import import_named
 from webkb_lab.models.linear_weights import is_linear
 from webkb_lab.models.parts import parts_of
 from webkb_lab.models.weka.naive_bayes import NaiveBayes
-from webkb_lab.text.pages import each_text
-from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
-from webkb_lab.text.terms import page_text
+from webkb_lab.page.table import each_text
+from webkb_lab.page.terms.settings import DEFAULT, Extraction, as_settings
+from webkb_lab.page.terms.steps import page_text
 
 ModelLike: TypeAlias = str | BaseEstimator
 Models: TypeAlias = ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike]

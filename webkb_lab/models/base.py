@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix, canonical
 
 

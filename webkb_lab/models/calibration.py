@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from webkb_lab.errors import warn
+from webkb_lab.base.errors import warn
 from webkb_lab.models.base import leads
 from webkb_lab.models.curves import (
     LEAST_PAGES,

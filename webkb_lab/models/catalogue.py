@@ -7,7 +7,7 @@ from functools import partial
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import InputError, check_choice
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.features.field_terms import FieldTerms
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.features.vectorizer import PageVectorizer
@@ -20,7 +20,7 @@ from webkb_lab.models.rivals.svm import LinearSVM
 from webkb_lab.models.rivals.winnow import Winnow
 from webkb_lab.models.weka.c45 import C45
 from webkb_lab.models.weka.naive_bayes import NaiveBayes
-from webkb_lab.text.settings import DEFAULT, Extraction, as_settings
+from webkb_lab.page.terms.settings import DEFAULT, Extraction, as_settings
 
 
 @dataclass(frozen=True)

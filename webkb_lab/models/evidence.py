@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.base import OneToOneFeatureMixin
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import InputError, check_choice
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.features.set_output import dense
 from webkb_lab.features.spelling import ABSENT, UNREAD
 from webkb_lab.models.answers import rows_for, scorer_of

@@ -12,8 +12,8 @@ from webkb_lab.features.hashing import BLOCK_WIDTH, StatelessTransformer
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
-from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.pages import each_text
+from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.table import each_text
 
 # As if each page had so many more unknown terms, so that two known words are not a known page.
 _DOUBT = 10

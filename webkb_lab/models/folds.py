@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from webkb_lab.base.urls import domain_of
 from webkb_lab.corpus.duplicates import first_copies, first_equal, first_joined
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.urls import domain_of
 
 Fold = tuple[np.ndarray, np.ndarray]
 FOLDS = 5

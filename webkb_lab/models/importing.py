@@ -15,9 +15,9 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import Any
 
-from webkb_lab.errors import InputError, in_one_line
-from webkb_lab.files import working_folders
-from webkb_lab.inputs import note_read
+from webkb_lab.base.errors import InputError, in_one_line
+from webkb_lab.base.files import working_folders
+from webkb_lab.base.inputs import note_read
 
 # Where the code lies that is not the user's own.
 INSTALLED = (

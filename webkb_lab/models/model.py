@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from webkb_lab.base.errors import InputError, check_choice, warn
+from webkb_lab.base.files import PathLike
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.errors import InputError, check_choice, warn
-from webkb_lab.files import PathLike
 from webkb_lab.models.answers import rows_for, scores_by_view
 from webkb_lab.models.base import leads
 from webkb_lab.models.calibration import Calibration, Tests, kinds_of

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from webkb_lab import __version__
-from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, atomic_path
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import PathLike, atomic_path
+from webkb_lab.base.outputs import Kind
 from webkb_lab.models.model_json import decoded, encoded
-from webkb_lab.outputs import Kind
 
 FORMAT = "webkb-lab model"
 FORMAT_VERSION = 3

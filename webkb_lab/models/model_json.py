@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.discretizer import Discretizer
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.best.block_weights import BlockWeights
@@ -22,7 +22,7 @@ from webkb_lab.models.hierarchy.hierarchical_svm import Node
 from webkb_lab.models.hierarchy.topic_weights import TopicWeights
 from webkb_lab.models.linear_weights import LinearWeights, is_linear, is_selector, linear_weights
 from webkb_lab.models.weka.decision_tree import Tree
-from webkb_lab.text.settings import Extraction
+from webkb_lab.page.terms.settings import Extraction
 
 # What a model is made of, beside the classifiers and features of the catalogue.
 _PARTS = (

@@ -9,13 +9,13 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from webkb_lab.errors import InputError, counted, warn
-from webkb_lab.memory_cache import digest
+from webkb_lab.base.errors import InputError, counted, warn
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.models import review
 from webkb_lab.models.calibration import Tests
 from webkb_lab.models.pooling import pooled
-from webkb_lab.text.fields import main_fields_of
-from webkb_lab.text.pages import each_text, text_column
+from webkb_lab.page.fields import main_fields_of
+from webkb_lab.page.table import each_text, text_column
 
 _DETAILED = "page url headline published label predicted confidence review trained_on".split()
 _WORKINGS = [*review.COLUMNS, "own_label", "taught_label"]

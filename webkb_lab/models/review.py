@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from webkb_lab.errors import counted, warn
+from webkb_lab.base.errors import counted, warn
 from webkb_lab.models.calibration import Calibration, Tests
 from webkb_lab.models.curves import cautious_curves, least_chances
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from webkb_lab.base.errors import check_seed, listing, warn
 from webkb_lab.corpus.links import linked_share
 from webkb_lab.corpus.load import Source
 from webkb_lab.corpus.select import labelled, of_classes, without_labels
-from webkb_lab.errors import check_seed, listing, warn
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.models.answers import held_out_answers
 from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for
@@ -20,7 +20,7 @@ from webkb_lab.models.folds import Kinship
 from webkb_lab.models.model import Model
 from webkb_lab.models.parts import fresh_copy
 from webkb_lab.models.predictions import fingerprints, name_hashes
-from webkb_lab.text.settings import Extraction
+from webkb_lab.page.terms.settings import Extraction
 
 FEW_LABELS = 5
 

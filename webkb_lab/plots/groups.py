@@ -4,9 +4,10 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.templating import COLOURS
 from webkb_lab.plots.scores import MARKERS, panels
-from webkb_lab.plots.style import PERIOD_COLOURS, shortened, styled
+from webkb_lab.plots.style import shortened, styled
 
 _MOST_IN_A_LEGEND = 24
 
@@ -18,7 +19,7 @@ def group_figure(groups: pd.DataFrame) -> Figure:
     with styled():
         (axes,) = panels(1, f"{len(groups):,} pages, with like ones near each other", (9, 5.5))
         for (number, name), rows in groups.groupby(["group", "name"]):
-            colour = PERIOD_COLOURS[(number - 1) % len(PERIOD_COLOURS)]
+            colour = COLOURS[(number - 1) % len(COLOURS)]
             label = f"{number}  {shortened(name, 36)} ({len(rows):,})"
             axes.scatter(
                 rows["x"], rows["y"], 16, colour, marker=MARKERS[(number - 1) % len(MARKERS)],

@@ -14,7 +14,6 @@ from matplotlib.ticker import LogLocator
 from webkb_lab.models.catalogue import MODELS
 
 NEUTRAL, ACCENT = "#555555", "#0072B2"
-PERIOD_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288")
 _SPARE_COLOURS = ("#228833", "#AA3377", "#CCBB44", "#4477AA", "#EE6677", "#66CCEE", NEUTRAL)
 WEIGHTING_TITLES = {"tfidf": "tf-idf", "binary": "binary"}
 

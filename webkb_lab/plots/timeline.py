@@ -8,16 +8,17 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from webkb_lab.base.templating import COLOURS
 from webkb_lab.mining.timeline.result import Timeline, year_name
 from webkb_lab.plots.scores import legend_below, panels
-from webkb_lab.plots.style import PERIOD_COLOURS, shortened
+from webkb_lab.plots.style import shortened
 
 
 def timeline_figure(timeline: Timeline, column: str | None = None) -> Figure:
     """The events of each year, or the sum of one of their numeric columns, in periods."""
     measure = f"Sum of {shortened(column, 30)}" if column else "Events"
     (axes,) = panels(1, f"{measure} by year, in the periods that k-means finds", (7.5, 3.2))
-    for period, colour in zip(timeline.periods, cycle(PERIOD_COLOURS)):
+    for period, colour in zip(timeline.periods, cycle(COLOURS)):
         totals: dict[int, float] = defaultdict(float)
         for event in period.events:
             if not column or column in event.values:

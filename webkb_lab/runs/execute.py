@@ -15,9 +15,9 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from webkb_lab import disk_cache
-from webkb_lab.errors import InputError
-from webkb_lab.files import NOTEBOOK_FOLDERS, cache_folder, write_text
+from webkb_lab.base import disk_cache
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import NOTEBOOK_FOLDERS, cache_folder, write_text
 from webkb_lab.runs.notebooks import read_notebook
 from webkb_lab.runs.parameters import INJECTED, injected, rerunnable
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from webkb_lab.errors import warn
-from webkb_lab.export.templating import TEMPLATES
-from webkb_lab.files import write_text
+from webkb_lab.base.errors import warn
+from webkb_lab.base.files import write_text
+from webkb_lab.base.templating import TEMPLATES
+from webkb_lab.page.decoding import read_text
 from webkb_lab.runs.notebooks import bundled_studies, read_notebook
 from webkb_lab.runs.report import Link, csv_name, html_of, mark_of, title_of
 from webkb_lab.story.marks import recorded
 from webkb_lab.story.words import glossary
-from webkb_lab.text.decoding import read_text
 
 INDEX = "index.html"
 # What the user has written about a folder's corpus.

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from IPython import get_ipython
 
-from webkb_lab.errors import use_plain_warnings
-from webkb_lab.files import working_folders
+from webkb_lab.base.errors import use_plain_warnings
+from webkb_lab.base.files import working_folders
+from webkb_lab.base.startup import start_quickly
 from webkb_lab.runs.figure_text import describe_figures
 from webkb_lab.runs.opened import LOG, Watcher
-from webkb_lab.startup import start_quickly
 
 start_quickly()
 use_plain_warnings()

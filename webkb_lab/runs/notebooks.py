@@ -10,8 +10,8 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, bundled, working_folders, write_together
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import PathLike, bundled, working_folders, write_together
 from webkb_lab.story.marks import MARK
 
 

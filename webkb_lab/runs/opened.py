@@ -10,8 +10,8 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from webkb_lab import disk_cache
-from webkb_lab.memory_cache import digest
+from webkb_lab.base import disk_cache
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.models.importing import INSTALLED
 
 # Names the file that gets a line of JSON for each: its path, its kind and its state.

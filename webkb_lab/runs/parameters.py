@@ -14,8 +14,8 @@ import nbformat
 import numpy as np
 from nbformat import NotebookNode
 
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.corpus.load import NAMED
-from webkb_lab.errors import InputError, check_choice
 
 INJECTED = "injected-parameters"
 # A study with this parameter is told where to keep the runs of a sweep of its own.

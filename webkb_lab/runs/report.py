@@ -12,7 +12,7 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
-from webkb_lab.export.templating import FOLDER, TEMPLATES
+from webkb_lab.base.templating import FOLDER, TEMPLATES
 from webkb_lab.runs.notebooks import short_name
 from webkb_lab.story.marks import MARK, marked, role_of, warnings_of
 

@@ -8,10 +8,11 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from webkb_lab.base.errors import InputError, check_choice, check_seed, warn
+from webkb_lab.base.files import PathLike, check_output, make_folder, write_together
+from webkb_lab.base.tables import csv_text
 from webkb_lab.corpus.load import NAMED, corpus_name, load
 from webkb_lab.corpus.select import labelled
-from webkb_lab.errors import InputError, check_choice, check_seed, warn
-from webkb_lab.files import PathLike, check_output, make_folder, write_together
 from webkb_lab.runs.execute import execute, notebook_text
 from webkb_lab.runs.index import check_index, data_links, finished, index_links, write_indexes
 from webkb_lab.runs.notebooks import (
@@ -24,7 +25,6 @@ from webkb_lab.runs.notebooks import (
 from webkb_lab.runs.parameters import RUNS_FOLDER, check_names, defaults_of, named_files, source_of
 from webkb_lab.runs.report import csv_name, report_html
 from webkb_lab.story.marks import recorded, warnings_of
-from webkb_lab.tables import csv_text
 
 
 def reproduce(

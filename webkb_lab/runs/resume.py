@@ -10,9 +10,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from webkb_lab.disk_cache import code_digest
-from webkb_lab.files import working_folders, write_text
-from webkb_lab.memory_cache import digest
+from webkb_lab.base.disk_cache import code_digest
+from webkb_lab.base.files import working_folders, write_text
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.models.importing import INSTALLED
 from webkb_lab.runs.notebooks import read_notebook
 from webkb_lab.runs.opened import LOG, TREE, WRITTEN, state_of

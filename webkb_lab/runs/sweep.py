@@ -15,8 +15,9 @@ import pandas as pd
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from webkb_lab.errors import InputError, warn
-from webkb_lab.files import PathLike, check_output, make_folder, write_text, write_together
+from webkb_lab.base.errors import InputError, warn
+from webkb_lab.base.files import PathLike, check_output, make_folder, write_text, write_together
+from webkb_lab.base.tables import csv_text
 from webkb_lab.runs.execute import RunError, execute, notebook_text
 from webkb_lab.runs.index import check_index
 from webkb_lab.runs.notebooks import bundled_notebooks, find_notebook, read_notebook
@@ -27,7 +28,6 @@ from webkb_lab.runs.resume import Inputs, record_of
 from webkb_lab.runs.sweep_report import sweep_report
 from webkb_lab.runs.sweep_summary import facts_of_run
 from webkb_lab.story.marks import recorded, warnings_of
-from webkb_lab.tables import csv_text
 
 MAX_RUNS = 10_000
 RESULTS = "results.csv"

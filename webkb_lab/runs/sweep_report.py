@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from webkb_lab.export.templating import TEMPLATES
-from webkb_lab.latex import latex_text
+from webkb_lab.base.latex import latex_text
+from webkb_lab.base.templating import TEMPLATES
 from webkb_lab.plots.sweep import sweep_figure
 from webkb_lab.runs.sweep_summary import about, answer
 

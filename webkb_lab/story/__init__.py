@@ -16,12 +16,12 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from webkb_lab.errors import counted, use_plain_warnings
-from webkb_lab.files import NOTEBOOK_FOLDERS
-from webkb_lab.memory_cache import digest
+from webkb_lab.base.errors import counted, use_plain_warnings
+from webkb_lab.base.files import NOTEBOOK_FOLDERS
+from webkb_lab.base.memory_cache import digest
+from webkb_lab.page.table import text_column
 from webkb_lab.story import terminal
 from webkb_lab.story.marks import MARK
-from webkb_lab.text.pages import text_column
 
 INVENTED = (
     "The pages in this report are invented. They come from the bundled sample's generator, "
@@ -161,7 +161,7 @@ def comparison(result: Any, first: bool = False) -> None:
 
 def blocks(page: pd.DataFrame) -> None:
     """The headline, author and date of a one-row table, and its kept and dropped blocks."""
-    from webkb_lab.export.blocks import blocks_view
+    from webkb_lab.story.blocks import blocks_view
 
     _show(blocks_view(page), "the page's kept and dropped blocks")
 

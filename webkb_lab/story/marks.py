@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from webkb_lab.errors import WARNING_MARK
+from webkb_lab.base.errors import WARNING_MARK
 
 # Every notebook imports this module, and nbformat takes seconds to import.
 if TYPE_CHECKING:

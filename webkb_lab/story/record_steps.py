@@ -4,7 +4,7 @@ from itertools import islice
 
 import pandas as pd
 
-from webkb_lab.errors import check_choice
+from webkb_lab.base.errors import check_choice
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.find import list_pages
 from webkb_lab.mining.records.node import TEXT_TAG, ListPage, Node, text_of

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from webkb_lab import story
-from webkb_lab.errors import counted
+from webkb_lab.base.errors import counted
 from webkb_lab.plots.style import title_of
 from webkb_lab.story import words
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from webkb_lab.errors import counted
+from webkb_lab.base.errors import counted
 from webkb_lab.plots.style import title_of
 
 _CORPORA = {

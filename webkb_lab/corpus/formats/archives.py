@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.inputs import note_read
 from webkb_lab.corpus.formats.file_names import is_clutter, is_warc, without_wrapper
 from webkb_lab.corpus.formats.folder import Files, add_file, pieces_among
 from webkb_lab.corpus.formats.opening import (
@@ -17,9 +19,7 @@ from webkb_lab.corpus.formats.opening import (
     clean_name,
 )
 from webkb_lab.corpus.formats.pieces import Piece
-from webkb_lab.errors import InputError
-from webkb_lab.inputs import note_read
-from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
 
 _TAR_SUFFIXES = (".tar", ".gtar", ".tgz", ".tbz2", ".txz", ".gtar.gz")
 _UTF8_NAME_FLAG = 0x800

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NoReturn
 
+from webkb_lab.base.errors import InputError
 from webkb_lab.corpus.document import Skipped
 from webkb_lab.corpus.formats.file_names import (
     MANIFEST_NAMES,
@@ -27,7 +28,6 @@ from webkb_lab.corpus.formats.opening import (
     read_list,
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread
-from webkb_lab.errors import InputError
 
 # By their relative names.
 Files = dict[str, Opener]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.document import Found, Skipped
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.manifest import Listed, parse_manifest, parse_url_list
@@ -15,8 +16,7 @@ from webkb_lab.corpus.formats.opening import (
     read_list,
 )
 from webkb_lab.corpus.formats.pieces import Piece, Unread, file_documents
-from webkb_lab.text.decoding import decode_typed
-from webkb_lab.urls import page_key
+from webkb_lab.page.decoding import decode_typed
 
 
 def manifest_pieces(rows: list[Listed], folder: Path) -> Iterator[Piece]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from webkb_lab.base.errors import InputError, counted, listing, warn
+from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.opening import clean_name
 from webkb_lab.corpus.formats.sheets import HEADINGS, Sheet, heading, sheets_in
 from webkb_lab.corpus.label_names import is_doubtful, tidy_label, usual_spellings
-from webkb_lab.errors import InputError, counted, listing, warn
-from webkb_lab.urls import is_web_url
 
 # The columns that `suggest` and the Label tab fill in.
 OWN_COLUMNS = "file url inside fetched headline round drawn check skipped".split()

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from webkb_lab.errors import InputError
-from webkb_lab.inputs import ReplacesInput, note_read
-from webkb_lab.text.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.inputs import ReplacesInput, note_read
+from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
 
 Opener = Callable[[], IO[bytes]]
 _USUAL_BYTES = 100_000

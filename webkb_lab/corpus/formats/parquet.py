@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from webkb_lab.dtypes import as_pandas
-from webkb_lab.errors import InputError
-from webkb_lab.files import PathLike, atomic_path, write_text
-from webkb_lab.inputs import note_read
+from webkb_lab.base.dtypes import as_pandas
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import PathLike, atomic_path, write_text
+from webkb_lab.base.inputs import note_read
 
 FORMAT_VERSION = 1
 PAGES_A_PART = 2000

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.inputs import ReplacesInput
 from webkb_lab.corpus.document import Document, Found, Skipped
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.opening import (
@@ -11,8 +13,6 @@ from webkb_lab.corpus.formats.opening import (
     Opener,
     read_bytes,
 )
-from webkb_lab.errors import InputError
-from webkb_lab.inputs import ReplacesInput
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from webkb_lab.errors import InputError, in_one_line
-from webkb_lab.files import PathLike
-from webkb_lab.text.decoding import decode_typed
+from webkb_lab.base.errors import InputError, in_one_line
+from webkb_lab.base.files import PathLike
+from webkb_lab.page.decoding import decode_typed
 
 SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 # The headings of each column, the likeliest first.

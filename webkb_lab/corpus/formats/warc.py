@@ -14,12 +14,12 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeadersParserException
 
+from webkb_lab.base.errors import InputError
 from webkb_lab.corpus.codings import ZSTD_DAMAGE, content_of, zstd
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
 from webkb_lab.corpus.formats.file_names import is_hidden, is_warc
 from webkb_lab.corpus.formats.opening import DAMAGE, Opener
-from webkb_lab.errors import InputError
-from webkb_lab.text.limits import MAX_PAGE_BYTES
+from webkb_lab.page.limits import MAX_PAGE_BYTES
 
 _NOT_MODIFIED = 304
 _DEEPEST_WACZ = 3

@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
+from webkb_lab.base.errors import InputError, counted, listing, warn
+from webkb_lab.base.files import PathLike, check_writable, make_folder
+from webkb_lab.base.urls import page_key
 from webkb_lab.corpus import fetch
 from webkb_lab.corpus.document import to_row
-from webkb_lab.errors import InputError, counted, listing, warn
-from webkb_lab.files import PathLike, check_writable, make_folder
 from webkb_lab.mining.crawl.frontier import (
     MAX_WAITING,
     Frontier,
@@ -26,7 +27,6 @@ from webkb_lab.mining.crawl.settings import CrawlSettings
 from webkb_lab.mining.crawl.text_and_links import read_page
 from webkb_lab.mining.crawl.warc_file import Archive, Kept, Passed
 from webkb_lab.mining.keyword import Keyword
-from webkb_lab.urls import page_key
 
 Progress = Callable[[int, int], None]
 NOT_HTML = "it is not HTML"

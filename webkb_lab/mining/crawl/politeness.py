@@ -9,14 +9,14 @@ from email.utils import mktime_tz, parsedate_tz
 
 import httpx
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.urls import absolute
 from webkb_lab.corpus import fetch
 from webkb_lab.corpus.fetch import Reply
-from webkb_lab.errors import InputError
 from webkb_lab.mining.crawl import robots
 from webkb_lab.mining.crawl.robots import Robots
 from webkb_lab.mining.crawl.scope import Scope, request_url, server_of
 from webkb_lab.mining.crawl.settings import CrawlSettings
-from webkb_lab.urls import absolute
 
 MAX_WAIT_SECONDS = 300
 _ROBOTS_SECONDS = 86_400

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import httpx
 
-from webkb_lab.errors import InputError
-from webkb_lab.urls import bare_host, bare_url, is_web_url
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.urls import bare_host, bare_url, is_web_url
 
 MAX_URL_LENGTH = 2_000
 

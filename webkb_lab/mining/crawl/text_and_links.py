@@ -7,9 +7,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_encoding
 
+from webkb_lab.base.urls import absolute
 from webkb_lab.corpus.fetch import ROBOT_NAME, Reply
-from webkb_lab.text.markup import is_hidden, parse
-from webkb_lab.urls import absolute
+from webkb_lab.page.markup import is_hidden, parse
 
 MAX_LINKS = 10_000
 _NEAR = 100

@@ -20,9 +20,9 @@ from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import BufferWARCWriter
 
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.files import atomic_path
 from webkb_lab.corpus.fetch import USER_AGENT, Reply
-from webkb_lab.errors import InputError
-from webkb_lab.files import atomic_path
 
 FORMAT_VERSION = 1
 _VERSION_FIELD, _DEPTH_FIELD = "webkb-lab-crawl", "Crawl-Depth"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.alignment import Column
 from webkb_lab.mining.records.node import Node, Record
-from webkb_lab.urls import absolute
 
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:|\.{0,2}/", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)

@@ -14,7 +14,7 @@ from operator import itemgetter
 
 from webkb_lab.mining.records.matching import Matcher, agreement, best_pairs
 from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, Shape, line_of
-from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, column_type, type_of
+from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, column_type, type_of
 
 # Past this many, a node's children are a text or a list of its own, and share a cell.
 _MOST_SLOTS = 60

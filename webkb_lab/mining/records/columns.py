@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.addresses import addresses_of, link_targets
 from webkb_lab.mining.records.alignment import Column
 from webkb_lab.mining.records.names import LABEL, column_names, distinct
 from webkb_lab.mining.records.node import TEXT_TAG, Record
-from webkb_lab.mining.values.date_columns import is_year_column
-from webkb_lab.mining.values.kinds import DATE, LINK, NUMBER, TEXT, column_type
+from webkb_lab.page.values.date_columns import is_year_column
+from webkb_lab.page.values.kinds import DATE, LINK, NUMBER, TEXT, column_type
 
 SOURCE_COLUMN, GROUP_COLUMN = "page", "group"
 _SEPARATOR = re.compile(r"[\s|·•,;:.()\[\]/»«\u203a\u2039\-–—\"“”]*")

@@ -5,7 +5,8 @@ from statistics import fmean
 
 import pandas as pd
 
-from webkb_lab.mining.notes import Note, each_that_can, gathered
+from webkb_lab.base.notes import Note, gathered
+from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import as_table, notes_on_rows
 from webkb_lab.mining.records.joining import Joiner
@@ -21,7 +22,7 @@ from webkb_lab.mining.records.tidy.plan import plan_of
 from webkb_lab.mining.records.tidy.recipe import Recipe
 from webkb_lab.mining.records.tidy.sources import Sources
 from webkb_lab.mining.records.tidy.table import tidy_table
-from webkb_lab.text.main.weights import Weights
+from webkb_lab.page.main.weights import Weights
 
 NOT_CONTENT = (
     "the best table is probably a menu or a margin, and not content; a list that scripts build "

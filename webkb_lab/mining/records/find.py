@@ -7,16 +7,17 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from webkb_lab.base.errors import InputError, listing, warn
+from webkb_lab.base.files import PathLike
+from webkb_lab.base.notes import Note, gathered
+from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.load import NAMED, Source, load, path_of
-from webkb_lab.errors import InputError, listing, warn
-from webkb_lab.files import PathLike
-from webkb_lab.mining.notes import Note, each_that_can, gathered
+from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.tidy.recipe import Recipe, load_recipe
-from webkb_lab.text.pages import text_column
-from webkb_lab.urls import is_web_url
+from webkb_lab.page.table import text_column
 
 Given: TypeAlias = Source | bytes
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from webkb_lab.mining.records.node import HEADINGS, Node, Record
 from webkb_lab.mining.records.regions import surrounds
-from webkb_lab.mining.values.bare_years import LIKELY_YEARS
-from webkb_lab.mining.values.dates import Mention, is_date, mentions
-from webkb_lab.mining.values.vocabulary import date_order
+from webkb_lab.page.values.bare_years import LIKELY_YEARS
+from webkb_lab.page.values.dates import Mention, is_date, mentions
+from webkb_lab.page.values.vocabulary import date_order
 
 LONGEST_HEADING = 80
 # Below h6: a short line that acts as a heading.

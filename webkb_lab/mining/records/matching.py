@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Shape
-from webkb_lab.mining.values.kinds import type_of
+from webkb_lab.page.values.kinds import type_of
 
 One = TypeVar("One")
 Other = TypeVar("Other")

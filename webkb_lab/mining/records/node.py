@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from webkb_lab.mining.notes import Note
-from webkb_lab.text.main.declared import Declared
+from webkb_lab.base.notes import Note
+from webkb_lab.page.main.declared import Declared
 
 TEXT_TAG = "#text"
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})

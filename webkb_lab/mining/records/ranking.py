@@ -10,7 +10,7 @@ import numpy as np
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Record, length_of, text_of
 from webkb_lab.mining.records.regions import Region, spread
-from webkb_lab.mining.values.kinds import MONEY, type_of
+from webkb_lab.page.values.kinds import MONEY, type_of
 
 _PICTURE_LENGTH = 40
 # Beyond this, more text makes a record a section of an article, and no better a record.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from webkb_lab.errors import InputError
-from webkb_lab.mining.values.vocabulary import check_language
+from webkb_lab.base.errors import InputError
+from webkb_lab.page.values.vocabulary import check_language
 
 MOST_NODES = 100
 

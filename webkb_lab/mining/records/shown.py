@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from selectolax.lexbor import LexborNode
 
 from webkb_lab.mining.records.node import Node
-from webkb_lab.mining.values.amounts import is_currency
-from webkb_lab.mining.values.ratings import RATING_WORDS, states_a_rating
-from webkb_lab.mining.values.vocabulary import SUPERSCRIPTS
+from webkb_lab.page.values.amounts import is_currency
+from webkb_lab.page.values.ratings import RATING_WORDS, states_a_rating
+from webkb_lab.page.values.vocabulary import SUPERSCRIPTS
 
 _RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")
 _WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{0,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")

@@ -10,7 +10,7 @@ from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Record, length_of, text_of
 from webkb_lab.mining.records.regions import LIST_ITEMS, SAMPLE, Region, spread
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.values.dates import mentions
+from webkb_lab.page.values.dates import mentions
 
 _LONGEST_ENTRY = 600
 _LEVELS_BETWEEN = 5

@@ -7,16 +7,16 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
+from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, ListPage, Node, Page, line_of
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.shown import facts_of, is_struck, kept_apart, set_off, value_shown
-from webkb_lab.text.decoding import declared_encoding
-from webkb_lab.text.main.description import Description
-from webkb_lab.text.main.reading import chances_of
-from webkb_lab.text.main.weights import Weights, shipped_weights
-from webkb_lab.text.markup import is_hidden, parse
-from webkb_lab.text.prescan import INLINE_TAGS
-from webkb_lab.urls import absolute
+from webkb_lab.page.decoding import declared_encoding
+from webkb_lab.page.main.description import Description
+from webkb_lab.page.main.reading import chances_of
+from webkb_lab.page.main.weights import Weights, shipped_weights
+from webkb_lab.page.markup import is_hidden, parse
+from webkb_lab.page.prescan import INLINE_TAGS
 
 _INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
 _UNSEEN = frozenset({"head", "title", "datalist", "noframes"})

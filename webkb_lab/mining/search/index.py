@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from webkb_lab.base.errors import InputError, listing, warn
+from webkb_lab.base.files import PathLike
+from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.links import addresses_of, references_of
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.topics import find_node, is_under
-from webkb_lab.errors import InputError, listing, warn
-from webkb_lab.files import PathLike
 from webkb_lab.mining.search.pagerank import pagerank
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
-from webkb_lab.text.fields import FIELDS, fields_of
-from webkb_lab.text.stems import stems
-from webkb_lab.text.words import split_searchable
-from webkb_lab.urls import page_key
+from webkb_lab.page.fields import FIELDS, fields_of
+from webkb_lab.page.terms.stems import stems
+from webkb_lab.page.terms.words import split_searchable
 
 K1, B = 1.2, 0.75
 # A relevant page is compared with the rivals that any one weighting could put near the top.

@@ -8,10 +8,10 @@ from itertools import islice
 
 import pandas as pd
 
-from webkb_lab.errors import InputError, listing, warn
-from webkb_lab.files import PathLike
-from webkb_lab.inputs import note_read
-from webkb_lab.text.decoding import read_text
+from webkb_lab.base.errors import InputError, listing, warn
+from webkb_lab.base.files import PathLike
+from webkb_lab.base.inputs import note_read
+from webkb_lab.page.decoding import read_text
 
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+)(?:(?!<num>).)*?<title>([^<]*)", re.I | re.S)
 _GRADE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*)?")

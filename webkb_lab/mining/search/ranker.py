@@ -8,12 +8,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from webkb_lab.errors import InputError, check_choice
-from webkb_lab.files import PathLike, write_text
-from webkb_lab.inputs import note_read
-from webkb_lab.outputs import Kind, kind_of
-from webkb_lab.text.decoding import read_text
-from webkb_lab.text.fields import FIELDS
+from webkb_lab.base.errors import InputError, check_choice
+from webkb_lab.base.files import PathLike, write_text
+from webkb_lab.base.inputs import note_read
+from webkb_lab.base.outputs import Kind, kind_of
+from webkb_lab.page.decoding import read_text
+from webkb_lab.page.fields import FIELDS
 
 FEATURES = [*FIELDS, "pagerank"]
 # Set by hand: a match in a name for the page is worth about as much as one in its text.

@@ -10,11 +10,12 @@ from typing import Any
 
 from tqdm import tqdm
 
-from webkb_lab.errors import InputError, counted, warn
-from webkb_lab.files import PathLike
+from webkb_lab.base.errors import InputError, counted, warn
+from webkb_lab.base.files import PathLike
+from webkb_lab.base.notes import Note, gathered
+from webkb_lab.base.urls import is_web_url
 from webkb_lab.mining.crawl.crawler import crawl
 from webkb_lab.mining.keyword import Keyword, folded
-from webkb_lab.mining.notes import Note, gathered
 from webkb_lab.mining.records.find import Given, list_pages
 from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
@@ -22,7 +23,6 @@ from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.page_events import Request, matches, page_events
 from webkb_lab.mining.timeline.periods import check_period_count, find_periods
 from webkb_lab.mining.timeline.result import Period, Timeline
-from webkb_lab.urls import is_web_url
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
 _MOST_WARNINGS, _FEW_WORDS = 5, 5

@@ -9,9 +9,9 @@ from webkb_lab.mining.keyword import folded
 from webkb_lab.mining.records.columns import Field
 from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.node import Record, text_of
-from webkb_lab.mining.values.bare_years import dates_in, is_second_date, standing
-from webkb_lab.mining.values.date_columns import is_year_column, names_a_date, read_dates
-from webkb_lab.mining.values.dates import (
+from webkb_lab.page.values.bare_years import dates_in, is_second_date, standing
+from webkb_lab.page.values.date_columns import is_year_column, names_a_date, read_dates
+from webkb_lab.page.values.dates import (
     Mention,
     day_and_month,
     is_date,
@@ -19,7 +19,7 @@ from webkb_lab.mining.values.dates import (
     month_of,
     order_of,
 )
-from webkb_lab.mining.values.kinds import DATE, LINK, MONEY, NUMBER
+from webkb_lab.page.values.kinds import DATE, LINK, MONEY, NUMBER
 
 _LONGEST_DATE_CELL, _MOST_WORDS = 100, 5
 _AGO = re.compile(r"(?i)\b\d\d? ?\w+ ago\b|^(?:vor|il y a|hace) \d")

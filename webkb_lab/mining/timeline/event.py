@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.node import ListPage
-from webkb_lab.mining.values.dates import Mention
+from webkb_lab.page.values.dates import Mention
 
 ROW, SENTENCE, ARTICLE = "row", "sentence", "article"
 

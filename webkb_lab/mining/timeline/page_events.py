@@ -15,8 +15,8 @@ from webkb_lab.mining.timeline.event import Event, Found
 from webkb_lab.mining.timeline.prose import prose_events, unspaced
 from webkb_lab.mining.timeline.row_events import ListEvents, row_text
 from webkb_lab.mining.timeline.rows import Rows
-from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.main.reading import Main, read_main
+from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.main.reading import Main, read_main
 
 # A longer item of the main text tells of several things, and is read by the sentence.
 _LONGEST_ROW_OF_PROSE = 300

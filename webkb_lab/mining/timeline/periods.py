@@ -10,7 +10,7 @@ from numbers import Integral
 
 import numpy as np
 
-from webkb_lab.errors import InputError, counted, warn
+from webkb_lab.base.errors import InputError, counted, warn
 
 MOST_CHOSEN = 8
 # Of numbers of periods that fit almost equally well, the largest tells the reader most.

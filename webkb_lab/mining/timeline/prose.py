@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.node import HEADINGS, ListPage
 from webkb_lab.mining.timeline.event import ARTICLE, SENTENCE, Found, event_at
-from webkb_lab.mining.values.bare_years import LIKELY_YEARS, dates_in, is_announced
-from webkb_lab.mining.values.date_columns import notes_on_dates
-from webkb_lab.mining.values.dates import Mention, day_and_month, mentions, order_of
-from webkb_lab.text.main.reading import Main, page_blocks
+from webkb_lab.page.main.reading import Main, page_blocks
+from webkb_lab.page.values.bare_years import LIKELY_YEARS, dates_in, is_announced
+from webkb_lab.page.values.date_columns import notes_on_dates
+from webkb_lab.page.values.dates import Mention, day_and_month, mentions, order_of
 
 # A dot after a capital and at most three letters ends an initial, a title or a month.
 _SENTENCE_END = re.compile(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from webkb_lab.errors import counted
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.errors import counted
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.timeline.event import Event

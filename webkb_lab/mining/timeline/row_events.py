@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.columns import Field, notes_on_rows
 from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.node import ListPage, Node, Record, text_of
 from webkb_lab.mining.timeline.dating import Dater
 from webkb_lab.mining.timeline.event import Event, event_at
-from webkb_lab.mining.values.amounts import notes_on_amounts, point_of, read_amounts
-from webkb_lab.mining.values.date_columns import looks_like_years, notes_on_dates, read_dates
-from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, column_type
+from webkb_lab.page.values.amounts import notes_on_amounts, point_of, read_amounts
+from webkb_lab.page.values.date_columns import looks_like_years, notes_on_dates, read_dates
+from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, column_type
 
 # Under years as headers, each of so many rows is a series to chart. More share one name.
 _MOST_SERIES = 50

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH, WIDTH
 from webkb_lab.models.base import decisions

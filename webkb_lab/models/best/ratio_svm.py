@@ -7,8 +7,8 @@ import numpy as np
 from joblib import cpu_count
 from scipy import sparse
 
-from webkb_lab.compiled import compiled
-from webkb_lab.errors import InputError
+from webkb_lab.base.compiled import compiled
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix, pages_having
 from webkb_lab.models.base import LinearClassifier
 

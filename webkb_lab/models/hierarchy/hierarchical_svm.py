@@ -13,7 +13,7 @@ from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from webkb_lab.errors import InputError, check_choice
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.features.field_terms import CONTEXT, TERM_BLOCKS, FieldTerms
 from webkb_lab.features.hashing import BLOCK_WIDTH, WIDTH
 from webkb_lab.models.base import decisions

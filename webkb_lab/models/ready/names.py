@@ -8,14 +8,14 @@ import pandas as pd
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
+from webkb_lab.base.errors import InputError
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.corpus.topics import tidy_path
-from webkb_lab.errors import InputError
 from webkb_lab.features.encoder import MINILM, vectors_of
 from webkb_lab.models.predictions import Answers, Asked, capped, details_of
-from webkb_lab.text.anatomy import anatomy_of
-from webkb_lab.text.main.reading import main_text_of
-from webkb_lab.text.pages import each_text
+from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.main.reading import main_text_of
+from webkb_lab.page.table import each_text
 
 CAUTION = (
     "names suits topics, such as sport or banking, and not kinds of page, such as forum or shop; "

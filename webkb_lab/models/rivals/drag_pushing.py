@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from webkb_lab.compiled import compiled
-from webkb_lab.errors import InputError
+from webkb_lab.base.compiled import compiled
+from webkb_lab.base.errors import InputError
 
 
 def refined(

@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.utils import Tags
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import LinearClassifier
 from webkb_lab.models.rivals.drag_pushing import refined

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.preprocessing import normalize
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import SparseClassifier
 

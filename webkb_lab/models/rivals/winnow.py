@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from webkb_lab.compiled import compiled
-from webkb_lab.errors import InputError
+from webkb_lab.base.compiled import compiled
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import LinearClassifier
 

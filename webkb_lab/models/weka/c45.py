@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.weka.c45_grow import grow

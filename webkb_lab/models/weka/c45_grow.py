@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import sparse
 
-from webkb_lab.compiled import compiled
+from webkb_lab.base.compiled import compiled
 from webkb_lab.features.matrices import (
     SortedColumns,
     sorted_columns,

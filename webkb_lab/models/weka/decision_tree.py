@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from webkb_lab.compiled import compiled
+from webkb_lab.base.compiled import compiled
 
 LEAF = -1
 # Numbers closer than this compare as equal, in WEKA.

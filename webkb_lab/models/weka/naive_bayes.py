@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import ndtr, softmax
 
-from webkb_lab.compiled import compiled
+from webkb_lab.base.compiled import compiled
 from webkb_lab.features.discretizer import Cuts, bin_counts, bin_numbers, mdl_cuts
 from webkb_lab.features.matrices import Matrix, sorted_columns
 from webkb_lab.models.base import SparseClassifier, log_scores

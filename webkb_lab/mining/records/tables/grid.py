@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.node import Node, Row
 from webkb_lab.mining.records.tables.headers import header_names, header_rows, is_bold
 from webkb_lab.mining.records.tables.spans import Cells, join_signs, placed, span_of

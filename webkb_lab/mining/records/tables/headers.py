@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from webkb_lab.mining.records.node import Node
 from webkb_lab.mining.records.tables.spans import Cells, span_of
-from webkb_lab.mining.values.bare_years import are_likely, is_series
-from webkb_lab.mining.values.kinds import TEXT, column_type, type_of
+from webkb_lab.page.values.bare_years import are_likely, is_series
+from webkb_lab.page.values.kinds import TEXT, column_type, type_of
 
 _BOLD = ("b", "strong")
 _SAMPLE = 50

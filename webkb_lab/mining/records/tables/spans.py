@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from webkb_lab.errors import InputError
+from webkb_lab.base.errors import InputError
 from webkb_lab.mining.records.node import Node, line_of
-from webkb_lab.mining.values.amounts import is_currency
+from webkb_lab.page.values.amounts import is_currency
 
 MAX_CELLS = 5_000_000
 # A cell that spans rows is copied into each of them.

@@ -7,9 +7,9 @@ from collections.abc import Collection
 from webkb_lab.mining.records.node import Node
 from webkb_lab.mining.records.tables.headers import is_bold
 from webkb_lab.mining.records.tables.spans import Cells
-from webkb_lab.mining.values.amounts import read_amounts
-from webkb_lab.mining.values.date_columns import looks_like_years
-from webkb_lab.mining.values.kinds import TEXT, is_blank, type_of
+from webkb_lab.page.values.amounts import read_amounts
+from webkb_lab.page.values.date_columns import looks_like_years
+from webkb_lab.page.values.kinds import TEXT, is_blank, type_of
 
 _TOTAL = re.compile(
     r"(?P<kind>(?:grand|sub|career|overall|season|team|zwischen|gesamt|sous)[ -]?)?"

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.node import Node, Page, Record
-from webkb_lab.text.main.declared import Declared, plain
-from webkb_lab.urls import absolute
+from webkb_lab.page.main.declared import Declared, plain
 
 # The name that a recipe takes it from, for each property of schema.org.
 _SOURCES = {

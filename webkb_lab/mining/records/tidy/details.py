@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.alignment import parted
 from webkb_lab.mining.records.tidy.headed import type_for
 from webkb_lab.mining.records.tidy.places import Place, is_copy, overlaps
 from webkb_lab.mining.records.tidy.reading import Reader, Wanted
-from webkb_lab.mining.values.amounts import written
-from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER
-from webkb_lab.mining.values.prices import offer_in
-from webkb_lab.mining.values.vocabulary import scales, weekdays
+from webkb_lab.page.values.amounts import written
+from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER
+from webkb_lab.page.values.prices import offer_in
+from webkb_lab.page.values.vocabulary import scales, weekdays
 
 NEARLY_EMPTY, NEARLY_FULL = 0.1, 0.9
 # Words of class names that say what a field is. Most others are a style's, or a program's.

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from webkb_lab.mining.records.columns import text_fields
 from webkb_lab.mining.records.tidy.reading import Reader, Wanted, share_of
 from webkb_lab.mining.records.tidy.sources import HEADER
-from webkb_lab.mining.values.amounts import prices_in, read_amounts, written
-from webkb_lab.mining.values.dates import is_date, mentions
-from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT
-from webkb_lab.mining.values.ratings import rating_in, states_a_rating
+from webkb_lab.page.values.amounts import prices_in, read_amounts, written
+from webkb_lab.page.values.dates import is_date, mentions
+from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, TEXT
+from webkb_lab.page.values.ratings import rating_in, states_a_rating
 
 
 def under_headers(reader: Reader) -> Iterator[Wanted]:

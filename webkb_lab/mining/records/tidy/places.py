@@ -10,7 +10,7 @@ from webkb_lab.mining.records.node import TEXT_TAG, Node, path_in
 from webkb_lab.mining.records.regions import SAMPLE
 from webkb_lab.mining.records.tidy.reading import Reader
 from webkb_lab.mining.records.tidy.sources import RECORD
-from webkb_lab.mining.values.kinds import column_type
+from webkb_lab.page.values.kinds import column_type
 
 _NEAR, MOST_PLACES = 3, 400
 _NAMING = ("class", "itemprop", "rel", "data-testid", "data-test", "data-ui")

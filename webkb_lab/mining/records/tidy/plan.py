@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.columns import GROUP_COLUMN, SOURCE_COLUMN
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.tidy.details import NEARLY_EMPTY, NEARLY_FULL, details_of

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.addresses import picture_of
 from webkb_lab.mining.records.alignment import parted
 from webkb_lab.mining.records.node import text_of
 from webkb_lab.mining.records.tidy.sources import HEADER, RECORD, Sources
-from webkb_lab.mining.values.amounts import (
+from webkb_lab.page.values.amounts import (
     ONLY_DECIMAL,
     UNREADABLE,
     Amount,
@@ -19,11 +19,11 @@ from webkb_lab.mining.values.amounts import (
     point_of,
     read_amounts,
 )
-from webkb_lab.mining.values.bare_years import dates_in, standing
-from webkb_lab.mining.values.date_columns import notes_on_dates, read_dates
-from webkb_lab.mining.values.dates import Mention, is_date, order_of
-from webkb_lab.mining.values.prices import Offer, offer_in, range_around
-from webkb_lab.mining.values.ratings import rating_in
+from webkb_lab.page.values.bare_years import dates_in, standing
+from webkb_lab.page.values.date_columns import notes_on_dates, read_dates
+from webkb_lab.page.values.dates import Mention, is_date, order_of
+from webkb_lab.page.values.prices import Offer, offer_in, range_around
+from webkb_lab.page.values.ratings import rating_in
 
 BYLINE = re.compile(r"(?i:(?:(?:posted|written|reviewed) )?(?:by|von|par|por|door)\b):? ?")
 _QUOTED = re.compile(r"(?:“|``|\"|„)(.{10,300}?)[,.]?(?:”|''|\"|“)")

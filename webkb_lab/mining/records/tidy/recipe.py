@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from webkb_lab.errors import InputError, check_choice
-from webkb_lab.files import PathLike, check_extension, write_text
-from webkb_lab.inputs import note_read
+from webkb_lab.base.errors import InputError, check_choice
+from webkb_lab.base.files import PathLike, check_extension, write_text
+from webkb_lab.base.inputs import note_read
+from webkb_lab.base.outputs import Kind, kind_of
+from webkb_lab.base.tables import json_of
 from webkb_lab.mining.records.node import Node, Record
 from webkb_lab.mining.records.tidy.declared import DECLARED
 from webkb_lab.mining.records.tidy.reading import TYPES, Style, Wanted
 from webkb_lab.mining.records.tidy.selectors import SELECTOR, Parents, matches, selector_of
 from webkb_lab.mining.records.tidy.sources import HEADER, HEADING, RECORD
-from webkb_lab.outputs import Kind, kind_of
-from webkb_lab.tables import json_of
-from webkb_lab.text.decoding import read_text
+from webkb_lab.page.decoding import read_text
 
 FORMAT, FORMAT_VERSION = "webkb-lab recipe", 1
 _MOST_SELECTORS = 8

@@ -10,12 +10,12 @@ from webkb_lab.mining.records.regions import SAMPLE
 from webkb_lab.mining.records.tidy.places import MOST_PLACES, Place, is_copy, overlaps
 from webkb_lab.mining.records.tidy.reading import BYLINE, Reader, Wanted
 from webkb_lab.mining.records.tidy.sources import RECORD
-from webkb_lab.mining.values.amounts import prices_in, written
-from webkb_lab.mining.values.bare_years import is_second_date
-from webkb_lab.mining.values.date_columns import looks_like_years, names_a_date
-from webkb_lab.mining.values.kinds import DATE, MONEY, NUMBER, TEXT
-from webkb_lab.mining.values.prices import offer_in
-from webkb_lab.mining.values.ratings import rating_in, states_a_rating
+from webkb_lab.page.values.amounts import prices_in, written
+from webkb_lab.page.values.bare_years import is_second_date
+from webkb_lab.page.values.date_columns import looks_like_years, names_a_date
+from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, TEXT
+from webkb_lab.page.values.prices import offer_in
+from webkb_lab.page.values.ratings import rating_in, states_a_rating
 
 _AUTHOR = {"author", "authors", "byline", "poster", "vcard", "username", "user", "reviewer"}
 _SUMMARY = {"description", "desc", "summary", "excerpt", "snippet", "dek", "teaser"}

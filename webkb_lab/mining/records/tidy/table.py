@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from webkb_lab.dtypes import TEXT_DTYPE
-from webkb_lab.mining.notes import Note
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.alignment import parted
 from webkb_lab.mining.records.columns import SOURCE_COLUMN
 from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.tidy.reading import Reader, Style, Wanted
 from webkb_lab.mining.records.tidy.sources import Sources
-from webkb_lab.mining.values.amounts import read_amounts
-from webkb_lab.mining.values.kinds import DATE, LINK, MONEY, NUMBER, TEXT
-from webkb_lab.mining.values.prices import offer_in
+from webkb_lab.page.values.amounts import read_amounts
+from webkb_lab.page.values.kinds import DATE, LINK, MONEY, NUMBER, TEXT
+from webkb_lab.page.values.prices import offer_in
 
 _KINDS = {"number": NUMBER, "rating": NUMBER, "date": DATE, "link": LINK, "image": LINK}
 _KINDS |= dict.fromkeys(["price", "old price", "highest price"], MONEY)

@@ -1,0 +1,189 @@
+"""Each fast path gives what the plain way does."""
+
+import re
+import subprocess
+import sys
+import unicodedata
+from collections import Counter
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+import pandas as pd
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nltk.stem.porter import PorterStemmer
+
+import webkb_lab as lab
+from webkb_lab.base import urls
+from webkb_lab.base.dtypes import TEXT_DTYPE
+from webkb_lab.cluster.exchange import KeyFilter, key_hashes
+from webkb_lab.features.bags import BAGS, bags_of
+from webkb_lab.features.hashing import hashed_row
+from webkb_lab.page import prescan, repairs
+from webkb_lab.page.decoding import decode, decode_with_utf8
+from webkb_lab.page.prescan import INLINE_TAGS, extent_of, spaced
+from webkb_lab.page.terms import stems, words
+
+PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
+BOUNDARY = rf"(?ia)<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))"
+SYLLABLES = "a e i y yy bl log kk xx tt ll s ss ed ing ies at iz ation é B".split()
+MARKUP = ["<", ">", "/", " ", "\n", "a", "B", "p", "acronym", "</A>", "<b", "é", "<!--", "script"]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(MARKUP)).map("".join))
+def test_spaces_go_before_the_tags_that_end_a_word(html):
+    for bytes_left in (10**6, 0):
+        prescan._START.bytes_left = bytes_left
+        assert spaced(html.encode()).decode() == re.sub(BOUNDARY, " <", html)
+    assert extent_of(html.encode()).depth <= html.count("<")
+
+
+@pytest.mark.parametrize(
+    ("html", "depth"),
+    [
+        ("<div><DIV class=a></div><span>", 2),
+        ("</div></div><div>", 1),
+        ("<!-- <div> --><SCRIPT>'<div>'</script><style><div></STYLE><p><br>", 0),
+        ("<scripts><div>", 2),
+        ("<table><td><b><i><td><b>", 3),
+        ("<td><b><i><td><u>", 3),
+        ("<svg><path/><g/>", 2),
+    ],
+)
+def test_depth(html, depth):
+    assert extent_of(html.encode()).depth == depth
+
+
+@given(st.text() | st.text("ab =\u0338\u0301\xad\u2000—漢字ไทย"))
+def test_words(text):
+    plain = unicodedata.normalize("NFC", text.replace("\xad", ""))
+    assert words.split_words(text) == regex.findall(r"\p{L}[\p{L}\p{M}]*", words.space_out(plain))
+
+
+def test_the_quick_test_for_unspaced_scripts_misses_none():
+    characters = "".join(words._UNSPACED_RUN.findall("".join(map(chr, range(0x110000)))))
+    assert len(words._MAY_BE_UNSPACED.findall(characters)) == len(characters) > 90_000
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(SYLLABLES), max_size=5).map("".join))
+def test_any_word_gets_nltks_stem(word):
+    assert stems.stem(word) == PORTER.stem(word)
+
+
+@pytest.mark.data
+@pytest.mark.parametrize("corpus", ["webkb", "maintext"])
+def test_every_word_of_a_corpus_gets_nltks_stem(request, corpus):
+    pages = request.getfixturevalue(corpus)["html"]
+    texts = pages if corpus == "webkb" else map(lab.page_text, pages[::4])
+    found = {word for text in texts for word in words.split_words(text.lower())}
+    assert [w for w in found if len(w) <= 100 and stems.stem(w) != PORTER.stem(w)] == []
+
+
+@pytest.mark.parametrize("options", [{}, {"remove_duplicates": True}, {"stem": False}])
+def test_terms_are_those_of_the_steps_in_turn(options):
+    chosen = lab.Extraction(**options)
+    for html in lab.load("sample", links=False)["html"][::10]:
+        assert lab.page_terms(html, chosen) == lab.trace_terms(html, chosen)["kept"].iloc[-1]
+
+
+PROSE = ["<p>", " ", "the", "Run", "runs", "x", "é", "\xa0", "漢字", "1", "\0", "\x1c", "&amp;"]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PROSE)).map("".join), max_size=5),
+    st.booleans(),
+    st.sampled_from([object, TEXT_DTYPE]),
+)
+def test_pages_counted_together_get_the_terms_of_each_alone(pages, distinct, dtype):
+    chosen = lab.Extraction(remove_duplicates=distinct)
+    BAGS.clear()
+    parts = [pd.DataFrame({"html": part}, dtype=dtype) for part in (["cut", *pages], [], [None])]
+    found = bags_of(pd.concat(parts)[1:], chosen, 1)
+    assert [list(zip(*bag, strict=True)) for bag in found] == [
+        list(Counter(lab.page_terms(html, chosen)).items()) for html in [*pages, ""]
+    ]
+
+
+@given(st.text("aZ09 $%@?.\t\x1c"))
+def test_ascii_tokens(text):
+    plain = re.findall(r"[a-z]+|0+|[$%@?]", re.sub(r"\d", "0", text.lower()))
+    assert words.split_tokens(text) == plain
+
+
+@settings(max_examples=500)
+@given(st.from_regex(urls._PLAIN, fullmatch=True, alphabet="htps:/xn-.0~_A"))
+def test_a_plain_address_gets_the_key_and_host_that_a_parser_gives(url):
+    for address in (url, url.replace("//", "//www.", 1) + "/Index.html"):
+        assert urls.page_key(address) == urls.page_key(f"{address}#not-plain") != ""
+        assert urls.host_of(address) == urlsplit(address).hostname
+
+
+FRAMES = [
+    "<iframe", "<IFRAME>", "</iframe>", "<template", "</template>", ">", "/>", "x", " src=a",
+    ' title="a"', ' title="a>"', " id='>'", ' srcdoc="b"', " shadowrootmode=open", "<!--", "-->",
+]  # fmt: skip
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(FRAMES), max_size=8).map("".join).map(str.encode))
+def test_the_quick_look_for_frames_and_shadow_roots_misses_no_repair(source):
+    with patch.object(repairs, "_SUSPECT", re.compile(b"")):
+        thorough = repairs.repaired(source, str)
+    assert repairs.repaired(source, str) == thorough
+
+
+@given(
+    st.lists(st.sampled_from([b"\xef\xbb\xbf", b"\xff\xfe", b"a", b"\xc3\xa9", b"\xc3", b"\r\0"])),
+    st.sampled_from([None, "text/html; charset=utf-8", "text/html; charset=latin1"]),
+)
+def test_a_pages_bytes_are_kept_only_if_they_are_its_text(pieces, content_type):
+    text = decode(b"".join(pieces), content_type)
+    assert decode_with_utf8(b"".join(pieces), content_type) == (text, text.encode())
+
+
+def test_the_filter_of_a_corpus_holds_all_its_keys_and_few_others():
+    keys = [f"example.org/{number}" for number in range(2000)]
+    known = KeyFilter.of(key_hashes(keys[:1000]))
+    assert all(key in known for key in keys[:1000])
+    assert sum(key in known for key in keys[1000:]) < 200
+
+
+def test_long_and_short_pages_keep_their_order_and_text():
+    long, other = "<p>" + "é " * 60_000, "<p>" + "b " * 60_000
+    sources = [text.encode() for text in ("a", long, other, "", "é", long)]
+    sources.append(sources[-1])
+    pages = lab.load(pd.DataFrame({"html": sources}), links=False)
+    assert pages["html"].tolist() == [source.decode() for source in sources]
+    assert lab.extract_fields(pages[1:])["body"].str[:1].tolist() == ["é", "b", "", "é", "é", "é"]
+
+
+def test_a_bag_may_be_tokens_or_their_counts():
+    listed, counted = hashed_row([[], ["a", "b", "a"]]), hashed_row([{}, {"a": 2, "b": 1}])
+    assert listed[0].tolist() == counted[0].tolist()
+    assert sorted(listed[1]) == sorted(counted[1]) == [1, 2]
+
+
+def test_a_page_past_a_limit_is_refused_every_time():
+    for _ in range(2):
+        with pytest.raises(lab.InputError, match="nest deeper"):
+            lab.page_text("<div>" * 6000)
+
+
+def test_two_processes_give_the_same_matrix():
+    pages = lab.load("sample", links=False)
+    one, two = lab.PageVectorizer(), lab.PageVectorizer(n_jobs=2)
+    assert (one.fit_transform(pages) != two.fit_transform(pages)).nnz == 0
+    assert one.vocabulary_ == two.vocabulary_
+
+
+def test_one_page_is_classified_without_the_slow_imports(write):
+    page = write({"a.html": "<p>Basket, price and delivery. " * 500}) / "a.html"
+    program = "import sys, webkb_lab as lab; lab.predict('page-types', sys.argv[1])"
+    program += "; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program, page], text=True).split()
+    assert {"numba", "nltk", "httpx", "warcio", "matplotlib"}.isdisjoint(imported)
+    assert {"sklearn.feature_selection", "sklearn.neighbors"}.isdisjoint(imported)

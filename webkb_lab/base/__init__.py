@@ -1,0 +1,1 @@
+"""What every other folder uses: errors, files, caches, addresses, tables and templates."""

@@ -1,1 +1,0 @@
-"""Records and timelines as files, and the HTML templates."""

@@ -1,0 +1,78 @@
+"""A timeline as one offline HTML file, as JSON, as CSV and as a workbook."""
+
+import base64
+import hashlib
+from collections import Counter
+from dataclasses import replace
+
+from webkb_lab.base.files import PathLike, check_extension, write_text
+from webkb_lab.base.notes import notes_json, notes_table
+from webkb_lab.base.outputs import Kind
+from webkb_lab.base.tables import csv_for_people, json_of
+from webkb_lab.base.templating import COLOURS, FOLDER, TEMPLATES
+from webkb_lab.base.urls import is_network_url
+from webkb_lab.base.workbooks import save_workbook
+from webkb_lab.mining.timeline.event import Event
+from webkb_lab.mining.timeline.result import Timeline, year_name
+from webkb_lab.mining.timeline.saved_text import saved_texts
+
+# More events than this start folded, so that the periods are seen at a glance.
+MOST_OPEN = 60
+
+
+def timeline_html(timeline: Timeline, in_boxes: bool = False) -> str:
+    """It reads without scripts. The one script adds the filter and the charts.
+
+    `in_boxes` is for the frame in a notebook, from which a browser opens no file.
+    """
+    texts = saved_texts(timeline.sources)
+    events = [event for period in timeline.periods for event in period.events]
+    filled = Counter(name for event in events for name in event.values)
+    script = (FOLDER / "timeline.js").read_text(encoding="utf-8")
+    return TEMPLATES.get_template("timeline.html.j2").render(
+        title=f"Timeline: {timeline.keyword}" if timeline.keyword else "Timeline",
+        timeline=timeline,
+        columns=[name for name, count in filled.most_common() if count > 1 or len(events) == 1],
+        notes=timeline.notes,
+        year_name=year_name,
+        colours=COLOURS,
+        most_open=MOST_OPEN,
+        is_open=len(events) <= MOST_OPEN,
+        can_open=lambda url: is_network_url(url) or (url.startswith("file:///") and not in_boxes),
+        in_boxes=in_boxes,
+        texts=texts,
+        numbers={page: number for number, page in enumerate(texts)},
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def timeline_json(timeline: Timeline) -> str:
+    def entry(event: Event) -> dict[str, object]:
+        return {key: value for key, value in event._asdict().items() if key != "cells"}
+
+    periods = [
+        {"start": period.start, "end": period.end, "events": list(map(entry, period.events))}
+        for period in timeline.periods
+    ]
+    counts = {"pages": timeline.pages, "undated": len(timeline.undated)}
+    whole = {"keyword": timeline.keyword, **counts, "duplicates": timeline.duplicates}
+    whole["partial"] = bool(timeline.partial)
+    return json_of(whole | {"periods": periods, "notes": notes_json(timeline.notes)})
+
+
+_TEXTS = {
+    ".html": timeline_html,
+    ".json": timeline_json,
+    ".csv": lambda timeline: csv_for_people(timeline.events),
+}
+TIMELINE_FORMATS = (".xlsx", *_TEXTS)
+
+
+def save_timeline(timeline: Timeline, path: PathLike) -> None:
+    """Write HTML, JSON, CSV or a workbook, as the extension says."""
+    if (extension := check_extension(path, TIMELINE_FORMATS)) == ".xlsx":
+        events, notes = replace(timeline, details=True).events, timeline.notes
+        sheets = {"events": events} | ({"notes": notes_table(notes)} if notes else {})
+        return save_workbook(sheets, path, Kind.TIMELINE)
+    write_text(path, _TEXTS[extension](timeline), kind=Kind.TIMELINE)

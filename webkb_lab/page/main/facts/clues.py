@@ -1,0 +1,121 @@
+"""Weighing the values that a page suggests for its headline, author or date."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from webkb_lab.page.main.columns import Columns
+from webkb_lab.page.main.declared import type_of
+from webkb_lab.page.main.description import Description
+from webkb_lab.page.main.learned import Forest
+
+# Only the first of a kind can be the page's own, and a bound keeps the time linear.
+MOST_CLUES = 30
+_OF_A_BLOCK = [
+    *"size linked heading hidden article header nav footer aside main".split(),
+    *("blocks from title", "size from title", "steps from title", "style count"),
+    *("chance", "chance before", "chance 5 after", "least of names 1"),
+]
+_OF_OTHERS = frozenset("comment comments related review reviews".split())
+_KINDS = ("article", "posting", "product", "webpage")
+
+
+class Clue(NamedTuple):
+    """`block` is where the page shows the value, or -1 if it only declares it."""
+
+    value: str
+    source: str
+    block: int = -1
+
+
+class Evidence:
+    """All that is known of a page once its blocks have their first chances."""
+
+    def __init__(self, description: Description, columns: Columns, url: str) -> None:
+        self.description, self.columns = description, columns
+        self.outline, self.declared = description.outline, description.declared
+        self.address = url or self.declared.address
+        self.host = "".join(self.address.lower().split("/")[2:3])
+
+    def named(self, words: frozenset[str]) -> Iterator[tuple[int, int]]:
+        """The first small elements with any of these tokens in their names, and their blocks."""
+        page = self.description
+        matching = ~np.array(list(map(words.isdisjoint, page.name_bags)))
+        found = np.flatnonzero(matching[page.name] & (page.nesting.count <= 2))[:MOST_CLUES]
+        return ((element, self.block_of(element)) for element in found.tolist())
+
+    def near_title(self, flags: np.ndarray, most: int = MOST_CLUES) -> list[int]:
+        """Of the flagged blocks, those nearest to the title, in the page's order."""
+        blocks = np.flatnonzero(flags)
+        nearest = np.argsort(np.abs(self.columns["blocks from title"][blocks]), kind="stable")
+        return sorted(blocks[nearest[:most]].tolist())
+
+    def block_of(self, element: int) -> int:
+        return min(int(np.searchsorted(self._last_elements, element)), len(self.outline.blocks) - 1)
+
+    @cached_property
+    def of_others(self) -> np.ndarray:
+        """Which blocks lie in comments, reviews or teasers that follow the main text."""
+        page, after = self.description, self.columns["chance before"] > 0.5
+        is_named = ~np.array(list(map(_OF_OTHERS.isdisjoint, page.name_bags)))[page.name]
+        is_named &= np.append(after, False)[page.nesting.start] & (page.nesting.count > 0)
+        return np.append(page.nesting.along_paths(is_named, np.maximum)[page.first_owner], False)
+
+    @cached_property
+    def _last_elements(self) -> np.ndarray:
+        return np.maximum.accumulate([max(block.owners) for block in self.outline.blocks])
+
+    @cached_property
+    def of_blocks(self) -> np.ndarray:
+        """A row a block, and a last one for values that no block shows."""
+        rows = np.array([self.columns[name] for name in _OF_A_BLOCK]).T
+        return np.vstack([rows, np.full(len(_OF_A_BLOCK), -1e6)])
+
+    @cached_property
+    def of_page(self) -> list[float]:
+        types = " ".join(type_of(thing) for thing, depth in self.declared.things if not depth)
+        is_article = self.declared.first("og:type").lower() == "article"
+        whole = [self.columns[name][0] for name in ("mass", "best fit", "page prose")]
+        whole += [values[0] for name, values in self.columns.items() if name.startswith("kind")]
+        return [*whole, is_article, *(kind in types for kind in _KINDS)]
+
+
+class Field(NamedTuple):
+    """How to find a field's clues, and what to say of each distinct value.
+
+    `stated` gives a value that the page states so plainly that it is better than none.
+    """
+
+    sources: Sequence[str]
+    clues: Callable[[Evidence], Iterable[Clue]]
+    describe: Callable[[Evidence, list[str]], list[list[float]]]
+    least_chance: float
+    stated: Callable[[Evidence], str] = lambda page: ""
+
+    def best(self, page: Evidence, forest: Forest) -> str:
+        """The likeliest value, or none if even that is unlikely."""
+        values, rows = self.candidates(page)
+        chances = forest.chances(rows) if values else np.zeros(1)
+        return values[chances.argmax()] if chances.max() > self.least_chance else self.stated(page)
+
+    def candidates(self, page: Evidence) -> tuple[list[str], np.ndarray]:
+        """Each distinct value, and a row of numbers that describes it."""
+        groups: dict[str, list[Clue]] = {}
+        ranks: dict[str, dict[str, int]] = {source: {} for source in self.sources}
+        for clue in self.clues(page):
+            key, seen = "".join(filter(str.isalnum, clue.value.lower())), ranks[clue.source]
+            if key and len(seen) < MOST_CLUES and not page.of_others[clue.block]:
+                groups.setdefault(key, []).append(clue)
+                seen.setdefault(key, len(seen) + 1)
+        values = [clues[0].value for clues in groups.values()]
+        distance = np.abs(page.of_blocks[:, _OF_A_BLOCK.index("blocks from title")])
+        rows = []
+        for (key, clues), own in zip(groups.items(), self.describe(page, values), strict=True):
+            said = [1 / seen[key] if key in seen else -bool(seen) for seen in ranks.values()]
+            nearest = min((clue.block for clue in clues), key=distance.__getitem__)
+            counts = [len({clue.source for clue in clues}), len(clues), len(groups)]
+            rows.append([*counts, *said, *own, *page.of_blocks[nearest], *page.of_page])
+        table = np.array(rows, np.float32).reshape(len(rows), -1 if rows else 1)
+        return values, np.column_stack([table, table[:, 0] - table[:, 0].max(initial=0)])

@@ -1,0 +1,99 @@
+"""What may be a page's date of publication: declared dates, shown ones, and one in its address."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from webkb_lab.page.main.declared import type_of
+from webkb_lab.page.main.facts.clues import Clue, Evidence, Field
+from webkb_lab.page.values.days import days_in, order_in
+
+_KEYS = {"datePublished": "published", "dateCreated": "created", "dateModified": "modified"}
+_META = re.compile(r"date(?!d)|_time|publish|created|issued|modified|updated")
+_CHANGED = re.compile(r"modif|updat|edit|revi[se]|aktualis|geändert|mis à jour|actualiz", re.I)
+_FIRST = re.compile(r"publi|pubdate|creat|issued|posted|veröffentl", re.IGNORECASE)
+_JOINED = re.compile(r"join|member since|regist|dabei seit|inscri", re.IGNORECASE)
+_POST = re.compile("article|posting")
+# A sentence of more words than this tells of an event, and does not date the page.
+_DATELINE = 8
+_NAMED = frozenset("<time> <relative-time> <abbr> date time timestamp published".split())
+_COMPACT = re.compile(r"(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?=T|\d{6}\b|\b)")
+_LONGEST_LINE, _LABEL = 200, 25
+# What software writes where it has no date.
+_NO_DATE = ("1970-01-01", "1969-12-31", "1900-01-01")
+
+
+def _days(value: object, source: str, language: str, block: int = -1) -> Iterator[Clue]:
+    text = _COMPACT.sub(r"\1-\2-\3", value[:_LONGEST_LINE]) if isinstance(value, str) else ""
+    found = [day for day in days_in(text, language)[:1] if day.is_certain]
+    return (Clue(day.iso, source, block) for day in found if day.iso not in _NO_DATE)
+
+
+def _meaning(label: str) -> str:
+    return "modified" if _CHANGED.search(label) else "published" if _FIRST.search(label) else "date"
+
+
+def _clues(page: Evidence) -> Iterator[Clue]:
+    found = [*_declared(page)]
+    yield from found
+    known, own, blocks = {clue.value for clue in found}, page.description.own, page.outline.blocks
+    lines = page.near_title((own["digits"] * own["size"] >= 3) & (own["size"] < _LONGEST_LINE))
+    order, is_unsettled = order_in(" ".join(blocks[at].text for at in lines)), False
+    for at in lines:
+        text = blocks[at].text
+        for day in days_in(text, page.declared.language, order):
+            label = text[max(day.start - _LABEL, 0) : day.start] or blocks[at - 1].text[-_LABEL:]
+            meaning, is_clear = _meaning(label), day.is_certain or day.iso in known
+            is_told = meaning == "date" and text.endswith(".") and len(text.split()) > _DATELINE
+            is_unsettled |= meaning == "published" and not is_clear
+            is_later = meaning == "modified" and is_unsettled
+            if is_clear and not (is_told or is_later or _JOINED.search(label)):
+                yield Clue(day.iso, f"shown {meaning}", at)
+
+
+def _stated(page: Evidence) -> str:
+    """Of an article. Some software declares a date for every page that it makes."""
+    declared = page.declared
+    posts = [t for t, depth in declared.things if not depth and _POST.search(type_of(t))]
+    values = [post.get("datePublished") for post in posts]
+    values += [declared.first("article:published_time")]
+    days = (day for value in values for day in _days(value, "", declared.language))
+    return next(days, Clue("", "")).value
+
+
+def _declared(page: Evidence) -> Iterator[Clue]:
+    declared, language = page.declared, page.declared.language
+    for thing, depth in declared.things:
+        for key in filter(thing.__contains__, _KEYS):
+            yield from _days(thing[key], "inner json-ld" if depth else _KEYS[key], language)
+    for key, values in declared.meta.items():
+        if _META.search(key):
+            yield from _days(values[0], f"meta {_meaning(key)}", language)
+    elements = page.outline.elements
+    for element, block in page.named(_NAMED):
+        texts = (elements.attribute(element, name) for name in ("datetime", "content", "title"))
+        source = f"time {_meaning(elements.names[element])}"
+        yield from _days(next(filter(None, texts), ""), source, language, block)
+    yield from _days(page.address.partition("?")[0], "address", language)
+
+
+def _describe(page: Evidence, values: list[str]) -> list[list[float]]:
+    days = [date.fromisoformat(value).toordinal() for value in values]
+    return [
+        [day - min(days), max(days) - day, f"/{value[:4]}/{value[5:7]}" in page.address]
+        for day, value in zip(days, values, strict=True)
+    ]
+
+
+_PLACES = [
+    f"{place} {meaning}"
+    for place in ("meta", "time", "shown")
+    for meaning in ("published", "modified", "date")
+]
+PUBLISHED = Field(
+    [*_KEYS.values(), "inner json-ld", "address", *_PLACES],
+    _clues,
+    _describe,
+    least_chance=0.2,
+    stated=_stated,
+)

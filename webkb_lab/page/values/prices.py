@@ -1,0 +1,76 @@
+"""The prices in a text that may also have savings, postage and labels."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from webkb_lab.page.values.amounts import prices_in, written
+from webkb_lab.page.values.vocabulary import in_plain_figures, scales
+
+_FORMER = re.compile(
+    r"(?i)\b(?:was|rrp|msrp|uvp|statt|originally|compared? (?:to|at)|"
+    r"(?:list|old|original) price)\W*$"
+)
+_BEFORE_ANOTHER_AMOUNT = re.compile(
+    r"(?i)(?:save|saving|over|shipping|delivery|plus|zzgl|\+|^-)\W*$"
+)
+_AFTER_ANOTHER_AMOUNT = re.compile(
+    r" ?(?:(?i:off|shipping|delivery|deposit|pfand|per)\b|/ ?[a-z\d])"
+)
+_NEAR = 20
+_TO = r" ?(?:[-–—~]|to|bis|à) ?"
+
+
+class Offer(NamedTuple):
+    """`prices` are texts of one amount each, and `rest` is all else that the text says.
+
+    `former` are those that a word such as `was` comes before.
+    """
+
+    prices: list[str]
+    is_range: bool
+    rest: str
+    former: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=50_000)
+def offer_in(text: str, language: str = "") -> Offer:
+    # What `mil` means is not sure, so it stays with its figure and is reported.
+    if (one := written(text)) and (one.word in ("", "%", "mil") or one.word in scales(language)):
+        return Offer([text], False, "")
+    text = in_plain_figures(text)
+    found = prices_in(text)
+    labels = {match: text[max(match.start() - 20, 0) : match.start()] for match in found}
+    is_range = len(found) == 2 and re.fullmatch(_TO, text[found[0].end() : found[1].start()])
+    if (is_range or len(found) == 1) and _FORMER.search(labels[found[0]]):
+        return Offer([], False, "", (found[0][0],))
+    if len(found) == 1:
+        # In $10-20 and 10-20 €, one figure has no sign of its own, and in $1-2M no scale.
+        before, price, after = text[: found[0].start()], found[0][0], text[found[0].end() :]
+        other = re.fullmatch(rf"{_TO}([\d.,]+)", after) or re.fullmatch(rf"([\d.,]+){_TO}", before)
+        if re.match(rf"{_TO}\d", after) or re.search(rf"\d{_TO}$", before):
+            is_plain = other and (end := written(price)) and not end.word
+            return (
+                Offer([price, other[1]], True, "") if other and is_plain else Offer([], False, text)
+            )
+    if is_range:
+        rest = text[: found[0].start()] + text[found[1].end() :]
+        return Offer([match[0] for match in found], True, rest.strip())
+    former = [match for match in found if _FORMER.search(labels[match])]
+    asked = [m for m in found if m not in former and not _BEFORE_ANOTHER_AMOUNT.search(labels[m])]
+    own = [m for m in asked if not _AFTER_ANOTHER_AMOUNT.match(text, m.end())] or asked[:1]
+    for match in [*own, *former]:
+        text = text.replace(match[0], "", 1)
+    return Offer([m[0] for m in own], False, text.strip(), tuple(m[0] for m in former))
+
+
+def range_around(text: str, start: int, end: int) -> str:
+    """The range of prices that a short stretch of the text is one end of, if there is one."""
+    low = max(start - _NEAR, 0)
+    near = text[low : end + _NEAR] if end - start < _NEAR else ""
+    for first, second in pairwise(prices_in(near) if "-" in near or "–" in near else ()):
+        is_inside = first.start() <= start - low + 1 and end - low <= second.end()
+        if is_inside and re.fullmatch(" [-–] |[-–]", near[first.end() : second.start()]):
+            return near[first.start() : second.end()]
+    return ""
