@@ -17,7 +17,7 @@ import pandas as pd
 import webkb_lab as lab
 from benchmarks.accuracy import TASKS, corpus, is_design_page
 from webkb_lab.corpus.links import without_links
-from webkb_lab.evaluation.protocols import folds_of
+from webkb_lab.evaluation.protocols import Division
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.models.best import block_weights
 
@@ -75,7 +75,7 @@ def main() -> None:
         )
         y = pages["label"].to_numpy(str)
         right: dict[str, list[bool]] = {}
-        for train, test in folds_of(pages, protocol):
+        for train, test in Division(pages, protocol).folds:
             if len(test := test[is_design.to_numpy()[test]]):
                 for name, weights, svm in variants(X[train], y[train], together):
                     svm.fit(weights.transform(X[train]), y[train])

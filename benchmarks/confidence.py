@@ -15,7 +15,7 @@ import webkb_lab as lab
 from benchmarks.accuracy import WEBKB_4, corpus
 from benchmarks.corpora import corpus_file
 from training.page_types import trained
-from webkb_lab.evaluation.protocols import folds_of
+from webkb_lab.evaluation.protocols import Division
 
 SEEDS, LEVEL = range(11, 21), 0.95
 Rows = Iterator[dict[str, object]]
@@ -54,7 +54,7 @@ def webkb() -> Rows:
         for name, classes in {"WebKB-4": WEBKB_4, "WebKB-7": None}.items():
             task, together, alone = f"{name}, {protocol}", [], []
             for seed in SEEDS:
-                folds = folds_of(pages, protocol, seed)
+                folds = Division(pages, protocol, seed).folds
                 train, heap = (pages.iloc[side] for side in folds[seed % len(folds)])
                 model = lab.train(train, classes=classes, seed=seed)
                 together.append(tested(model, lab.select(heap, classes)))
@@ -69,7 +69,7 @@ def modern() -> Rows:
     """A fifth of it is a small heap, so each seed's five are also taken together."""
     pages, every = corpus("modern.tar.xz"), []
     for seed in SEEDS:
-        folds = folds_of(pages, "by-site", seed)
+        folds = Division(pages, "by-site", seed).folds
         five = [tested(lab.train(pages.iloc[a], seed=seed), pages.iloc[b]) for a, b in folds]
         yield from (outcome("modern, each heap", tests, LEVEL) for tests in five)
         yield outcome("modern, five heaps", pd.concat(five), LEVEL)
@@ -85,7 +85,7 @@ def page_types() -> Rows:
     """Half of maintext is articles, and modern's pages are a more even mix of the kinds."""
     pages = lab.load(corpus_file("maintext.tar.xz"), links=False)
     is_modern, every = pages["url"].isin(corpus("modern.tar.xz")["url"]).to_numpy(), []
-    for train, test in folds_of(pages, "by-site"):
+    for train, test in Division(pages, "by-site").folds:
         model = trained(pages.iloc[train])
         every.append(tested(model, pages.iloc[test]))
         yield outcome("page-types", every[-1], LEVEL)

@@ -13,10 +13,10 @@ from .corpus.select import select as select
 from .evaluation.compare import Comparison as Comparison
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
+from .evaluation.intervals import Estimate as Estimate
+from .evaluation.intervals import paired_gain as paired_gain
+from .evaluation.intervals import summarise as summarise
 from .evaluation.known_items import KnownItems as KnownItems
-from .evaluation.paired import Estimate as Estimate
-from .evaluation.paired import paired_gain as paired_gain
-from .evaluation.paired import summarise as summarise
 from .evaluation.percentage_split import PercentageSplit as PercentageSplit
 from .evaluation.scores import Evaluation as Evaluation
 from .explorer.app import explore as explore

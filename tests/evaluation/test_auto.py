@@ -16,10 +16,9 @@ from sklearn.pipeline import Pipeline
 
 import webkb_lab as lab
 from benchmarks.protocols import coverage
-from webkb_lab.base.memory_cache import uncached_clock
 from webkb_lab.corpus.duplicates import first_copies
-from webkb_lab.evaluation.protocols import folds_of
-from webkb_lab.features import bags
+from webkb_lab.evaluation import trials
+from webkb_lab.evaluation.protocols import Division
 from webkb_lab.models.folds import Kinship
 
 UNSEEN, SAME = "on sites that it has not seen", "on more pages of these same sites"
@@ -164,12 +163,14 @@ def test_a_shared_template_makes_no_duplicates():
 
 def test_the_seed_alone_decides_the_folds():
     pages = lab.load(on_sites(noise(60), [f"s{row // 3}" for row in range(60)]))
-    tests = [str([list(map(int, t)) for _, t in folds_of(pages, "by-site", s)]) for s in range(10)]
+    tests = [
+        str([list(map(int, t)) for _, t in Division(pages, "by-site", s).folds]) for s in range(10)
+    ]
     assert len(set(tests)) == 10
     # The same with the oldest libraries that the package allows.
     assert crc32(tests[1].encode()) == 2688133284
-    assert len({str(test) for _, test in folds_of(pages, "auto:4x2")}) == 8
-    assert len(folds_of(pages[:12], "auto:4x3")) == 4
+    assert len({str(test) for _, test in Division(pages, "auto:4x2").folds}) == 8
+    assert len(Division(pages[:12], "auto:4x3").folds) == 4
 
 
 def test_suggested_pages_are_tested_only_if_there_are_no_others():
@@ -252,15 +253,13 @@ def test_an_inner_splitter_gets_the_sites():
 
 
 def test_each_model_is_charged_for_the_features_that_it_shares(monkeypatch):
-    """Reading a page takes a minute on a clock that nothing else moves."""
-    read, now = bags.page_words, [0]
+    """The first reading of the pages takes a minute, on a clock that nothing else moves."""
+    now = [0]
 
-    def slowly(*arguments):
-        now[0] += 60
-        return read(*arguments)
+    def tokenise(self, pages):
+        now[0] = max(now[0], 60 if len(pages) else 0)
 
-    monkeypatch.setattr(bags, "page_words", slowly)
-    monkeypatch.setitem(uncached_clock.__globals__, "perf_counter", lambda: now[0])
-    for _ in range(2):
-        seconds = lab.compare(noise(20, seed=77), ["centroid", "multinomial-nb"]).scores["seconds"]
-        assert (seconds // 60).tolist() == [20, 20]
+    monkeypatch.setattr(lab.PageVectorizer, "tokenise", tokenise)
+    monkeypatch.setattr(trials, "perf_counter", lambda: now[0])
+    result = lab.compare(noise(20), ["centroid", "knn", "multinomial-nb"])
+    assert result.scores["seconds"].tolist() == [60, 60, 60]

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import webkb_lab as lab
-from webkb_lab.evaluation.paired import holm
+from webkb_lab.evaluation.intervals import holm
 
 
 class Scripted(ClassifierMixin, BaseEstimator):

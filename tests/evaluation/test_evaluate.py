@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_predict
 import webkb_lab as lab
 from webkb_lab.corpus.links import without_links
 from webkb_lab.evaluation.intervals import wilson_interval
-from webkb_lab.evaluation.protocols import folds_of
+from webkb_lab.evaluation.protocols import Division
 
 PROTOCOLS = ["split:70", "cv", "by-site", "by-university"]
 
@@ -29,7 +29,7 @@ def test_on_shuffled_labels_every_model_scores_near_chance(sample, protocol):
 
 @pytest.mark.parametrize("model", ["best", "naive-bayes"])
 def test_the_scores_are_scikit_learns(sample, model):
-    folds = folds_of(sample, "by-site")
+    folds = Division(sample, "by-site").folds
     expected = cross_val_predict(lab.make_model(model), sample, sample["label"], cv=folds)
     result = lab.evaluate(sample, model, "by-site")
     assert result.predictions["predicted"].tolist() == expected.tolist()
@@ -44,7 +44,7 @@ def test_wilsons_interval_of_81_in_263():
 
 
 def test_no_site_is_on_both_sides(sample):
-    folds = folds_of(sample, "by-site")
+    folds = Division(sample, "by-site").folds
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(len(sample)))
     for train, test in folds:
         assert not set(sample["site"][train]) & set(sample["site"][test])
@@ -52,7 +52,9 @@ def test_no_site_is_on_both_sides(sample):
 
 def test_misc_always_trains():
     pages = lab.load(pets(6, university=["a", "a", "b", "b", "misc", "misc"]))
-    assert [(list(train), list(test)) for train, test in folds_of(pages, "by-university")] == [
+    assert [
+        (list(train), list(test)) for train, test in Division(pages, "by-university").folds
+    ] == [
         ([2, 3, 4, 5], [0, 1]),
         ([0, 1, 4, 5], [2, 3]),
     ]
@@ -76,7 +78,10 @@ def test_a_protocol_says_what_is_missing(pages, protocol, cause):
 def test_no_links_drops_link_columns_that_are_already_there(cli, sample):
     by_flag = json.loads(cli("evaluate", "sample", "--no-links", "--json").out)["accuracy"]
     expected = cross_val_predict(
-        lab.make_model("best"), without_links(sample), sample["label"], cv=folds_of(sample, "auto")
+        lab.make_model("best"),
+        without_links(sample),
+        sample["label"],
+        cv=Division(sample, "auto").folds,
     )
     assert by_flag == lab.evaluate(sample, links=False).accuracy
     assert by_flag == np.mean(expected == sample["label"]) != lab.evaluate(sample).accuracy

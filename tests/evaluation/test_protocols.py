@@ -11,7 +11,7 @@ from sklearn.model_selection import (
 
 import webkb_lab as lab
 from webkb_lab.evaluation.intervals import wilson_interval
-from webkb_lab.evaluation.protocols import folds_of
+from webkb_lab.evaluation.protocols import Division
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -24,9 +24,9 @@ def test_any_splitter_gives_scikit_learns_predictions(sample):
 
 
 def test_sites_reach_a_splitter_that_takes_groups(sample):
-    folds = folds_of(sample, LeaveOneGroupOut())
+    folds = Division(sample, LeaveOneGroupOut()).folds
     assert [sample["site"][test].nunique() for _, test in folds] == [1] * sample["site"].nunique()
-    assert lab.evaluate(sample, "centroid", GroupKFold(3)).by_site
+    assert lab.evaluate(sample, "centroid", GroupKFold(3)).question.endswith("has not seen")
 
 
 def test_testing_a_page_again_does_not_narrow_the_interval(sample):
@@ -42,8 +42,8 @@ def test_testing_a_page_again_does_not_narrow_the_interval(sample):
 
 
 def test_cv_with_a_number(sample):
-    assert [len(test) for _, test in folds_of(sample, "cv:10")] == [30] * 10
-    same = zip(folds_of(sample, "cv"), folds_of(sample, "cv:5"), strict=True)
+    assert [len(test) for _, test in Division(sample, "cv:10").folds] == [30] * 10
+    same = zip(Division(sample, "cv").folds, Division(sample, "cv:5").folds, strict=True)
     assert all(np.array_equal(one[1], other[1]) for one, other in same)
 
 

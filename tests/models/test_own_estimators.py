@@ -16,7 +16,7 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import webkb_lab as lab
-from webkb_lab.evaluation.protocols import folds_of
+from webkb_lab.evaluation.protocols import Division
 
 LINEAR = [
     LogisticRegression(C=10),
@@ -66,7 +66,7 @@ def few(sample):
 
 
 def by_hand(pages, *steps):
-    folds = folds_of(pages, "auto")
+    folds = Division(pages, "auto").folds
     return cross_val_predict(make_pipeline(*steps), pages, pages["label"], cv=folds).tolist()
 
 

@@ -1,7 +1,6 @@
 """`compare`: several models on the same folds, and the differences between them."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from html import escape
 from itertools import combinations
@@ -16,11 +15,12 @@ from webkb_lab.base.latex import latex_text
 from webkb_lab.base.outputs import Kind
 from webkb_lab.base.tables import csv_for_people, json_of, records_of
 from webkb_lab.corpus.load import Source
-from webkb_lab.evaluation.paired import Estimate, gaps, holm, p_value, paired_gain
-from webkb_lab.evaluation.protocols import Protocol
-from webkb_lab.evaluation.scores import Evaluation, question_of
-from webkb_lab.evaluation.setting import Setting
-from webkb_lab.evaluation.trials import Trial, run_trials
+from webkb_lab.evaluation.evaluate import divided, scored
+from webkb_lab.evaluation.intervals import Estimate, gaps, holm, paired_gain
+from webkb_lab.evaluation.leaks import cautions
+from webkb_lab.evaluation.protocols import Division, Protocol
+from webkb_lab.evaluation.scores import Evaluation
+from webkb_lab.evaluation.trials import Bench, Trial
 from webkb_lab.models.as_pipeline import Models, candidates
 from webkb_lab.page.terms.settings import Extraction
 
@@ -55,24 +55,33 @@ def compare(
     quiet : leave the cautions in the result's `warnings`, and do not issue them.
     """
     found = candidates(models, weighting, settings)
-    setting = Setting(found, pages, protocol, classes, links, seed, hierarchy)
-    trials = run_trials(found, setting.pages, setting.folds, seed, progress=progress)
-    for note in [] if quiet else setting.warnings:
+    division = divided(found, pages, protocol, classes, links, seed, hierarchy)
+    bench = Bench(division, keep_models=False, pool_sites=False)
+    result = Comparison(division, bench.run(found, progress))
+    for note in [] if quiet else result.warnings:
         warn(note)
-    return Comparison(setting, trials)
+    return result
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
-    """Made by `compare`. Accuracies and gains are fractions, and intervals are of 95%."""
+    """Made by `compare`. Accuracies and gains are fractions, and intervals are of 95%.
 
-    _setting: Setting
-    _trials: Mapping[str, list[Trial]]
+    `question` says what the scores are of, such as "on sites that it has not seen".
+    """
+
+    def __init__(self, division: Division, trials: dict[str, list[Trial]]) -> None:
+        self._division, self._trials, self.question = division, trials, division.question
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Reasons to distrust the scores."""
+        return list(cautions(self._division))
 
     @cached_property
     def evaluations(self) -> dict[str, Evaluation]:
         """What `evaluate` would give for each model."""
-        return {name: self._setting.evaluation(name, each) for name, each in self._trials.items()}
+        trials = self._trials.items()
+        return {name: scored(name, self._division, own, self.warnings) for name, own in trials}
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -83,14 +92,14 @@ class Comparison:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """One row for each `model` and `split`, with its sizes, `accuracy` and times."""
-        labels, rows = self._setting.pages["label"].to_numpy(object), []
+        labels, rows = self._division.labels, []
         for name, trials in self._trials.items():
-            for split, (train, test) in enumerate(self._setting.folds, start=1):
+            for split, (train, test) in enumerate(self._division.folds, start=1):
                 trial = trials[split - 1]
                 predicted = trial.answers["predicted"].to_numpy()
                 row = {"model": name, "split": split, "train": len(train), "test": len(test)}
                 row |= {"features": trial.features, "accuracy": np.mean(predicted == labels[test])}
-                if self._setting.hierarchy:
+                if self._division.hierarchy:
                     row["top_accuracy"] = np.mean(_top(predicted) == _top(labels[test]))
                 rows.append(row | {"build_seconds": trial.build, "predict_seconds": trial.predict})
         return pd.DataFrame(rows).assign(question=self.question)
@@ -103,21 +112,11 @@ class Comparison:
         `p_holm` allows for all the pairs of the table.
         """
         rows = [
-            (a, b, *self.gain(a, b), p_value(gaps(self._of(a), self._of(b)), self.runs))
+            (a, b, *self.gain(a, b), gaps(self._of(a), self._of(b)).p_value())
             for a, b in combinations(self._trials, 2)
         ]
         table = pd.DataFrame(rows, columns=["first", "second", "gain", "low", "high", "p_value"])
         return table.assign(p_holm=holm(table["p_value"].to_numpy(float)))
-
-    @property
-    def question(self) -> str:
-        """What the scores are of, such as "on sites that it has not seen"."""
-        return question_of(self._setting.by_site, self._setting.tests_suggested)
-
-    @property
-    def warnings(self) -> list[str]:
-        """Reasons to distrust the scores."""
-        return self._setting.warnings
 
     def gain(self, first: str, second: str, of: str = "accuracy", comparisons: int = 1) -> Estimate:
         """First less second. With `comparisons`, that many such intervals hold together."""
@@ -167,8 +166,8 @@ class Comparison:
 
     @property
     def _about(self) -> str:
-        first, folds = next(iter(self.evaluations.values())), len(self._setting.folds)
-        skipped = f", {counted(len(first.skipped), 'page')} skipped" * bool(first.skipped)
+        first, folds = next(iter(self.evaluations.values())), len(self._division.folds)
+        skipped = f", {counted(len(first.skipped), 'page')} skipped" if first.skipped else ""
         return (
             f"Each model's accuracy {self.question}: "
             f"{counted(first.pages, 'test page')} in {counted(folds, 'fold')} ({first.protocol})"
@@ -177,7 +176,7 @@ class Comparison:
 
     @property
     def _notes(self) -> list[str]:
-        return [ONE_SPLIT] if len(self._setting.folds) == 1 < len(self._trials) else []
+        return [ONE_SPLIT] if len(self._division.folds) == 1 < len(self._trials) else []
 
     def _of(self, model: str) -> pd.DataFrame:
         check_choice("model", model, self._trials)

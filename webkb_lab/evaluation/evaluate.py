@@ -1,16 +1,23 @@
 """`evaluate`: one model under one protocol."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import pandas as pd
 
 from webkb_lab.base.errors import InputError, warn
 from webkb_lab.corpus.load import Source
-from webkb_lab.evaluation.leaks import advice_to_pool
-from webkb_lab.evaluation.protocols import Protocol
+from webkb_lab.corpus.select import labelled
+from webkb_lab.evaluation.intervals import site_interval, wilson_interval
+from webkb_lab.evaluation.leaks import advice_to_pool, cautions
+from webkb_lab.evaluation.protocols import Division, Protocol
 from webkb_lab.evaluation.scores import Evaluation
-from webkb_lab.evaluation.setting import Setting
-from webkb_lab.evaluation.trials import run_trials
-from webkb_lab.models.as_pipeline import ModelLike, candidate
+from webkb_lab.evaluation.trials import Bench, Trial
+from webkb_lab.models.as_pipeline import Candidate, ModelLike, candidate, load_for
+from webkb_lab.models.curves import cross_fitted
 from webkb_lab.page.terms.settings import Extraction
+
+_ROW = "row of the given table"
 
 
 def evaluate(
@@ -47,14 +54,70 @@ def evaluate(
     pool_sites : give all the test pages of a host one label. `unpooled` keeps the other score.
     """
     found = candidate(model, weighting, settings, hierarchy)
-    setting = Setting([found], pages, protocol, classes, links, seed, hierarchy)
-    if not pool_sites:
-        setting.warnings.extend(advice_to_pool(setting.pages))
-    elif not setting.sites.any():
+    division = divided([found], pages, protocol, classes, links, seed, hierarchy)
+    if pool_sites and not division.sites.any():
         raise InputError("pooling needs to know each page's site; give the URLs in a manifest")
-    trials = run_trials(
-        [found], setting.pages, setting.folds, seed, keep_models, progress, pool_sites
-    )
-    for note in setting.warnings:
+    trials = Bench(division, keep_models, pool_sites).run([found], progress)[found.name]
+    notes = [*cautions(division), *([] if pool_sites else advice_to_pool(division))]
+    for note in notes:
         warn(note)
-    return setting.evaluation(found.name, trials[found.name])
+    result = scored(found.name, division, trials, notes)
+    if not pool_sites:
+        return result
+    pooled = [trial._replace(answers=trial.pooled) for trial in trials]
+    return replace(scored(found.name, division, pooled, notes), unpooled=result)
+
+
+def divided(
+    models: Sequence[Candidate],
+    source: Source,
+    protocol: Protocol,
+    classes: Iterable[str] | None,
+    links: bool,
+    seed: int,
+    hierarchy: bool,
+) -> Division:
+    """The source's labelled pages, loaded for these models, in folds."""
+    if isinstance(source, pd.DataFrame):
+        source = source.assign(**{_ROW: range(len(source))})
+    corpus = load_for(models, source, links, hierarchy)
+    if _ROW not in corpus:
+        corpus[_ROW] = range(len(corpus))
+    pages, given = labelled(corpus, classes), source if isinstance(source, pd.DataFrame) else corpus
+    positions = pd.Index(pages.pop(_ROW)).get_indexer(range(len(given)))
+    return Division(pages, protocol, seed, hierarchy, positions)
+
+
+def scored(model: str, division: Division, trials: list[Trial], notes: list[str]) -> Evaluation:
+    """What a model's answers in all the folds come to."""
+    answers = (trial.answers.assign(fold=number) for number, trial in enumerate(trials, start=1))
+    tests = pd.concat(answers).sort_index(kind="stable")
+    rows, pages = tests.index, division.pages
+    tests = tests.assign(page=pages["page"], site=division.sites[rows], label=division.labels[rows])
+    right, units = tests["label"] == tests["predicted"], division.units[rows]
+    tests["confidence"] = cross_fitted(tests, units)
+    if division.by_site:
+        interval = site_interval(right, units, rows.nunique())
+    else:
+        interval = wilson_interval(float(right.mean()), len(set(units)))
+    columns = ["page", "site", "fold", "label", "predicted", "confidence"]
+    models = [trial.model for trial in trials if trial.model is not None]
+    return Evaluation(
+        model=model,
+        protocol=division.protocol,
+        question=division.question,
+        seed=division.seed,
+        predictions=tests[columns].reset_index(drop=True),
+        interval=interval,
+        baseline=division.baseline,
+        timings={
+            "prepare": trials[0].prepare,
+            "fit": sum(trial.fit for trial in trials),
+            "predict": sum(trial.predict for trial in trials),
+        },
+        skipped=pages.attrs["skipped"],
+        warnings=notes,
+        models=models,
+        corpus=pages if models else None,
+        hierarchy=division.hierarchy,
+    )

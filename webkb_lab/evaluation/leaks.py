@@ -6,23 +6,18 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.base.errors import counted, listing
-from webkb_lab.corpus.select import sites_of
+from webkb_lab.evaluation.protocols import Division
 from webkb_lab.models.best.across_sites import LEAST_SITES
-from webkb_lab.models.folds import Fold, Kinship
 
 # Hosts give labels away when they alone remove this share of the baseline's errors.
 TELLING_SHARE = 1 / 3
 _PURE = 0.97
 
 
-def baseline_accuracy(labels: np.ndarray, folds: list[Fold]) -> float:
-    """The accuracy of always answering the largest class of the training pages."""
-    return _accuracy_by_group(labels, np.full(len(labels), ""), folds)
-
-
-def cautions(names: pd.Series, kin: Kinship, folds: list[Fold], by_site: bool) -> Iterator[str]:
-    labels, sites, copies = kin
-    baseline, by_host = baseline_accuracy(labels, folds), _accuracy_by_group(labels, sites, folds)
+def cautions(division: Division) -> Iterator[str]:
+    names, folds, kin = division.pages["page"], division.folds, division.kin
+    labels, sites, copies = division.labels, division.sites, kin.copies
+    baseline, by_host, varied = division.baseline, _accuracy_by_host(division), kin.separable()
     if by_host - baseline > TELLING_SHARE * (1 - baseline):
         yield (
             f"hosts give labels away: the host alone predicts {by_host:.0%} of test pages, against "
@@ -34,16 +29,15 @@ def cautions(names: pd.Series, kin: Kinship, folds: list[Fold], by_site: bool) -
         yield (
             f"{len(twins)} test pages have a duplicate among their training pages, which flatters "
             f"the score ({listing(names[sorted(twins)].tolist(), 2)}); "
-            + ("use auto" if kin.separable() is kin else "add pages that differ in their words")
+            + ("use auto" if varied is kin else "add pages that differ in their words")
         )
     is_unused = ~np.isin(np.arange(len(sites)), np.concatenate(folds[0]))
-    if by_site and (nowhere := names[is_unused & (sites == "")].tolist()):
+    if division.by_site and (nowhere := names[is_unused & (sites == "")].tolist()):
         yield (
             f"{counted(len(nowhere), 'page')} without a URL might be of any site, and are left "
             f"out ({listing(nowhere, 2)}); give the URLs in a manifest, or use cv"
         )
-    varied = kin.separable()
-    if lone := varied.classes_on_one(varied.owners) if by_site else []:
+    if lone := varied.classes_on_one(varied.owners) if division.by_site else []:
         yield (
             "a class that comes from one site is not learned while that site is tested: "
             f"{listing(lone, 20)}; add its pages from other sites"
@@ -56,9 +50,9 @@ def cautions(names: pd.Series, kin: Kinship, folds: list[Fold], by_site: bool) -
         )
 
 
-def advice_to_pool(pages: pd.DataFrame) -> Iterator[str]:
+def advice_to_pool(division: Division) -> Iterator[str]:
     """If most pages share their site with others, and nearly all of those share its class too."""
-    sites = pd.Series(sites_of(pages), pages.index)
+    pages, sites = division.pages, pd.Series(division.sites)
     shared = pages["label"][sites.duplicated(keep=False) & (sites != "")]
     counts = shared.groupby(sites).value_counts().groupby(level=0).max()
     is_usual = len(counts) >= LEAST_SITES and 2 * len(shared) > len(pages)
@@ -69,17 +63,12 @@ def advice_to_pool(pages: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _accuracy_by_group(labels: np.ndarray, groups: np.ndarray, folds: list[Fold]) -> float:
-    """Each test page gets the commonest training label of its group, or failing that of all."""
-    table = pd.DataFrame({"group": groups, "label": labels})
-    right = []
-    for train, test in folds:
-        counts = table.iloc[train].value_counts(sort=False).sort_index()
-        ranked = counts.sort_values(ascending=False, kind="stable").reset_index()
-        commonest = (
-            ranked.drop_duplicates("group").set_index("group")["label"].drop("", errors="ignore")
-        )
-        overall = table["label"].iloc[train].mode()[0]
-        guesses = [commonest.get(group, overall) for group in groups[test]]
-        right.append(labels[test] == np.array(guesses, dtype=object))
-    return float(np.concatenate(right).mean())
+def _accuracy_by_host(division: Division) -> float:
+    """Each test page gets the commonest training label of its host, or failing that of all."""
+    table, right = pd.DataFrame({"site": division.sites, "label": division.labels}), []
+    for train, test in division.folds:
+        counts = table.iloc[train].groupby(["site", "label"]).size().unstack().sort_index(axis=1)
+        commonest = counts[counts.index != ""].idxmax(axis=1).to_dict()
+        largest = counts.sum().idxmax()
+        right += [division.labels[at] == commonest.get(division.sites[at], largest) for at in test]
+    return float(np.mean(right))

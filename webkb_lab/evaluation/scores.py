@@ -1,25 +1,19 @@
 """The result of an evaluation, and the scores that follow from its predictions."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.base.errors import InputError, check_choice
-from webkb_lab.evaluation import topic_scores
-from webkb_lab.evaluation.intervals import site_interval, wilson_interval
+from webkb_lab.corpus.topics import lineage, nodes_of
 from webkb_lab.features.spelling import ABSENT, usual_word
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.evidence import explanations
 from webkb_lab.page.terms.settings import as_settings
-
-
-def question_of(by_site: bool, suggested: bool) -> str:
-    where = "sites that it has not seen" if by_site else "more pages of these same sites"
-    return f"on {where}" + ", if they are as hard as those that were suggested" * suggested
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,40 +22,33 @@ class Evaluation:
 
     Attributes
     ----------
+    question : what the score is of, such as "on sites that it has not seen".
     predictions : one row for each test of a page: `page`, `site`, `fold`, `label`, `predicted`,
         and `confidence`, the chance that it is right, as learned from the other test pages.
+    interval : of 95%. By site, it widens where the sites are few or their pages err together.
     baseline : the accuracy of always answering the training pages' largest class.
-    timings : seconds to `prepare` what all folds share, and to `fit` and `predict` over all folds.
+    timings : seconds to `prepare` by reading the pages, and to `fit` and `predict` over all folds.
     skipped : (page, reason) for each page of the corpus that could not be read.
     warnings : reasons to distrust the score.
     models, corpus : each fold's fitted model and the pages, if `keep_models` was asked for.
     hierarchy : whether the labels are paths in a tree. `accuracy` is then that of whole paths.
-    by_site : whether whole sites were held out.
     unpooled : if sites were pooled, the evaluation of the same models page by page.
-    units : for each prediction, a number that those share which were held out together.
-    suggested : whether `suggest` chose test pages.
     """
 
     model: str
     protocol: str
+    question: str
     seed: int
     predictions: pd.DataFrame
+    interval: tuple[float, float]
     baseline: float
     timings: dict[str, float]
     skipped: list[tuple[str, str]]
     warnings: list[str]
-    models: list[Pipeline] = field(default_factory=list)
-    corpus: pd.DataFrame | None = None
-    hierarchy: bool = False
-    by_site: bool = False
+    models: list[Pipeline]
+    corpus: pd.DataFrame | None
+    hierarchy: bool
     unpooled: "Evaluation | None" = None
-    units: np.ndarray | None = None
-    suggested: bool = False
-
-    @property
-    def question(self) -> str:
-        """What the score is of, in words that can follow "the model's accuracy"."""
-        return question_of(self.by_site, self.suggested)
 
     @property
     def pages(self) -> int:
@@ -70,16 +57,7 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        return float(self._right.mean())
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Of 95%. By site, it widens where the sites are few or their pages err together."""
-        by = "site" if self.by_site else "page"
-        units = self.predictions[by].to_numpy() if self.units is None else self.units
-        if self.by_site:
-            return site_interval(self._right, units, self.pages)
-        return wilson_interval(self.accuracy, len(set(units)))
+        return float((self.predictions["label"] == self.predictions["predicted"]).mean())
 
     @property
     def macro_f1(self) -> float:
@@ -87,30 +65,36 @@ class Evaluation:
 
     @property
     def per_class(self) -> pd.DataFrame:
-        scores = precision_recall_fscore_support(
-            self.predictions["label"], self.predictions["predicted"],
-            labels=self._classes, zero_division=0,
-        )  # fmt: skip
-        columns = dict(zip(["precision", "recall", "f1", "pages"], scores, strict=True))
-        distinct = self.predictions.drop_duplicates("page")["label"].value_counts()
-        columns["pages"] = distinct.reindex(self._classes, fill_value=0).to_numpy()
-        return pd.DataFrame({"label": self._classes, **columns}).astype({"pages": int})
+        true, said = self.predictions["label"], self.predictions["predicted"]
+        table = pd.DataFrame({"label": sorted({*true, *said})})
+        scores = precision_recall_fscore_support(true, said, labels=table["label"], zero_division=0)
+        table["precision"], table["recall"], table["f1"], _ = scores
+        pages = Counter(self.predictions.drop_duplicates("page")["label"])
+        return table.assign(pages=table["label"].map(pages))
 
     @property
     def confusion(self) -> pd.DataFrame:
         """Rows are true labels and columns predictions."""
         counts = pd.crosstab(self.predictions["label"], self.predictions["predicted"])
-        return counts.reindex(index=self._classes, columns=self._classes, fill_value=0)
+        classes = sorted({*counts.index, *counts.columns})
+        return counts.reindex(index=classes, columns=classes, fill_value=0)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """The `pages` and `f1` of each `node` of the tree, which counts all the pages under it."""
+        pairs = self.predictions[["label", "predicted"]].map(lineage).to_numpy()
+        true = Counter(node for label, _ in pairs for node in label)
+        said = Counter(node for _, predicted in pairs for node in predicted)
+        right = Counter(node for label, predicted in pairs for node in label if node in predicted)
+        rows = [(n, n.count("/") + 1, true[n], said[n], right[n]) for n in nodes_of(true | said)]
+        table = pd.DataFrame(rows, columns=["node", "level", "pages", "predicted", "right"])
+        return table.assign(f1=2 * table["right"] / (table["pages"] + table["predicted"]))
 
     @property
     def levels(self) -> pd.DataFrame:
         """The `accuracy` down to each `level` of the tree, among the `pages` that reach it."""
-        return topic_scores.level_scores(self.predictions)
-
-    @property
-    def nodes(self) -> pd.DataFrame:
-        """The `pages` and `f1` of each `node` of the tree."""
-        return topic_scores.node_scores(self.predictions)
+        sums = self.nodes.groupby("level")[["pages", "right"]].sum().query("pages > 0")
+        return sums.assign(accuracy=sums.pop("right") / sums["pages"]).reset_index()
 
     @property
     def top_accuracy(self) -> float:
@@ -118,17 +102,17 @@ class Evaluation:
 
     @property
     def hierarchical_f1(self) -> float:
-        return topic_scores.hierarchical_f1(self.predictions)
+        """F1 over all the nodes on true and predicted paths: a near miss earns part of a point."""
+        sums = self.nodes[["pages", "predicted", "right"]].sum()
+        return float(2 * sums["right"] / (sums["pages"] + sums["predicted"]))
 
     @property
     def summary(self) -> pd.DataFrame:
         """One row, to stack with those of other runs."""
-        low, high = self.interval
-        scores = {"accuracy": self.accuracy, "low": low, "high": high, "macro_f1": self.macro_f1}
-        run = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
-        rest: dict[str, Any] = {"baseline": self.baseline, "seconds": sum(self.timings.values())}
-        rest["question"] = self.question
-        return pd.DataFrame([run | scores | self._tree_figures | self._unpooled_figures | rest])
+        row = {"model": self.model, "protocol": self.protocol, "pages": self.pages}
+        row |= {"accuracy": self.accuracy, "low": self.interval[0], "high": self.interval[1]}
+        row |= {**self._other_scores(), "seconds": sum(self.timings.values())}
+        return pd.DataFrame([row]).assign(question=self.question)
 
     def page(self, name: str) -> pd.DataFrame:
         """One test page, as a corpus of one row."""
@@ -163,9 +147,8 @@ class Evaluation:
         table = explanations(model, page, by, top, truths[[fold]].iloc[0], rest)
         if by == "term" and isinstance(model[0], PageVectorizer):
             is_stem = (table["block"] == ABSENT) & as_settings(model[0].settings).stem
-            table.loc[is_stem, "term"] = [
-                usual_word(t, self.corpus) for t in table["term"][is_stem]
-            ]
+            stems = table["term"][is_stem]
+            table.loc[is_stem, "term"] = [usual_word(stem, self.corpus) for stem in stems]
         return table
 
     def to_dict(self) -> dict[str, Any]:
@@ -178,11 +161,8 @@ class Evaluation:
             "pages": self.pages,
             "accuracy": self.accuracy,
             "interval": list(self.interval),
-            "macro_f1": self.macro_f1,
-            **self._tree_figures,
-            **self._unpooled_figures,
+            **self._other_scores(),
             **({"levels": self.levels.to_dict("records")} if self.hierarchy else {}),
-            "baseline": self.baseline,
             "per_class": self.per_class.to_dict("records"),
             "confusion": self.confusion.to_dict("index"),
             "timings": self.timings,
@@ -193,26 +173,21 @@ class Evaluation:
 
     def __repr__(self) -> str:
         low, high = self.interval
-        skipped = f" ({len(self.skipped)} more were skipped)" if self.skipped else ""
-        tests = f", tested {len(self._right):,} times in all" * (len(self._right) > self.pages)
+        title = f"{self.model}, {self.protocol}: {self.pages:,} test pages"
+        if len(self.predictions) > self.pages:
+            title += f", tested {len(self.predictions):,} times in all"
+        if self.skipped:
+            title += f" ({len(self.skipped)} more were skipped)"
+        accuracy = f"{self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}) {self.question}"
+        if self.unpooled:
+            accuracy += f", with each site pooled\nunpooled  {self.unpooled.accuracy:.1%} accuracy"
+        if self.unpooled and self.hierarchy:
+            accuracy += f"\nunpooled  {self.unpooled.top_accuracy:.1%} top accuracy"
         times = ", ".join(f"{step} {seconds:.1f} s" for step, seconds in self.timings.items())
-        return "\n".join(
-            [
-                f"{self.model}, {self.protocol}: {self.pages:,} test pages{tests}{skipped}",
-                f"accuracy  {self.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}) "
-                + self.question
-                + ", with each site pooled" * bool(self.unpooled),
-                *(
-                    f"unpooled  {value:.1%} {name.removeprefix('unpooled_').replace('_', ' ')}"
-                    for name, value in self._unpooled_figures.items()
-                ),
-                f"macro-F1  {self.macro_f1:.1%}",
-                f"baseline  {self.baseline:.1%} (always the largest class)",
-                f"time      {times}",
-                "",
-                *self._details(),
-            ]
-        )
+        return (
+            f"{title}\naccuracy  {accuracy}\nmacro-F1  {self.macro_f1:.1%}\n"
+            f"baseline  {self.baseline:.1%} (always the largest class)\ntime      {times}\n\n"
+        ) + "\n".join(self._details())
 
     def _details(self) -> list[str]:
         percent = {"index": False, "float_format": "{:.1%}".format}
@@ -225,21 +200,13 @@ class Evaluation:
         overall = f"hierarchical F1  {self.hierarchical_f1:.1%}"
         return [overall, self.levels.to_string(**percent), "", "    F1   pages  node", *tree]
 
-    @property
-    def _tree_figures(self) -> dict[str, float]:
-        if not self.hierarchy:
-            return {}
-        return {"top_accuracy": self.top_accuracy, "hierarchical_f1": self.hierarchical_f1}
-
-    @property
-    def _unpooled_figures(self) -> dict[str, float]:
-        names = ["accuracy", *["top_accuracy"] * self.hierarchy] if self.unpooled else []
-        return {f"unpooled_{name}": getattr(self.unpooled, name) for name in names}
-
-    @property
-    def _right(self) -> pd.Series:
-        return self.predictions["label"] == self.predictions["predicted"]
-
-    @property
-    def _classes(self) -> list[str]:
-        return sorted({*self.predictions["label"], *self.predictions["predicted"]})
+    def _other_scores(self) -> dict[str, float]:
+        """Those beside the accuracy that apply."""
+        scores = {"macro_f1": self.macro_f1}
+        if self.hierarchy:
+            scores |= {"top_accuracy": self.top_accuracy, "hierarchical_f1": self.hierarchical_f1}
+        if self.unpooled:
+            scores["unpooled_accuracy"] = self.unpooled.accuracy
+        if self.unpooled and self.hierarchy:
+            scores["unpooled_top_accuracy"] = self.unpooled.top_accuracy
+        return scores | {"baseline": self.baseline}

@@ -1,11 +1,11 @@
 import io
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.evaluation import topic_scores
 from webkb_lab.models.hierarchy.hierarchical_svm import choices_in
 
 WORDS = {
@@ -78,10 +78,11 @@ def test_strict_descent_never_leaves_the_best_top_branch(sample):
     assert [path.split("/")[0] for path in strict.predict(test)] == tops.tolist()
 
 
-def test_tree_scores_by_hand():
+def test_tree_scores_by_hand(sample):
     found = pd.DataFrame({"label": ["a/x", "a/y", "b"], "predicted": ["a/x", "a/x", "a/y"]})
-    assert topic_scores.level_scores(found)["accuracy"].tolist() == pytest.approx([2 / 3, 1 / 2])
-    assert topic_scores.hierarchical_f1(found) == pytest.approx(2 * 3 / (5 + 6))
+    result = replace(lab.evaluate(sample[::5], "centroid", "split:70"), predictions=found)
+    assert result.levels["accuracy"].tolist() == pytest.approx([2 / 3, 1 / 2])
+    assert result.hierarchical_f1 == pytest.approx(2 * 3 / (5 + 6))
 
 
 @pytest.mark.data
