@@ -19,7 +19,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.corpora import corpus_file
-from webkb_lab.page.decoding import read_text
+from webkb_lab.base.inputs import read_text
 
 Extractor = Callable[[str], list[pd.DataFrame]]
 CHANGES: list[dict[str, Any]] = [

@@ -27,7 +27,7 @@ from benchmarks.corpora import corpus_file
 from webkb_lab import PageVectorizer, load
 from webkb_lab.base import disk_cache
 from webkb_lab.corpus.document import Document
-from webkb_lab.corpus.formats.archives import tar_pieces
+from webkb_lab.corpus.formats.folder import tar_pieces
 from webkb_lab.corpus.formats.pieces import documents_in
 from webkb_lab.page.terms.settings import FUNCTION_WORDS
 

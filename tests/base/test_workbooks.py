@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.base import workbooks
+from webkb_lab.base import tables
 from webkb_lab.base.tables import save_table
 
 CUPS = "<table><tr><th>Cup<th>Year<tr><td>=1+1<td>2003<tr><td>Tea<td>2007<tr><td>Café<td>2009"
@@ -44,7 +44,7 @@ def test_a_text_longer_than_a_cell_is_cut_with_a_mark_and_a_warning(tmp_path):
 
 
 def test_too_many_rows_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_ROWS", 3)
+    monkeypatch.setattr(tables, "MAX_ROWS", 3)
     with pytest.raises(lab.InputError, match="csv instead"):
         save_table(pd.DataFrame({"a": [1, 2, 3]}), tmp_path / "t.xlsx")
     assert not list(tmp_path.iterdir())

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.corpus.formats.sheets import sheets_in
+from webkb_lab.base.sheets import sheets_in
 from webkb_lab.labelling.label_file import LabelFile
 
 pytestmark = pytest.mark.filterwarnings("ignore::webkb_lab.LabWarning")

@@ -6,7 +6,6 @@ import sys
 import unicodedata
 from collections import Counter
 from unittest.mock import patch
-from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
@@ -16,13 +15,11 @@ from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
 
 import webkb_lab as lab
-from webkb_lab.base import urls
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.cluster.exchange import KeyFilter, key_hashes
 from webkb_lab.features.bags import BAGS, bags_of
 from webkb_lab.features.hashing import hashed_row
 from webkb_lab.page import prescan, repairs
-from webkb_lab.page.decoding import decode, decode_with_utf8
 from webkb_lab.page.prescan import INLINE_TAGS, extent_of, spaced
 from webkb_lab.page.terms import stems, words
 
@@ -114,14 +111,6 @@ def test_ascii_tokens(text):
     assert words.split_tokens(text) == plain
 
 
-@settings(max_examples=500)
-@given(st.from_regex(urls._PLAIN, fullmatch=True, alphabet="htps:/xn-.0~_A"))
-def test_a_plain_address_gets_the_key_and_host_that_a_parser_gives(url):
-    for address in (url, url.replace("//", "//www.", 1) + "/Index.html"):
-        assert urls.page_key(address) == urls.page_key(f"{address}#not-plain") != ""
-        assert urls.host_of(address) == urlsplit(address).hostname
-
-
 FRAMES = [
     "<iframe", "<IFRAME>", "</iframe>", "<template", "</template>", ">", "/>", "x", " src=a",
     ' title="a"', ' title="a>"', " id='>'", ' srcdoc="b"', " shadowrootmode=open", "<!--", "-->",
@@ -134,15 +123,6 @@ def test_the_quick_look_for_frames_and_shadow_roots_misses_no_repair(source):
     with patch.object(repairs, "_SUSPECT", re.compile(b"")):
         thorough = repairs.repaired(source, str)
     assert repairs.repaired(source, str) == thorough
-
-
-@given(
-    st.lists(st.sampled_from([b"\xef\xbb\xbf", b"\xff\xfe", b"a", b"\xc3\xa9", b"\xc3", b"\r\0"])),
-    st.sampled_from([None, "text/html; charset=utf-8", "text/html; charset=latin1"]),
-)
-def test_a_pages_bytes_are_kept_only_if_they_are_its_text(pieces, content_type):
-    text = decode(b"".join(pieces), content_type)
-    assert decode_with_utf8(b"".join(pieces), content_type) == (text, text.encode())
 
 
 def test_the_filter_of_a_corpus_holds_all_its_keys_and_few_others():

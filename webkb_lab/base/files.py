@@ -6,7 +6,7 @@ import signal
 import stat
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from signal import SIGTERM
 from threading import current_thread, main_thread
@@ -15,7 +15,7 @@ from webkb_lab.base import inputs, outputs
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.outputs import Kind
 
-PathLike = str | os.PathLike[str]
+PathLike = inputs.PathLike
 # How a run of `sweep` or `reproduce` learns where its notebook lies.
 NOTEBOOK_FOLDERS = "WEBKB_LAB_NOTEBOOK_FOLDERS"
 
@@ -29,76 +29,22 @@ def atomic_path(
     Unless it is `updating` the file, it never replaces an input, a person's labels, or a file of
     another `kind` than the one given.
     """
-    _check_replaceable(target)
+    with _cannot(f"write {target}"):
+        path = _replaceable(target)
+        if not updating:
+            inputs.claim_output(target)
+            outputs.check_kind(target, kind)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _scratch_in(path.parent) as scratch:
+            if path.exists():
+                # From the start, so that a private file's successor is never open to others.
+                scratch.touch(0o600)
+                shutil.copymode(path, scratch)
+            yield scratch
+            scratch.replace(path)
     if not updating:
-        inputs.claim_output(target)
-        outputs.check_kind(target, kind)
-    target = Path(target).expanduser().resolve()
-    scratch = target.with_name(_scratch_name())
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with _tidy_when_terminated():
-            try:
-                if target.exists():
-                    # From the start, so that a private file's successor is never open to others.
-                    scratch.touch(0o600)
-                    shutil.copymode(target, scratch)
-                yield scratch
-                scratch.replace(target)
-            finally:
-                scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {target}: {error.strerror or error}") from error
-    if not updating:
-        inputs.note_written(target)
-        outputs.note_written(target)
-
-
-@contextmanager
-def scratch_folder(beside: PathLike) -> Iterator[Path]:
-    """A hidden folder on the same disk as a target, removed when the block ends."""
-    scratch = make_folder(Path(beside).expanduser().resolve().parent) / _scratch_name()
-    with _tidy_when_terminated():
-        try:
-            yield make_folder(scratch)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _scratch_name() -> str:
-    return f".{uuid.uuid4().hex}.part"
-
-
-def _try_writing(folder: Path) -> None:
-    """On Windows, `tempfile` takes a refusal for a clash of names, and tries billions more."""
-    scratch = folder / _scratch_name()
-    scratch.touch()
-    scratch.unlink()
-
-
-class _Terminated(BaseException):
-    pass
-
-
-@contextmanager
-def _tidy_when_terminated() -> Iterator[None]:
-    """SIGTERM would end the process on the spot. This lets the block clear up first."""
-    if current_thread() is not main_thread() or signal.getsignal(SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    received = []
-
-    def unwind(*_: object) -> None:
-        received.append(SIGTERM)
-        raise _Terminated
-
-    signal.signal(SIGTERM, unwind)
-    try:
-        yield
-    finally:
-        signal.signal(SIGTERM, signal.SIG_DFL)
-        if received:
-            signal.raise_signal(SIGTERM)
+        inputs.note_written(path)
+        outputs.note_written(path)
 
 
 def write_text(
@@ -128,28 +74,10 @@ def check_output(
 
 
 def check_writable(target: PathLike, kind: Kind | None = None) -> None:
-    _check_replaceable(target)
-    outputs.check_kind(target, kind)
-    try:
-        above = Path(target).expanduser().resolve().parents
-        _try_writing(next(folder for folder in above if folder.exists()))
-    except OSError as error:
-        raise InputError(f"cannot write {target}: {error.strerror}") from error
-
-
-def _check_replaceable(target: PathLike) -> None:
-    try:
-        mode = Path(target).expanduser().stat().st_mode
-    except FileNotFoundError:
-        return
-    except (OSError, RuntimeError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot write {target}: {reason}") from error
-    if not stat.S_ISREG(mode):
-        kind = "folder" if stat.S_ISDIR(mode) else "device"
-        raise InputError(f"cannot write {target}: it is a {kind}; name a file")
-    if not os.access(Path(target).expanduser(), os.W_OK):
-        raise InputError(f"cannot write {target}: it is read-only; name another file")
+    with _cannot(f"write {target}"):
+        path = _replaceable(target)
+        outputs.check_kind(target, kind)
+        _try_writing(next(folder for folder in path.parents if folder.exists()))
 
 
 def check_extension(path: PathLike, known: Iterable[str]) -> str:
@@ -165,12 +93,17 @@ def check_extension(path: PathLike, known: Iterable[str]) -> str:
 def make_folder(folder: PathLike) -> Path:
     """An output folder, made now so that a long run does not end in a failure to save."""
     folder = Path(folder).expanduser()
-    try:
+    with _cannot(f"make or write the folder {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         _try_writing(folder)
-    except OSError as error:
-        raise InputError(f"cannot make or write the folder {folder}: {error.strerror}") from error
     return folder
+
+
+@contextmanager
+def scratch_folder(beside: PathLike) -> Iterator[Path]:
+    """A hidden folder on the same disk as a target, removed when the block ends."""
+    with _scratch_in(make_folder(Path(beside).expanduser().resolve().parent)) as scratch:
+        yield make_folder(scratch)
 
 
 def bundled(name: str) -> Path:
@@ -190,3 +123,58 @@ def working_folders() -> list[Path]:
     """Where a user's modules and notebooks are looked for: beside the notebook, then here."""
     beside = filter(None, os.environ.get(NOTEBOOK_FOLDERS, "").split(os.pathsep))
     return [*map(Path, beside), Path.cwd()]
+
+
+@contextmanager
+def _cannot(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {doing}: {error.strerror or error}") from error
+
+
+def _replaceable(target: PathLike) -> Path:
+    """Where the target really is. An OSError says why it cannot be replaced."""
+    try:
+        path = Path(target).expanduser()
+        is_file = stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return path.resolve()
+    except (RuntimeError, ValueError) as error:
+        raise OSError(error) from error
+    if not is_file:
+        raise OSError(f"it is a {'folder' if path.is_dir() else 'device'}; name a file")
+    if not os.access(path, os.W_OK):
+        raise OSError("it is read-only; name another file")
+    return path.resolve()
+
+
+def _try_writing(folder: Path) -> None:
+    """On Windows, `tempfile` takes a refusal for a clash of names, and tries billions more."""
+    with _scratch_in(folder) as scratch:
+        scratch.touch()
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    """A hidden name. The file or folder that has it is removed, even after SIGTERM."""
+    scratch = folder / f".{uuid.uuid4().hex}.part"
+    is_fatal = current_thread() is main_thread() and signal.getsignal(SIGTERM) == signal.SIG_DFL
+    received = []
+
+    def unwind(*_: object) -> None:
+        received.append(SIGTERM)
+        raise SystemExit
+
+    if is_fatal:
+        signal.signal(SIGTERM, unwind)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        with suppress(OSError):
+            scratch.unlink()
+        if is_fatal:
+            signal.signal(SIGTERM, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(SIGTERM)

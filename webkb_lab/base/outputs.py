@@ -4,8 +4,8 @@ The content tells, because earlier releases and other machines leave no record. 
 was corrected in a text editor leaves no trace there, so the checksums of tables are also noted.
 """
 
-import csv
 import hashlib
+import io
 import json
 import mmap
 import os
@@ -17,6 +17,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from webkb_lab.base.errors import InputError
+from webkb_lab.base.inputs import PathLike, as_text
+from webkb_lab.base.sheets import csv_header, heading, lists_pages, position_in, workbook_sheets
 
 
 class Kind(StrEnum):
@@ -37,6 +39,7 @@ class Kind(StrEnum):
     FIGURE = "a figure"
 
 
+# The header of each kind of table, with commas between its names.
 _HEADERS = {
     Kind.DATA_SET: r"(.*,)?page_class",
     Kind.PREDICTIONS: r"(?!.*,confirmed)page,(.*,)?label,(.*,)?(confidence|predicted)(,.*)?",
@@ -63,12 +66,10 @@ _MARKS = [
 ]
 _ONLY_KIND = {".parquet": Kind.FIELDS} | dict.fromkeys([".png", ".svg", ".pdf"], Kind.FIGURE)
 _TEXT_TABLES = (".csv", ".json", ".jsonl")
-_PAGE_HEADING = re.compile(r"file( ?name| path)?|path|page|url")
-_LABEL_HEADING = re.compile(r"labels?|class(es)?|categor(y|ies)|type")
-_MOST_TITLE_ROWS, _LONGEST_ROW = 50, 100_000_000
+_LONGEST_ROW = 100_000_000
 
 
-def check_kind(target: str | os.PathLike[str], kind: Kind | None) -> None:
+def check_kind(target: PathLike, kind: Kind | None) -> None:
     """Refuse to replace a person's work, or anything but a file of this `kind`, if one is given."""
     suffix = Path(target).suffix.lower()
     kind = _ONLY_KIND.get(suffix, kind)
@@ -79,7 +80,7 @@ def check_kind(target: str | os.PathLike[str], kind: Kind | None) -> None:
         )
 
 
-def kind_of(path: str | os.PathLike[str]) -> Kind | None:
+def kind_of(path: PathLike) -> Kind | None:
     """None if there is nothing to lose."""
     path = Path(path).expanduser()
     suffix = path.suffix.lower()
@@ -93,7 +94,7 @@ def kind_of(path: str | os.PathLike[str]) -> Kind | None:
         if suffix == ".xlsx":
             return _of_workbook(path)
         return _of_text_table(path) if suffix in _TEXT_TABLES else Kind.FOREIGN
-    except (OSError, ValueError, LookupError, RecursionError, csv.Error, zipfile.BadZipFile):
+    except (OSError, ValueError, LookupError, RecursionError, zipfile.BadZipFile):
         return Kind.FOREIGN
 
 
@@ -121,55 +122,44 @@ def _notes_on(path: Path) -> list[Path]:
 
 
 def _of_text_table(path: Path) -> Kind | None:
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        start = file.read(_LONGEST_ROW).replace("\0", "")
-    lines = start.split("\n", _MOST_TITLE_ROWS)[:_MOST_TITLE_ROWS]
-    is_csv = path.suffix.lower() == ".csv"
-    if is_csv:
-        if not re.search(r"\S\s*[\r\n]\s*\S", start):
-            return None
-        rows = [re.split(r"[,;\t|\r]", line) for line in lines]
-        kind = kind_with(lines[0].rstrip().split(","))
-    elif start.strip() == "[]":
+    with path.open("rb") as file:
+        text = as_text(file.read(_LONGEST_ROW))
+    is_csv, first_line = path.suffix.lower() == ".csv", text.partition("\n")[0]
+    has_rows = re.search(r"\S\s*[\r\n]\s*\S", text) if is_csv else text.strip() != "[]"
+    if not has_rows:
         return None
+    if is_csv:
+        _, header, _ = csv_header(io.StringIO(text, newline=None))
+        kind = kind_with(first_line.rstrip().split(","))
     else:
-        rows = [list(json.JSONDecoder().raw_decode(start, start.index("{"))[0])]
-        kind = kind_with(rows[0])
+        header = list(json.JSONDecoder().raw_decode(text, text.index("{"))[0])
+        kind = kind_with(header)
     is_untouched, was_written = (os.access(note, os.F_OK) for note in _notes_on(path))
     if is_untouched:
         return kind
     # Spreadsheets save so, and webkb-lab does not.
-    is_resaved = "\r" in lines[0] or (is_csv and lines[0].count(";") > lines[0].count(","))
+    is_resaved = "\r" in first_line or (is_csv and first_line.count(";") > first_line.count(","))
     if kind in (Kind.PREDICTIONS, Kind.GROUPS, Kind.FIELDS) and (was_written or is_resaved):
         return Kind.EDITED
-    if kind == Kind.TABLE and any(map(_heads_labels, rows)):
+    if _heads_labels(header) and kind == Kind.TABLE:
         return Kind.LABELS
     return Kind.FOREIGN if is_resaved or (kind == Kind.TABLE and not is_csv) else kind
 
 
-def _of_workbook(path: Path) -> Kind | None:
-    from python_calamine import CalamineError, load_workbook
-
-    with zipfile.ZipFile(path) as book, book.open("xl/worksheets/sheet1.xml") as sheet:
+def _of_workbook(path: Path) -> Kind:
+    with zipfile.ZipFile(path) as book, book.open("xl/worksheets/sheet1.xml") as cells:
         # XlsxWriter's number, and the bold first row of `save_workbook`.
         is_ours = b'rupBuild="4505"' in book.read("xl/workbook.xml")
-        is_ours &= bool(re.search(rb'<row r="1"[^>]* customFormat|<sheetData/>', sheet.read(10**6)))
-    try:
-        with load_workbook(path) as cells:
-            name = cells.sheet_names[0]
-            rows = cells.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=1)
-    except CalamineError:
-        return Kind.FOREIGN
-    header = [str(cell) for row in rows for cell in row]
-    if is_ours and (name == "table 1" or not header):
+        is_ours &= bool(re.search(rb'<row r="1"[^>]* customFormat|<sheetData/>', cells.read(10**6)))
+    sheet = workbook_sheets(path.read_bytes(), path.name, most_rows=1)[0]
+    if is_ours and (sheet.title == "table 1" or not sheet.header):
         return Kind.TABLE
-    if (kind := kind_with(header)) == Kind.TABLE and _heads_labels(header):
+    if (kind := kind_with(sheet.header)) == Kind.TABLE and _heads_labels(sheet.header):
         return Kind.LABELS
     return kind if is_ours else Kind.EDITED
 
 
-def _heads_labels(cells: list[str]) -> bool:
-    names = [cell.replace("_", " ").strip(' "*:\ufffd').lower() for cell in cells]
+def _heads_labels(header: list[str]) -> bool:
     # Records of several pages end with their source, and may well have a `Type`.
-    names = names[:-1] if len(names) > 2 and names[-1] == "page" else names
-    return all(any(map(own.fullmatch, names)) for own in (_PAGE_HEADING, _LABEL_HEADING))
+    names = header[:-1] if len(header) > 2 and heading(header[-1]) == "page" else header
+    return lists_pages(names) and position_in(names, "label") is not None

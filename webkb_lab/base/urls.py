@@ -2,10 +2,10 @@
 
 import re
 from functools import cache, lru_cache
+from typing import Any
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from ada_url import join_url, normalize_url, parse_url, replace_url
-from publicsuffixlist import PublicSuffixList
 
 _SCHEME = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*:")
 _AUTHORITY = re.compile(r"^([^/?#]*//)[^/?#]*")
@@ -15,8 +15,6 @@ _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 _STANDARD = re.compile(
     r"(?:https?|ftp|file)://(?:[^/@]*@)?(\[.*?\]|[^/:]*)(:\d+)?(/[^?#]*)(?:\?([^#]*))?"
 )
-# Most addresses are in that spelling already, and this tells so sooner than a parser does.
-_PLAIN = re.compile(r"https?://((?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)(?:/(?!\.)[\w.~-]*+)*+", re.A)
 _ARCHIVED = re.compile(r"https?://[^?#]+?/\d{4,14}(?:[a-z]{2}_)?/https?:/+(.+)")
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cgi)$", re.IGNORECASE)
 
@@ -31,10 +29,8 @@ def is_network_url(text: str) -> bool:
 
 
 def host_of(url: str) -> str | None:
-    if plain := _PLAIN.fullmatch(url):
-        return plain[1]
     try:
-        return urlsplit(_USER.sub(r"\1", url) if "@" in url else url).hostname
+        return urlsplit(_USER.sub(r"\1", url)).hostname
     except ValueError:
         return None
 
@@ -63,7 +59,9 @@ def domain_of(host: str) -> str:
 
 
 @cache
-def _public_suffixes() -> PublicSuffixList:
+def _public_suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
     return PublicSuffixList()
 
 
@@ -72,8 +70,12 @@ def absolute(base: str, href: str, encoding: str = "utf-8") -> str:
 
     `encoding` is the page's, in which a browser sends a query.
     """
+
+    def escaped(letter: re.Match[str]) -> str:
+        return quote(letter[0].encode(encoding, "xmlcharrefreplace"), safe="")
+
     if not href.isascii() and not encoding.startswith("utf"):
-        href = _QUERY.sub(lambda parts: parts[1] + _in_encoding(parts[2], encoding), href)
+        href = _QUERY.sub(lambda url: url[1] + re.sub(r"[^\0-\x7f]", escaped, url[2]), href)
     try:
         if _SCHEME.match(base):
             return join_url(base, href)
@@ -81,13 +83,6 @@ def absolute(base: str, href: str, encoding: str = "utf-8") -> str:
         return normalize_url(href) if _SCHEME.match(href) else urljoin(base, href.strip())
     except ValueError:
         return ""
-
-
-def _in_encoding(query: str, encoding: str) -> str:
-    def escaped(letter: re.Match[str]) -> str:
-        return quote(letter[0].encode(encoding, "xmlcharrefreplace"), safe="")
-
-    return re.sub(r"[^\0-\x7f]", escaped, query)
 
 
 def bare_url(url: str) -> str:
@@ -105,8 +100,6 @@ def page_key(url: str) -> str:
     The scheme, `www.`, a default port, percent-escapes, dot segments, an index page's name, a
     final slash and the fragment make no difference.
     """
-    if plain := _PLAIN.fullmatch(url):
-        return _INDEX_PAGE.sub("", url[plain.start(1) :].removeprefix("www.")).rstrip("/")
     try:
         return _key(parse_url(url, ("href",))["href"])
     except ValueError:
@@ -125,9 +118,8 @@ def _key(standard_url: str) -> str:
         return ""
     host, port, path, query = parts.groups("")
     path = _INDEX_PAGE.sub("", _unescaped(path, "2F|3F")).rstrip("/")
-    return (bare_host(host) + port + path or "/") + (
-        f"?{_unescaped(query, '26|2B|3D')}" if query else ""
-    )
+    place = f"{bare_host(host)}{port}{path}" or "/"
+    return f"{place}?{_unescaped(query, '26|2B|3D')}" if query else place
 
 
 def _unescaped(text: str, kept: str) -> str:

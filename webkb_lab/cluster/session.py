@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
@@ -12,11 +11,9 @@ from webkb_lab.base.files import PathLike, scratch_folder
 from webkb_lab.cluster import extraction, learning
 from webkb_lab.cluster.workers import connect, failures_as_errors
 from webkb_lab.corpus.formats.parquet import Part, extracted_files, is_parquet, parts_of
-from webkb_lab.corpus.label_names import with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
-from webkb_lab.corpus.load import Source, path_of
+from webkb_lab.corpus.load import Source, path_of, with_labels
 from webkb_lab.corpus.select import labelled, select
-from webkb_lab.corpus.topics import with_topics
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.as_pipeline import ModelLike, candidate
 from webkb_lab.models.model import Model, predictor
@@ -85,21 +82,13 @@ class Cluster:
         name, pipeline = found.name, found.forms[0]
         check_saveable(name, pipeline)
         check_seed(seed)
-        labeller = Labeller(Path(labels)) if labels else None
+        labeller = Labeller(labels) if labels else None
         with self._parts(source) as parts:
-            pages = learning.catalogue_of(parts)
-            if labeller:
-                pages.attrs["source"] = (path := path_of(source)) and str(path.absolute())
-                pages = labeller.labelled(pages)
-            pages = with_usual_spellings(with_topics(pages) if hierarchy else pages)
-            pages = select(pages, classes, per_class, seed)
-            chosen = labelled(pages)
+            pages = with_labels(learning.catalogue_of(parts), source, labeller, hierarchy)
+            chosen = labelled(select(pages, classes, per_class, seed))
             warn_of_small_classes(chosen["label"])
-            chosen = (
-                chosen
-                if links and not isinstance(pipeline[0], PageVectorizer)
-                else chosen.drop(columns="in_degree")
-            )
+            if not links or isinstance(pipeline[0], PageVectorizer):
+                chosen = chosen.drop(columns="in_degree")
             return learning.fit(self._workers, parts, chosen, name, pipeline, seed)
 
     def predict(

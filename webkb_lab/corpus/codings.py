@@ -17,7 +17,6 @@ else:
     from backports import zstd
 
 Headers = Iterable[tuple[str, str]]
-ZSTD_DAMAGE = zstd.ZstdError
 _MOST_LAYERS = 4
 # A decompressor that meets damage gives nothing of the piece that holds it.
 _PIECE = 1 << 16
@@ -152,6 +151,6 @@ def _decompressed(coding: str, raw: bytes, most: int) -> Body:
             if len(content) > most or (own.eof and raw[at : at + 2] not in member_starts):
                 return Body(bytes(content))
             own = make(raw[at : at + 2]) if own.eof else own
-    except (zlib.error, brotli.error, ZSTD_DAMAGE):
+    except (zlib.error, brotli.error, zstd.ZstdError):
         return Body(bytes(content), f"its {coding} compression is damaged")
     return Body(bytes(content), f"its {coding} compression ends early")

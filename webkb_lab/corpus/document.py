@@ -7,10 +7,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.urls import is_web_url, site_of
-from webkb_lab.page.decoding import content_type_in, decode_with_utf8
+from webkb_lab.page.decoding import content_type_in, decode
 from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.page.markup import readable_source
-from webkb_lab.page.table import as_encoded
 
 Row = dict[str, str | None]
 
@@ -57,13 +56,6 @@ class Skipped:
 Found = Document | Skipped
 
 
-class _EncodedRow(Row):
-    """It keeps the bytes of its `html`, which the table would otherwise have to make again."""
-
-    __slots__ = ("utf8",)
-    utf8: bytes
-
-
 def header_block(items: list[tuple[str, str]]) -> str:
     """Headers as they stand in front of a saved page."""
     return "".join(f"{name}: {value}\r\n" for name, value in items) + "\r\n"
@@ -75,30 +67,24 @@ def to_row(document: Document) -> Row:
         raise InputError(TOO_LARGE)
     if document.headers is None:
         document = _unwrapped(document)
-    html, utf8 = _html(document)
-    readable_source(as_encoded(utf8))
+    html = _html(document)
+    readable_source(html)
     if html.find(_OUR_MARK, 0, 200) >= 0:
         raise InputError(f"{document.page} was written by webkb-lab, and is a result, not a page")
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
-    row = _EncodedRow(
-        page=document.page,
-        html=html,
-        headers=document.headers or "",
-        url=url,
-        site=site_of(url) if url else None,
-        label=document.label,
-        topic=document.topic if document.label else None,
-        folder=None if document.label else document.topic and document.topic.partition("/")[0],
-        fetched=document.fetched,
-        drawn=document.drawn,
-        partial=document.partial,
-    )
-    row.utf8 = utf8
-    return row
-
-
-def utf8_of(row: Row) -> bytes:
-    return row.utf8 if isinstance(row, _EncodedRow) else (row["html"] or "").encode()
+    return {
+        "page": document.page,
+        "html": html,
+        "headers": document.headers or "",
+        "url": url,
+        "site": site_of(url) if url else None,
+        "label": document.label,
+        "topic": document.topic if document.label else None,
+        "folder": None if document.label else document.topic and document.topic.partition("/")[0],
+        "fetched": document.fetched,
+        "drawn": document.drawn,
+        "partial": document.partial,
+    }
 
 
 def _unwrapped(document: Document) -> Document:
@@ -135,16 +121,15 @@ def _main_part(document: Document, mhtml: bytes) -> Document:
     raise InputError("the MHTML file holds no HTML page")
 
 
-def _html(document: Document) -> tuple[str, bytes]:
+def _html(document: Document) -> str:
     if isinstance(document.content, str):
-        utf8 = document.content.removeprefix("\ufeff").encode("utf-8", "replace")
-        return utf8.decode(), utf8
-    html, utf8 = decode_with_utf8(document.content, content_type_in(document.headers or ""))
+        return document.content.removeprefix("\ufeff").encode("utf-8", "replace").decode()
+    html = decode(document.content, content_type_in(document.headers or ""))
     start = html[:1024]
     has_stray_nul = "\0" in start and not start.lstrip("\0 \t\r\n").startswith("<")
     if has_stray_nul or document.content.startswith(_BINARY_SIGNATURES):
         raise InputError("it is a binary file, not a web page")
-    return html, utf8
+    return html
 
 
 def is_webkb_name(name: str) -> bool:

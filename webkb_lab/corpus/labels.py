@@ -9,11 +9,12 @@ import pandas as pd
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError, counted, listing, warn
+from webkb_lab.base.inputs import PathLike
+from webkb_lab.base.sheets import SHEETS
 from webkb_lab.base.urls import page_key
-from webkb_lab.corpus.formats.listed_pages import read_manifest
-from webkb_lab.corpus.formats.manifest import Listed, agreed, listed
-from webkb_lab.corpus.formats.opening import clean_name
-from webkb_lab.corpus.formats.sheets import SHEETS
+from webkb_lab.corpus.formats.file_names import clean_name
+from webkb_lab.corpus.formats.manifest import Listed, agreed, listed, read_manifest
+from webkb_lab.corpus.topics import lineage
 from webkb_lab.page.table import text_column
 
 
@@ -43,21 +44,22 @@ def rows_of_pages(rows: list[Listed], pages: pd.DataFrame, manifest: Path) -> li
     names a capture is for that alone, and any other for all the captures of its URL.
     """
     names, urls, times = (text_column(pages, name) for name in ("page", "url", "fetched"))
-    captures = {(_page_key(url), time) for url, time in zip(urls, times, strict=True) if time}
-    found: dict[object, list[Listed]] = defaultdict(list)
-    for row, page in zip(rows, _pages_named(rows, names, root_of(pages), manifest), strict=True):
-        if page is not None:
-            found[page].append(row)
-        elif row.url and (key := _page_key(row.url)):
+    captures = {(page_key(url), time) for url, time in zip(urls, times, strict=True) if time}
+    by_name, by_address = defaultdict(list), defaultdict(list)
+    for row, name in zip(rows, _pages_named(rows, names, root_of(pages), manifest), strict=True):
+        if name:
+            by_name[name].append(row)
+        elif row.url:
+            key = page_key(row.url)
             time = row.fetched if (key, row.fetched) in captures else ""
-            found[row.url, time].append(row)
-            found[key, time, "alike"].append(row)
+            for address in filter(None, {row.url, key}):
+                by_address[address, time].append(row)
 
     def row_of(name: str, url: str, time: str) -> Listed | None:
-        key = _page_key(url)
-        ways = (url, time), (key, time, "alike"), (url, ""), (key, "", "alike")
-        by_url = next((found[way] for way in ways if way in found), [])
-        own = [*found[name], *(row for row in by_url if not row.file)] if name in found else by_url
+        ways = ((address, when) for when in (time, "") for address in (url, page_key(url)))
+        own = next((by_address[way] for way in ways if way in by_address), [])
+        if name in by_name:
+            own = [*by_name[name], *(row for row in own if not row.file)]
         return agreed(own, manifest) if own else None
 
     return list(map(row_of, names, urls, times))
@@ -85,11 +87,11 @@ def _pages_named(
     moved: dict[str, dict[int, str]] = defaultdict(dict)
     for at, row in enumerate(rows):
         if row.file and pages[at] is None and not (is_folder and os.path.exists(folder / row.file)):  # noqa: PTH110
-            ends = (end for end, letter in enumerate(row.file) if letter == "/")
-            for end in ends:
-                if page := first_known(row.file[end + 1 :]):
-                    moved[row.file[:end]][at] = page
+            for prefix in lineage(row.file)[:-1]:
+                if page := first_known(row.file.removeprefix(f"{prefix}/")):
+                    moved[prefix][at] = page
                     break
+    # The old place has the corpus's name, or else it is the only one that leads to any page.
     stem = root.name.partition(".")[0] if root else None
     is_plain = len(moved) == 1 and not any(pages)
     for prefix, matches in moved.items():
@@ -99,9 +101,6 @@ def _pages_named(
 
 
 # The Label tab reads its manifest anew for every page.
-_page_key = lru_cache(maxsize=100_000)(page_key)
-
-
 @lru_cache(maxsize=100_000)
 def _tidy(name: str) -> str:
     return listed(in_a_cell(name), "", "").file or name
@@ -147,23 +146,19 @@ def _own_labels(pages: pd.DataFrame, classes: set[str], manifest: Path) -> pd.Se
 class Labeller:
     """The labels of a separate manifest."""
 
-    def __init__(self, manifest: Path) -> None:
-        self._name = manifest.expanduser()
-        self._rows = read_manifest(self._name)
+    def __init__(self, manifest: PathLike) -> None:
+        self._name = Path(manifest).expanduser()
+        self._rows = read_manifest(str(self._name), self._name)
 
     def labelled(self, pages: pd.DataFrame, may_be_blank: bool = False) -> pd.DataFrame:
         found = rows_of_pages(self._rows, pages, self._name)
-        if not may_be_blank:
-            self.check_used(sum(bool(row and row.label) for row in found))
+        if not (may_be_blank or any(row and row.label for row in found)):
+            refusal = f"{self._name} labels none of the pages"
+            if example := next((row.file or row.url for row in self._rows if row.label), None):
+                raise InputError(
+                    f"{refusal}, but others such as {example}; "
+                    "give each page's URL, or its file relative to that manifest"
+                )
+            raise InputError(f"{refusal}; fill in its column `label`")
         warn_of_strays(self._rows, found, self._name)
         return with_rows(pages, found, self._name)
-
-    def check_used(self, labelled_pages: int) -> None:
-        if labelled_pages:
-            return
-        if example := next((row.file or row.url for row in self._rows if row.label), None):
-            raise InputError(
-                f"{self._name} labels none of the pages, but others such as {example}; "
-                "give each page's URL, or its file relative to that manifest"
-            )
-        raise InputError(f"{self._name} labels none of the pages; fill in its column `label`")

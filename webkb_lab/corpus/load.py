@@ -17,7 +17,7 @@ from webkb_lab.corpus.label_names import with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
 from webkb_lab.corpus.sources import table_at
-from webkb_lab.corpus.table import from_frame, to_table
+from webkb_lab.corpus.table import from_frame, no_pages_in, to_table
 from webkb_lab.corpus.topics import with_topics
 
 Source: TypeAlias = PathLike | pd.DataFrame
@@ -59,21 +59,25 @@ def load(
     `attrs["skipped"]` lists each page that is left out with the reason, and `attrs["partial"]` each
     one that is loaded but is not whole.
     """
-    pages = _read(source, links)
+    pages = _read(source)
     if not (allow_empty or pages["html"].ne("").any()):
-        name = "the table" if isinstance(source, pd.DataFrame) else source
-        raise InputError(f"no pages in {name}: it is empty or holds no HTML files")
+        raise no_pages_in("the table" if isinstance(source, pd.DataFrame) else source)
     if links:
         pages = with_links(pages)
     if isinstance(source, str) and source == "webkb-600":
         pages = named.thesis_selection(pages)
     if not isinstance(source, pd.DataFrame):
         pages.attrs["corpus"] = corpus_name(source)
+    return with_labels(pages, source, None if labels is None else Labeller(labels), hierarchy)
+
+
+def with_labels(
+    pages: pd.DataFrame, source: Source, labeller: Labeller | None, hierarchy: bool = False
+) -> pd.DataFrame:
+    """The last step of loading, which needs no `html`."""
     if path := path_of(source):
         pages.attrs["source"] = str(path.absolute())
-    if labels is not None:
-        pages = Labeller(Path(labels)).labelled(pages)
-    pages = with_usual_spellings(pages)
+    pages = with_usual_spellings(labeller.labelled(pages) if labeller else pages)
     return with_usual_spellings(with_topics(pages)) if hierarchy else pages
 
 
@@ -114,15 +118,13 @@ def _as_path(source: PathLike) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown ~name)
 
 
-def _read(source: Source, links: bool) -> pd.DataFrame:
+def _read(source: Source) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         return from_frame(source)
     if isinstance(source, str) and source in NAMED:
         if Path(source).is_dir():
             warn(f"using the corpus named {source}; for the folder of that name, say ./{source}")
-        # Without links, the pages of the other classes have no part in webkb-600.
-        is_part = source == "webkb-600" and not links
-        return named.webkb(named.THESIS_CLASSES) if is_part else NAMED[source]()
+        return NAMED[source]()
     if isinstance(source, str) and is_web_url(source):
         return to_table(fetched([source]), source)
     if not isinstance(source, str | os.PathLike) or not str(source).strip():

@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -10,10 +9,9 @@ import pandas as pd
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import atomic_path, bundled, cache_folder
-from webkb_lab.corpus.formats.archives import tar_pieces
-from webkb_lab.corpus.formats.pieces import Piece, documents_in
+from webkb_lab.corpus.formats.folder import tar_pieces
 from webkb_lab.corpus.sources import table_at
-from webkb_lab.corpus.table import UNIVERSITIES, to_table
+from webkb_lab.corpus.table import UNIVERSITIES
 from webkb_lab.page.terms.settings import THESIS
 from webkb_lab.page.terms.steps import page_terms
 
@@ -42,17 +40,11 @@ def sample() -> pd.DataFrame:
     return pages
 
 
-def webkb(classes: Collection[str] = tuple(WEBKB_COUNTS)) -> pd.DataFrame:
-    path, found = webkb_path(), Counter[str | None]()
-
-    def wanted(piece: Piece) -> bool:
-        found[label := getattr(piece, "label", None)] += 1
-        return label in classes or label not in WEBKB_COUNTS
-
-    pages = to_table(documents_in(filter(wanted, tar_pieces(path))), str(path))
-    if found != WEBKB_COUNTS or pages.attrs["skipped"]:
+def webkb() -> pd.DataFrame:
+    pages = table_at(path := webkb_path(), str(path))
+    if Counter(pages["label"]) != WEBKB_COUNTS or pages.attrs["skipped"]:
         raise InputError(
-            f"{path} has {found.total():,} pages, not WebKB's seven classes of "
+            f"{path} has {len(pages):,} pages, not WebKB's seven classes of "
             f"{sum(WEBKB_COUNTS.values()):,}; delete it so that it is downloaded again"
         )
     return pages

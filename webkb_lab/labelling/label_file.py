@@ -9,6 +9,8 @@ import pandas as pd
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import PathLike, atomic_path, check_extension
+from webkb_lab.base.inputs import content_of
+from webkb_lab.base.sheets import Sheet, heading
 from webkb_lab.base.tables import spreadsheet_text
 from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES
@@ -20,7 +22,6 @@ from webkb_lab.corpus.formats.manifest import (
     unguarded,
 )
 from webkb_lab.corpus.formats.sheet_writing import as_csv, blank_workbook, into_workbook
-from webkb_lab.corpus.formats.sheets import Sheet, content_of, heading
 from webkb_lab.corpus.labels import (
     in_a_cell,
     relative,

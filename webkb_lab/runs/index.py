@@ -7,8 +7,8 @@ from nbformat import NotebookNode
 
 from webkb_lab.base.errors import warn
 from webkb_lab.base.files import write_text
+from webkb_lab.base.inputs import read_text
 from webkb_lab.base.templating import TEMPLATES
-from webkb_lab.page.decoding import read_text
 from webkb_lab.runs.notebooks import bundled_studies, read_notebook
 from webkb_lab.runs.report import Link, csv_name, html_of, mark_of, title_of
 from webkb_lab.story.marks import recorded

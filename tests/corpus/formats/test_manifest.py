@@ -21,7 +21,7 @@ SAVED = {
 }
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*is not UTF-8")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("way", ["manifest", "folder", "zip"])
 @pytest.mark.parametrize("name", SAVED)
 def test_a_manifest_as_people_save_it(write, name, way):
@@ -86,14 +86,18 @@ def test_loading_a_corpus_again_changes_nothing(sample):
     pd.testing.assert_frame_equal(lab.load(part), part.reset_index(drop=True))
 
 
+def test_the_site_follows_a_changed_url_unless_it_is_the_users_own(sample):
+    moved = sample[:2].assign(url=["http://new.example/", sample["url"][1]])
+    assert lab.load(moved)["site"].tolist() == ["new.example", sample["site"][1]]
+    for own in ("mine.example", sample["site"].iloc[-1]):
+        assert set(lab.load(lab.load(sample[::50].assign(site=own)))["site"]) == {own}
+
+
 @pytest.mark.parametrize(
     ("labels", "encoding"),
     [(["naïve", "£5"], "cp1252"), (["ø", "þú½"], "cp1252"), (["новости", "спорт"], "cp1251")],
 )
-def test_a_manifest_that_is_not_utf_8_is_read_and_the_guess_is_said(write, labels, encoding):
+def test_a_manifest_that_is_not_utf_8_is_read(write, labels, encoding):
     manifest = "file,label\na.html,{}\nb.html,{}\n".format(*labels).encode(encoding)
-    with pytest.warns(
-        lab.LabWarning, match=f"labels.csv is not UTF-8, so it was read as {encoding}"
-    ):
-        pages = lab.load(write({"a.html": "a", "b.html": "b", "labels.csv": manifest}))
+    pages = lab.load(write({"a.html": "a", "b.html": "b", "labels.csv": manifest}))
     assert pages["label"].tolist() == labels

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.corpus.formats.sheets import sheets_in
+from webkb_lab.base.sheets import sheets_in
 
 
 def read_rows(path):

@@ -1,23 +1,23 @@
-"""Which names in a folder or archive are pages, and which class each belongs to."""
+"""Which names in a folder or archive are pages, and whether its folders are classes."""
 
 import posixpath
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable
-from pathlib import PurePosixPath
-from typing import TypeVar
+from itertools import filterfalse
 
 from webkb_lab.corpus.document import is_webkb_name
-
-Entry = TypeVar("Entry")
+from webkb_lab.corpus.topics import lineage
 
 MANIFEST_NAMES = ("labels.csv", "labels.xlsx")
 
-_PAGE_SUFFIXES = {".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht"}
-_ASSET_SUFFIXES = frozenset(
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht")
+_ASSET_ENDINGS = tuple(
     ".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .heic .css .js .mjs .map "
     ".download .woff .woff2 .ttf .otf .eot .mp3 .mp4 .webm .ogg .wav .mov .json .jsonl .csv "
     ".tsv .arff .parquet .model .ipynb .py .pyc .md .cdx .cdxj .log .lnk .url .webloc .bak "
-    ".tmp .part .xlsx .tex".split()
+    ".tmp .part .xlsx .tex ~".split()
 )
 _SYSTEM_NAMES = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin")
 # A browser names a saved page by its title, which may start with a dot, and .NET is a topic.
@@ -41,6 +41,12 @@ _ASSET_FOLDER = re.compile(
 )
 
 
+def clean_name(name: str) -> str:
+    """One spelling of a relative path, whichever system wrote it."""
+    name = name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    return posixpath.normpath(unicodedata.normalize("NFC", name))
+
+
 def is_warc(name: str) -> bool:
     return name.lower().endswith((".warc", ".warc.gz", ".warc.zst", ".wacz"))
 
@@ -49,64 +55,47 @@ def is_hidden(name: str) -> bool:
     return _HIDDEN.search(f"/{name.lower()}") is not None
 
 
-def _suffix(name: str) -> str:
-    return posixpath.splitext(name)[1].lower()
-
-
 def is_clutter(name: str) -> bool:
     """Whether a file is, by its name alone, certainly not a page."""
     own = name.rpartition("/")[2]
-    if is_hidden(name):
-        return True
-    if is_webkb_name(own):
-        return False
-    return _suffix(own) in _ASSET_SUFFIXES or own.endswith("~") or bool(_NOTES.fullmatch(own))
+    is_other = own.lower().endswith(_ASSET_ENDINGS) or _NOTES.fullmatch(own) is not None
+    return is_hidden(name) or (is_other and not is_webkb_name(own))
 
 
-def without_wrapper(files: dict[str, Entry]) -> dict[str, Entry]:
-    """An archive's files, without the one folder that holds them all."""
-    names = [name for name in files if not is_clutter(name) or is_manifest(name)]
-    tops = {name.partition("/")[0] for name in names}
-    if len(tops) != 1 or "/" not in names[0]:
-        return files
-    prefix = f"{tops.pop()}/"
-    return {name.removeprefix(prefix): files[name] for name in files if name.startswith(prefix)}
+def wrapper_of(names: Iterable[str]) -> str:
+    """The one folder that holds all of an archive's pages and labels, as `folder/`, or nothing."""
+    shown = (name for name in names if not is_hidden(name))
+    used = (
+        n for n in shown if not is_clutter(n) or posixpath.basename(n).lower() in MANIFEST_NAMES
+    )
+    tops = {name[: name.find("/") + 1] for name in used}
+    return tops.pop() if len(tops) == 1 else ""
 
 
-def is_manifest(name: str) -> bool:
-    return PurePosixPath(name).name.lower() in MANIFEST_NAMES and not is_hidden(name)
-
-
-def page_names(names: Iterable[str]) -> tuple[list[str], list[str]]:
+def page_names(names: Collection[str]) -> tuple[list[str], list[str]]:
     """The names that may be pages or WARC files, in path order, and those that are left in doubt.
 
     A `NAME_files` folder holds a browser's assets if the page `NAME` lies beside it. Without that
     page it is a class like any other, unless it is full of styles and scripts.
     """
-    shown = [name for name in names if not is_hidden(name)]
-    folders = {name.rpartition("/")[0] for name in shown}
-    folders = {folder[:end] for folder in folders for end in _ends(f"{folder}/")}
-    matches = [named for folder in folders if (named := _ASSET_FOLDER.fullmatch(folder))]
-    saved = {posixpath.splitext(n)[0] for n in shown if matches and _suffix(n) in _PAGE_SUFFIXES}
-    assets = tuple(f"{named[0]}/" for named in matches if named[1] in saved)
-    alone: dict[str, list[str]] = {named[0]: [] for named in matches if named[1] not in saved}
-    for name in shown if alone else ():
-        alone.get(name.rpartition("/")[0], []).append(name)
-    orphans = tuple(f"{folder}/" for folder, inside in alone.items() if _are_assets(inside))
-    kept = [name for name in shown if not is_clutter(name) and not name.startswith(assets)]
-    kept.sort(key=lambda name: name.split("/"))
-    return [n for n in kept if not n.startswith(orphans)], [
-        n for n in kept if n.startswith(orphans)
-    ]
-
-
-def _ends(path: str) -> list[int]:
-    return [at for at, letter in enumerate(path) if letter == "/"]
+    saved = {name.rpartition(".")[0] for name in names if name.lower().endswith(_PAGE_SUFFIXES)}
+    folders = defaultdict(list)
+    for name in names:
+        folders[name.rpartition("/")[0]].append(name)
+    pages: list[str] = []
+    in_doubt: list[str] = []
+    for folder, inside in folders.items():
+        suspects = list(filter(None, map(_ASSET_FOLDER.fullmatch, lineage(folder))))
+        if not any(suspect[1] in saved for suspect in suspects):
+            is_orphan = any(_are_assets(folders.get(suspect[0], [])) for suspect in suspects)
+            (in_doubt if is_orphan else pages).extend(filterfalse(is_clutter, inside))
+    return sorted(pages, key=lambda name: name.split("/")), sorted(in_doubt)
 
 
 def _are_assets(names: list[str]) -> bool:
-    has_code = any(name.lower().endswith(_STYLES_AND_SCRIPTS) for name in names)
-    return has_code and sum(map(is_clutter, names)) > len(names) / 2
+    shown = list(filterfalse(is_hidden, names))
+    has_code = any(name.lower().endswith(_STYLES_AND_SCRIPTS) for name in shown)
+    return has_code and sum(map(is_clutter, shown)) > len(shown) / 2
 
 
 def are_classes(names: list[str]) -> bool:
@@ -123,9 +112,3 @@ def are_dates(folders: Collection[str]) -> bool:
     folders = [_MONTH_NAME.sub("01", folder).replace(" ", "-") for folder in folders]
     patterns = {re.sub(r"\d+", "0", folder) for folder in folders}
     return len(patterns) == 1 and all(map(_MONTH.search, folders))
-
-
-def label_of(name: str) -> str | None:
-    """A page's class is its top folder, however deep it lies in it."""
-    top, slash, _ = name.partition("/")
-    return top if slash else None

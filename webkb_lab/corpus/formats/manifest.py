@@ -1,18 +1,19 @@
-"""The one reader of the lists that people keep: manifests of pages and labels, and URLs."""
+"""The one reader of manifests: the lists of pages and labels that people keep."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from webkb_lab.base.errors import InputError, counted, listing, warn
+from webkb_lab.base.sheets import HEADINGS, Sheet, heading, lists_pages, sheets_in
 from webkb_lab.base.urls import is_web_url
-from webkb_lab.corpus.formats.file_names import is_warc
-from webkb_lab.corpus.formats.opening import clean_name
-from webkb_lab.corpus.formats.sheets import HEADINGS, Sheet, heading, sheets_in
+from webkb_lab.corpus.formats.file_names import clean_name, is_warc
+from webkb_lab.corpus.formats.pieces import File, read_list
 from webkb_lab.corpus.label_names import is_doubtful, tidy_label, usual_spellings
 
 # The columns that `suggest` and the Label tab fill in.
 OWN_COLUMNS = "file url inside fetched headline round drawn check skipped".split()
+_NAMING = ("file", "url", "label", "fetched")
 # What keeps a spreadsheet from running a cell as a formula.
 _GUARD = re.compile(r"^'(?=[-=+@])")
 _CAPTURE_NAME = re.compile(r"(\S+) \((\d{4}-[^\s,]+)(?:, \d+)?\)")
@@ -53,12 +54,28 @@ def listed(file: str, url: str, label: str, fetched: str = "") -> Listed:
     return Listed(name, url or None, tidy_label(label) or None, fetched.strip() or None)
 
 
-def parse_manifest(content: bytes, name: str) -> list[Listed]:
-    return without_repeats(rows_in(manifest_sheet(content, name), name).values(), name)
+def read_manifest(name: str, file: File) -> list[Listed]:
+    return listed_pages(manifest_sheet(read_list(name, file), name), name)
+
+
+def listed_pages(sheet: Sheet, name: str) -> list[Listed]:
+    """One row for each page, with all that the sheet's rows say of it."""
+    same = defaultdict(list)
+    for row in rows_in(sheet, name).values():
+        is_one_page = row.file and not is_warc(row.file)
+        same[row.file if is_one_page else (row.file, row.url, row.fetched)].append(row)
+    if not same:
+        raise InputError(f"{name} lists no pages; add a row for each under its header")
+    merged = []
+    for rows in same.values():
+        url = next((row.url for row in rows if row.url), None)
+        drawn = next((row.drawn for row in rows if row.drawn), None)
+        merged.append(replace(agreed(rows, name), url=url, drawn=drawn))
+    return merged
 
 
 def manifest_sheet(content: bytes, name: str) -> Sheet:
-    sheets = [sheet for sheet in sheets_in(content, name) if sheet.lists_pages]
+    sheets = [sheet for sheet in sheets_in(content, name) if lists_pages(sheet.header)]
     if not sheets:
         raise InputError(
             f"{name} has no `file` or `url` column; add a header such as file,url,label"
@@ -72,45 +89,34 @@ def manifest_sheet(content: bytes, name: str) -> Sheet:
 
 def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
     """The pages that it lists, each by its place among the sheet's rows."""
-    rows, header = {}, sheet.header
-    keys = zip(*map(sheet.column, ("file", "url", "label", "fetched")), strict=True)
-    extras = zip(_how_drawn(sheet), sheet.column("inside"), strict=True)
-    for at, (key, (drawn, inside)) in enumerate(zip(keys, extras, strict=True), sheet.start + 1):
-        cells, place = sheet.rows[at], f"{'row' if sheet.title else 'line'} {at + 1}"
-        is_comment = "".join(cells[:1]).startswith("# ") and not any(cells[1:])
-        if cells == header or is_comment:
+    rows = {}
+    for at, cells in sheet.cells(*_NAMING, "inside", "drawn", "check", "round").items():
+        line, place = sheet.rows[at], f"{'row' if sheet.title else 'line'} {at + 1}"
+        is_comment = "".join(line[:1]).startswith("# ") and not any(line[1:])
+        if line == sheet.header or is_comment:
             continue
-        if not sheet.title and "".join(cells[len(header) :]).strip():
-            raise InputError(
-                f"{name}, {place} has more cells than the header; quote any {sheet.separator!r}"
-            )
-        if not sheet.title and any("\n" in cell.lstrip() for cell in key):
-            raise InputError(
-                f"{name}, {place} has a cell of several lines; close its quotation mark"
-            )
-        if drawn not in (None, "random", "suggested"):
-            raise InputError(f"{name}, {place} has {drawn!r} in `drawn`; write random or suggested")
-        row = listed(*key)
+        # In a file without `drawn`, a suggested row has a `round`, and a random one a `check`.
+        implied = "random" if cells["check"] else "suggested" if cells["round"] else None
+        drawn = cells["drawn"].strip().lower() or implied
+        row = listed(*(cells[column] for column in _NAMING))
+        fault = ""
+        if not sheet.title and "".join(line[len(sheet.header) :]).strip():
+            fault = f"more cells than the header; quote any {sheet.separator!r}"
+        elif not sheet.title and any("\n" in cells[column].lstrip() for column in _NAMING):
+            fault = "a cell of several lines; close its quotation mark"
+        elif drawn not in (None, "random", "suggested"):
+            fault = f"{drawn!r} in `drawn`; write random or suggested"
+        elif row.label and not (row.file or row.url):
+            fault = "neither a file nor a URL; fill it in or delete it"
+        if fault:
+            raise InputError(f"{name}, {place} has {fault}")
         if row.file or row.url:
-            rows[at] = replace(row, drawn=drawn, inside=unguarded(inside) or None, place=place)
-        elif row.label:
-            raise InputError(
-                f"{name}, {place} has neither a file nor a URL; fill it in or delete it"
-            )
+            inside = unguarded(cells["inside"]) or None
+            rows[at] = replace(row, drawn=drawn, inside=inside, place=place)
     if is_predicted(sheet):
         rows = _without_guesses(rows, sheet, name)
     _check_label_column(sheet, rows, name)
     return _with_sound_labels(rows, name)
-
-
-def _how_drawn(sheet: Sheet) -> list[str | None]:
-    """In a file without `drawn`, a suggested row has a `round`, and a random one a `check`."""
-    return [
-        drawn.strip().lower() or ("random" if check else "suggested" if round_ else None)
-        for drawn, check, round_ in zip(
-            *map(sheet.column, ("drawn", "check", "round")), strict=True
-        )
-    ]
 
 
 def is_predicted(sheet: Sheet) -> bool:
@@ -123,18 +129,18 @@ def is_predicted(sheet: Sheet) -> bool:
 
 def _without_guesses(rows: dict[int, Listed], sheet: Sheet, name: str) -> dict[int, Listed]:
     """A label is a person's if they changed or confirmed it, or if the model learned from it."""
-    predicted, trained, confirmed = map(sheet.column, ("predicted", "trained_on", "confirmed"))
+    verdicts = sheet.cells("predicted", "trained_on", "confirmed")
     has_answers, kept = sheet.position("predicted") is not None, {}
     for at, row in rows.items():
-        number = at - sheet.start - 1
-        if (was_taught := trained[number].strip().lower()) not in (*_YES, *_NO):
+        answer, trained, confirmed = (cell.strip() for cell in verdicts[at].values())
+        if trained.lower() not in (*_YES, *_NO):
             raise InputError(
-                f"{name}, {row.place} has {trained[number]!r} in `trained_on`; write true or "
+                f"{name}, {row.place} has {trained!r} in `trained_on`; write true or "
                 "false there, or save the table as .xlsx"
             )
-        answer = tidy_label(unguarded(predicted[number]))
-        is_own = was_taught in _YES or (row.label or "").casefold() != answer.casefold()
-        if (has_answers and is_own) or confirmed[number].strip().lower() not in _NO:
+        is_changed = (row.label or "").casefold() != tidy_label(unguarded(answer)).casefold()
+        is_own = has_answers and (is_changed or trained.lower() in _YES)
+        if is_own or confirmed.lower() not in _NO:
             # People label and review the doubtful pages, so these are no fair test.
             kept[at] = replace(row, drawn=row.drawn or "suggested")
     guesses = sum(bool(row.label) for at, row in rows.items() if at not in kept)
@@ -212,32 +218,3 @@ def agreed(rows: list[Listed], name: object) -> Listed:
                 f"in {first.place} and {row.place}; keep one"
             )
     return first
-
-
-def without_repeats(rows: Iterable[Listed], name: str) -> list[Listed]:
-    same: dict[tuple[str | None, ...], list[Listed]] = {}
-    for row in rows:
-        is_one_page = row.file and not is_warc(row.file)
-        same.setdefault(
-            (row.file,) if is_one_page else (row.file, row.url, row.fetched), []
-        ).append(row)
-    if not same:
-        raise InputError(f"{name} lists no pages; add a row for each under its header")
-    return [_merged(group, name) for group in same.values()]
-
-
-def _merged(rows: list[Listed], name: str) -> Listed:
-    if len(rows) == 1:
-        return rows[0]
-    url = next((row.url for row in rows if row.url), None)
-    drawn = next((row.drawn for row in rows if row.drawn), None)
-    return replace(agreed(rows, name), url=url, drawn=drawn)
-
-
-def parse_url_list(text: str, name: str) -> list[str]:
-    """One URL a line. Blank lines and those that start with `#` are passed over."""
-    lines = [line.strip().strip("\"'") for line in text.splitlines()]
-    urls = list(dict.fromkeys(line for line in lines if line and not line.startswith("#")))
-    if not any(map(is_web_url, urls)):
-        raise InputError(f"{name} holds no URL; give one a line, starting with http:// or https://")
-    return urls

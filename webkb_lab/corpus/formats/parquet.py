@@ -54,20 +54,20 @@ def write_index(folder: Path, parts: Sequence[str]) -> None:
     write_text(folder / INDEX_NAME, json.dumps({"format": FORMAT_VERSION, "parts": parts}) + "\n")
 
 
-def read_parquet(path: Path) -> tuple[pd.DataFrame, bool]:
-    """The stored table, and whether `extract` wrote it."""
+def read_parquet(path: Path) -> pd.DataFrame:
     files = extracted_files(path)
     for file in files or [path]:
         note_read(file)
     with _reading(path):
         pages = as_pandas(pa.concat_tables(map(pq.read_table, files or [path])))
-        if files and is_invented(files[0]):
-            pages.attrs["invented"] = True
-    return pages, bool(files)
+    pages.attrs |= {"skipped": [], "partial": []} | (
+        {"invented": True} if is_invented(files) else {}
+    )
+    return pages
 
 
-def is_invented(file: Path) -> bool:
-    return bool(_stamp(file).get("invented"))
+def is_invented(files: list[Path]) -> bool:
+    return any(_stamp(file).get("invented") for file in files[:1])
 
 
 def parts_of(files: Iterable[Path]) -> list[Part]:

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from typing import Any
 
 from webkb_lab.base.errors import InputError
-from webkb_lab.corpus.formats.sheets import Sheet, workbook_sheets
+from webkb_lab.base.sheets import Sheet, workbook_sheets
 
 # What XML cannot hold, and what Excel would take for the escape of such a character.
 _TO_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")

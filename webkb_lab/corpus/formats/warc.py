@@ -3,7 +3,7 @@
 import gzip
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -15,16 +15,17 @@ from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeadersParserException
 
 from webkb_lab.base.errors import InputError
-from webkb_lab.corpus.codings import ZSTD_DAMAGE, content_of, zstd
+from webkb_lab.corpus.codings import content_of, zstd
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
 from webkb_lab.corpus.formats.file_names import is_hidden, is_warc
-from webkb_lab.corpus.formats.opening import DAMAGE, Opener
 from webkb_lab.page.limits import MAX_PAGE_BYTES
 
 _NOT_MODIFIED = 304
 _DEEPEST_WACZ = 3
 _ZSTD, _ZSTD_DICTIONARY = b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18"
-_BROKEN = (*DAMAGE, ZSTD_DAMAGE, ArchiveLoadFailed, StatusAndHeadersParserException)
+# warcio raises AttributeError at a record that is cut before its address.
+_BROKEN = (zstd.ZstdError, ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError)
+Opener = Callable[[], IO[bytes]]
 # An address, and when it was fetched.
 _Visit = tuple[str, str | None]
 
@@ -43,26 +44,22 @@ class _Strict:
 
 
 def warc_pages(name: str, opener: Opener) -> Iterator[Found]:
-    """Each page is named by its URL. Redirects, requests and other media are passed over."""
+    """Each page is named by its URL. Redirects, requests and other media are passed over.
+
+    A file that is damaged or cut short raises EOFError or OSError.
+    """
+    # A partial capture gives way to a whole one of the same day, so it comes last.
+    partial_pages = []
     try:
         with ExitStack() as stack:
-            # A partial capture gives way to a whole one of the same day, so it comes last.
-            partial_pages = []
             for page in _pages(_warcs_in(name, opener, stack)):
                 if isinstance(page, Document) and page.partial:
                     partial_pages.append(page)
                 else:
                     yield page
-            yield from partial_pages
-    except FileNotFoundError:
-        yield Skipped(name, "there is no such file")
-    except PermissionError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from error
     except _BROKEN as error:
-        kind = "WACZ" if name.lower().endswith(".wacz") else "WARC"
-        raise InputError(
-            f"{name} is truncated or is not a {kind} file; copy or download it again"
-        ) from error
+        raise EOFError from error
+    yield from partial_pages
 
 
 def _warcs_in(name: str, opener: Opener, stack: ExitStack, depth: int = 0) -> list[Opener]:
@@ -86,11 +83,11 @@ def _pages(warcs: list[Opener]) -> Iterator[Found]:
     revisits: dict[str, list[_Visit]] = defaultdict(list)
     waiting: dict[_Visit, None] = {}
     for record in _records(warcs):
-        url = record.rec_headers.get_header("WARC-Target-URI")
+        url, status = record.rec_headers.get_header("WARC-Target-URI"), _status(record)
         if url and record.rec_type in ("response", "resource", "revisit") and _is_html(record):
-            if record.rec_type != "revisit" or _status(record) >= 400:
+            if record.rec_type != "revisit" or status >= 400:
                 yield from _page(url, record)
-            elif _status(record) < 300 or _status(record) == _NOT_MODIFIED:
+            elif status < 300 or status == _NOT_MODIFIED:
                 waiting[url, _time(record)] = None
                 for key in _keys_of_original(record):
                     revisits[key].append((url, _time(record)))
@@ -131,7 +128,7 @@ def _records(warcs: list[Opener]) -> Iterator[ArcWarcRecord]:
         with opener() as file:
             stream = _Strict(_decompressing(file))
             records = ArchiveIterator(stream)
-            for record in _parsed(records):
+            for record in records:
                 length = record.rec_headers.get_header("Content-Length") or ""
                 if record.format != "warc" or not length.strip().isdecimal():
                     raise EOFError
@@ -146,14 +143,6 @@ def _records(warcs: list[Opener]) -> Iterator[ArcWarcRecord]:
             # warcio also ends quietly at a cut inside a record's headers.
             if records.offset < stream.tell():
                 raise EOFError
-
-
-def _parsed(records: ArchiveIterator) -> Iterator[ArcWarcRecord]:
-    try:
-        yield from records
-    except AttributeError as error:
-        # This is how warcio fails on a record that is cut before its address.
-        raise EOFError from error
 
 
 def _decompressing(file: IO[bytes]) -> Any:

@@ -9,9 +9,8 @@ import pandas as pd
 from webkb_lab.base.files import PathLike, check_extension, write_text
 from webkb_lab.base.notes import notes_json, notes_table
 from webkb_lab.base.outputs import Kind
-from webkb_lab.base.tables import csv_for_people
+from webkb_lab.base.tables import csv_for_people, save_workbook
 from webkb_lab.base.templating import TEMPLATES
-from webkb_lab.base.workbooks import save_workbook
 
 
 def records_csv(tables: Sequence[pd.DataFrame]) -> str:

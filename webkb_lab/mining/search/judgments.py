@@ -10,8 +10,7 @@ import pandas as pd
 
 from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.files import PathLike
-from webkb_lab.base.inputs import note_read
-from webkb_lab.page.decoding import read_text
+from webkb_lab.base.inputs import read_text
 
 _TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+)(?:(?!<num>).)*?<title>([^<]*)", re.I | re.S)
 _GRADE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*)?")
@@ -27,8 +26,6 @@ def read_judgments(qrels: PathLike, queries: PathLike) -> pd.DataFrame:
     `qrels` has lines of `QUERY-ID 0 PAGE RELEVANCE`. `queries` has lines of `QUERY-ID words`,
     or TREC's `<top>` blocks.
     """
-    note_read(qrels)
-    note_read(queries)
     texts, judged = _queries(queries), _qrels(qrels)
     if not judged:
         raise InputError(f"{qrels} holds no judgments; give lines of QUERY-ID 0 PAGE RELEVANCE")

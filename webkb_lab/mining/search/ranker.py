@@ -10,9 +10,8 @@ from scipy.special import expit, log_expit
 
 from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.base.files import PathLike, write_text
-from webkb_lab.base.inputs import note_read
+from webkb_lab.base.inputs import read_text
 from webkb_lab.base.outputs import Kind, kind_of
-from webkb_lab.page.decoding import read_text
 from webkb_lab.page.fields import FIELDS
 
 FEATURES = [*FIELDS, "pagerank"]
@@ -48,7 +47,6 @@ class Ranker:
 
 
 def load_ranker(path: PathLike) -> Ranker:
-    note_read(path)
     text = read_text(path)
     try:
         stored = json.loads(text)

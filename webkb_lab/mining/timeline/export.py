@@ -8,10 +8,9 @@ from dataclasses import replace
 from webkb_lab.base.files import PathLike, check_extension, write_text
 from webkb_lab.base.notes import notes_json, notes_table
 from webkb_lab.base.outputs import Kind
-from webkb_lab.base.tables import csv_for_people, json_of
+from webkb_lab.base.tables import csv_for_people, json_of, save_workbook
 from webkb_lab.base.templating import COLOURS, FOLDER, TEMPLATES
 from webkb_lab.base.urls import is_network_url
-from webkb_lab.base.workbooks import save_workbook
 from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.result import Timeline, year_name
 from webkb_lab.mining.timeline.saved_text import saved_texts

@@ -7,8 +7,7 @@ from typing import Any
 
 from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.base.files import PathLike
-from webkb_lab.base.inputs import note_read
-from webkb_lab.page.decoding import read_text
+from webkb_lab.base.inputs import read_text
 from webkb_lab.page.terms.words import split_words
 
 MARKUP_REMOVERS = ("lexbor", "regex", "beautifulsoup")
@@ -21,7 +20,6 @@ def parse_stop_words(text: str) -> frozenset[str]:
 
 
 def read_stop_words(path: PathLike) -> frozenset[str]:
-    note_read(path)
     return parse_stop_words(read_text(path))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.base.files import PathLike, check_extension, write_text
-from webkb_lab.base.inputs import note_read
+from webkb_lab.base.inputs import read_text
 from webkb_lab.base.outputs import Kind, kind_of
 from webkb_lab.base.tables import json_of
 from webkb_lab.mining.records.node import Node, Record
@@ -17,7 +17,6 @@ from webkb_lab.mining.records.tidy.declared import DECLARED
 from webkb_lab.mining.records.tidy.reading import TYPES, Style, Wanted
 from webkb_lab.mining.records.tidy.selectors import SELECTOR, Parents, matches, selector_of
 from webkb_lab.mining.records.tidy.sources import HEADER, HEADING, RECORD
-from webkb_lab.page.decoding import read_text
 
 FORMAT, FORMAT_VERSION = "webkb-lab recipe", 1
 _MOST_SELECTORS = 8
@@ -76,7 +75,6 @@ def save_recipe(table: pd.DataFrame, path: PathLike) -> None:
 
 
 def load_recipe(path: PathLike) -> Recipe:
-    note_read(path)
     try:
         stored = json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:

@@ -3,15 +3,14 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from webkb_lab.base.errors import InputError, in_one_line
-from webkb_lab.base.files import PathLike
-from webkb_lab.page.decoding import decode_typed
+from webkb_lab.base.inputs import as_text
 
 SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 # The headings of each column, the likeliest first.
@@ -24,7 +23,8 @@ _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 50
 _LAST_LINE = "# the end"
 _ZIP_OR_XLS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# A column of ours, ended by another separator than the one before it: see `_unpacked`.
+# An Excel that expects another separator than the file's shows each row in column A. Once it has
+# saved the file, that other separator follows a column of ours: in the header, or only in the rows.
 _PACKED_HEADER = re.compile(r'([,;])(?:label|headline|round|drawn|check|skipped)"?(?!\1)([,;])')
 _PACKED_ROW = re.compile(
     r'(?s)[^\n]*(,)(?:round|drawn)\n.*,(?:\d+|suggested|random)"?(;)[^,\n]*$', re.M
@@ -44,12 +44,8 @@ class Sheet:
     def header(self) -> list[str]:
         return self.rows[self.start] if self.rows else []
 
-    @property
-    def lists_pages(self) -> bool:
-        return _likeness(self.header) > 0
-
     def position(self, column: str) -> int | None:
-        return _position(self.header, column)
+        return position_in(self.header, column)
 
     def column(self, name: str) -> list[str]:
         """A cell for each row under the header. All are empty if there is no such column."""
@@ -58,6 +54,11 @@ class Sheet:
     def column_at(self, at: int | None) -> list[str]:
         rows = self.rows[self.start + 1 :]
         return [row[at] if at is not None and at < len(row) else "" for row in rows]
+
+    def cells(self, *columns: str) -> dict[int, dict[str, str]]:
+        """For the place of each row under the header, its cell in each of these columns."""
+        rows = enumerate(zip(*map(self.column, columns), strict=True), self.start + 1)
+        return {at: dict(zip(columns, row, strict=True)) for at, row in rows}
 
     def put(self, row: int, column: str, text: str) -> None:
         """A column that it lacks is added after all the others."""
@@ -68,22 +69,10 @@ class Sheet:
         self.rows[row][at] = text
 
 
-def content_of(path: PathLike) -> bytes:
-    try:
-        return Path(path).expanduser().read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-
-
 def sheets_in(content: bytes, name: str) -> list[Sheet]:
     """Those that are most like a list of pages come first."""
-    if content.startswith(_ZIP_OR_XLS):
-        sheets = workbook_sheets(content, name)
-    else:
-        try:
-            sheets = [_csv_sheet(decode_typed(content, name), name)]
-        except csv.Error as error:
-            raise InputError(f"{name} is not valid CSV ({error}); check its quotes") from error
+    is_workbook = content.startswith(_ZIP_OR_XLS)
+    sheets = workbook_sheets(content, name) if is_workbook else [_csv_sheet(content, name)]
     return sorted((_unpacked(s, name) for s in sheets), key=lambda sheet: -_likeness(sheet.header))
 
 
@@ -91,16 +80,31 @@ def heading(cell: str) -> str:
     return " ".join(cell.replace("_", " ").lower().split()).strip(" :*\ufeff")
 
 
-def _position(header: list[str], column: str) -> int | None:
+def position_in(header: list[str], column: str) -> int | None:
     names = list(map(heading, header))
     wanted = HEADINGS.get(column, [heading(column)])
     return next((names.index(name) for name in wanted if name in names), None)
 
 
+def lists_pages(header: list[str]) -> bool:
+    return _likeness(header) > 0
+
+
+def csv_header(lines: Iterable[str]) -> tuple[int, list[str], str]:
+    """The place, the cells and the separator of the line that is most like a header."""
+    splits = [(at, *_best_split(line)) for at, line in enumerate(islice(lines, _MOST_TITLE_ROWS))]
+    return max(splits, key=lambda split: _row_likeness(split[1]))
+
+
 def _likeness(cells: list[str]) -> int:
     """How much a row is like the header of a list of pages."""
-    file, url, label = (_position(cells, column) is not None for column in HEADINGS)
+    file, url, label = (position_in(cells, column) is not None for column in HEADINGS)
     return file + url + 2 * label if file or url else 0
+
+
+def _row_likeness(row: list[str]) -> int:
+    """The same, even if all of a header stands in its first cell."""
+    return max(_likeness(row), _likeness(_best_split(row[0])[0])) if row else 0
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -114,33 +118,23 @@ def _best_split(line: str) -> tuple[list[str], str]:
     return max(splits, key=lambda split: (_likeness(split[0]), len(split[0])))
 
 
-def _header_place(rows: list[list[str]]) -> int:
-    scores = [_likeness(_opened(row)) for row in rows[:_MOST_TITLE_ROWS]]
-    return scores.index(max(scores)) if scores else 0
-
-
-def _opened(row: list[str]) -> list[str]:
-    """A header's cells, even if all stand in its first."""
-    return max(row, _best_split(row[0])[0] if row else [], key=_likeness)
-
-
-def _csv_sheet(text: str, name: str) -> Sheet:
-    lines = io.StringIO(text, newline=None).readlines() or [""]
-    splits = list(map(_best_split, islice(lines, _MOST_TITLE_ROWS)))
-    start = _header_place([cells for cells, _ in splits])
-    separator = splits[start][1]
+def _csv_sheet(content: bytes, name: str) -> Sheet:
+    lines = io.StringIO(as_text(content), newline=None).readlines() or [""]
+    start, _, separator = csv_header(lines)
     packed = _PACKED_HEADER.search(lines[start]) or _PACKED_ROW.match("".join(lines[start:]))
     separator = packed[2] if packed else separator
     titles = [_split(line, separator) for line in lines[:start]]
     # Strict reading refuses a space after a closing quote, which typed files have.
     # An open quotation mark would take the last line, and others before it, into its cell.
     ended = [*lines[start:-1], lines[-1].removesuffix("\n") + "\n", _LAST_LINE]
-    rows = list(csv.reader(ended, delimiter=separator, skipinitialspace=not packed))
+    try:
+        rows = list(csv.reader(ended, delimiter=separator, skipinitialspace=not packed))
+    except csv.Error as error:
+        raise InputError(f"{name} is not valid CSV ({error}); check its quotes") from error
     for number, cells in enumerate(rows, start + 1):
         inner = [line for cell in cells for line in cell.split("\n")[1:]]
-        if _LAST_LINE in inner or any(
-            line.count(separator) >= len(rows[0]) - 1 > 1 for line in inner
-        ):
+        holds_a_row = any(line.count(separator) >= len(rows[0]) - 1 > 1 for line in inner)
+        if _LAST_LINE in inner or holds_a_row:
             raise InputError(
                 f"{name}, line {number} has a cell that takes in the rows below it; "
                 "close its quotation mark"
@@ -155,7 +149,7 @@ def _csv_sheet(text: str, name: str) -> Sheet:
 def _unpacked(sheet: Sheet, name: str) -> Sheet:
     """An Excel that expects another separator shows each row in column A. Labels then go in B."""
     header, inner = _best_split(sheet.header[0]) if sheet.header else ([], "")
-    if len(header) < 2 or not _likeness(header):
+    if len(header) < 2 or not lists_pages(header):
         return sheet
     outer = ("," if inner == ";" else ";") if sheet.title else sheet.separator
     rows = []
@@ -165,7 +159,7 @@ def _unpacked(sheet: Sheet, name: str) -> Sheet:
         whole = (found for found in joined if len(found[0]) >= len(header))
         cells, end = next(whole, (_split("".join(row[:1]), inner), 1))
         rows.append([*cells, *[""] * (len(header) - len(cells)), *row[end:]])
-    at, beside = _position(header, "label"), len(header)
+    at, beside = position_in(header, "label"), len(header)
     if at is not None and heading("".join(sheet.header[1:2])) in ("", *HEADINGS["label"]):
         del rows[0][beside : beside + 1]
         for number, row in enumerate(rows[1:], sheet.start + 2):
@@ -178,32 +172,30 @@ def _unpacked(sheet: Sheet, name: str) -> Sheet:
     return replace(sheet, rows=[*sheet.rows[: sheet.start], *rows])
 
 
-def workbook_sheets(content: bytes, name: str) -> list[Sheet]:
+def workbook_sheets(content: bytes, name: str, most_rows: int | None = None) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        found = {
-            about.name: _rows_of(book.get_sheet_by_name(about.name, load_merged_cells=True))
-            for about in book.sheets_metadata
-            if about.typ == SheetTypeEnum.WorkSheet
-        }
+        titles = [tab.name for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
+        tabs = (book.get_sheet_by_name(title, load_merged_cells=True) for title in titles)
+        return [_workbook_sheet(tab, most_rows) for tab in tabs] or [Sheet([])]
     except CalamineError as error:
         raise InputError(
             f"{name} cannot be read as a workbook ({in_one_line(error)}); "
             "save it as .xlsx, without a password"
         ) from error
-    return [Sheet(rows, _header_place(rows), title) for title, rows in found.items()] or [Sheet([])]
 
 
-def _rows_of(sheet: Any) -> list[list[str]]:
-    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+def _workbook_sheet(tab: Any, most_rows: int | None) -> Sheet:
+    values = tab.to_python(skip_empty_area=False, preserve_errors=True, nrows=most_rows)
     rows = [list(map(cell_text, row)) for row in values]
     # A cell that is merged down a column speaks for each of its rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in tab.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
-    return rows
+    scores = list(map(_row_likeness, rows[:_MOST_TITLE_ROWS])) or [0]
+    return Sheet(rows, scores.index(max(scores)), tab.name)
 
 
 def cell_text(value: object) -> str:
