@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import webkb_lab as lab
 from tests.mining.pages import columns, events, items, table, tidy
 from webkb_lab.page.values.date_columns import read_dates
+from webkb_lab.page.values.dates import mentions, order_of
 
 LOCALES = "en_US en_GB de_DE fr_FR es_ES it_IT pt_BR nl_NL ru_RU pl_PL ja_JP zh_CN ko_KR".split()
 DAYS = st.lists(st.dates(date(1950, 1, 1), date(2035, 1, 1)), min_size=1, max_size=5)
@@ -97,3 +98,31 @@ def test_which_items_of_a_list_are_dated(case):
 def test_another_languages_month_is_no_month_in_a_name():
     html = f"<html lang=en>{items('Watch 2 Pro 2024', 'The rover Mars 2020', 'Shown 3 mai 2021')}"
     assert [event.date for event in events(html)] == ["2020", "2021-05-03", "2024"]
+
+
+@given(
+    st.dates(date(1900, 1, 1), date(2099, 1, 1)),
+    st.sampled_from(["en", "en_GB", "de", "fr", "es", "pt", "it", "nl", "pl", "sv", "ja", "ko"]),
+)
+def test_a_long_date_of_any_language_is_found_in_a_text(day, language):
+    text = f"… {format_date(day, 'long', language)}, …"
+    assert [found.iso for found in mentions(text, language.replace("_", "-"))] == [day.isoformat()]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "days"),
+    [
+        ("3/4/2021", "en-GB", ["2021-04-03"]),
+        ("3/4/2021", "en", ["ambiguous"]),
+        ("13/4/21", "", ["2021-04-13"]),
+        ("24/03/05", "ja", ["2024-03-05"]),
+        ("3.4.2021", "", ["2021-04-03"]),
+        ("Sept. 2nd, '19", "", ["2019-09-02"]),
+        ("Ada Quill24.04.2024", "de", ["2024-04-24"]),
+        ("iOS 13.2.2", "", []),
+        ("30 February 2021, version 1.2.10.4, 12 ships 2020", "", []),
+    ],
+)
+def test_the_days_in_a_text(text, language, days):
+    found = mentions(text, language, order_of([text], language))
+    assert [m.iso if m.day else "ambiguous" for m in found if m.day or m.is_ambiguous] == days

@@ -8,11 +8,11 @@ from webkb_lab.page.values.bare_years import are_likely, is_series, numbers_thin
 from webkb_lab.page.values.dates import (
     BUDDHIST_ERA,
     BUDDHIST_YEARS,
+    LAST_SHORT_YEAR,
     Mention,
     mentions,
     order_of,
 )
-from webkb_lab.page.values.days import LAST_SHORT_YEAR
 from webkb_lab.page.values.kinds import is_blank
 from webkb_lab.page.values.vocabulary import SUPERSCRIPTS, eras, in_plain_figures, year_words
 

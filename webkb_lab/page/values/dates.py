@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import regex
 
-from webkb_lab.page.values.days import with_century
 from webkb_lab.page.values.vocabulary import (
     SUPERSCRIPTS,
+    any_of,
     date_order,
     eras,
     in_plain_figures,
@@ -23,9 +23,10 @@ BUDDHIST_ERA, BUDDHIST_YEARS = "พ.ศ.", range(2300, 2700)
 # Babel has the Gregorian calendar only. For each era, the year before its first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911}
 _ERAS |= {"民国": 1911, BUDDHIST_ERA: -543}
-_SEASONS = re.compile("spring|summer|fall|autumn|winter")
-_LONGEST_SPAN = 120
-_MOST_READ = 5_000
+# POSIX reads 69 as 1969, and 68 as 2068; pages speak of the past more than of the future.
+LAST_SHORT_YEAR = 2039
+_SEASONS = ("spring", "summer", "fall", "autumn", "winter")
+_LONGEST_SPAN, _MOST_READ = 120, 5_000
 # What follows a number of years, or a year of a calendar that is not converted.
 _NO_YEAR = re.compile(r"(?<=年)(?:前|間|以上|後|多)| ?(?:A\.?H\b|هـ)")
 
@@ -34,25 +35,41 @@ _DASH = r" ?(?:--?|[–—]) ?"
 _TO = rf"(?:{_DASH}| (?:to|au|al|bis|tot) )"
 _ORDINAL = r"(?:st|nd|rd|th|er|[º°.])?"
 _DAYS = rf"(?P<day>[0-3]?\d){_ORDINAL}(?:{_TO}[0-3]?\d{_ORDINAL})?"
-_MONTH = r"(?P<name>\p{L}[\p{L}\p{M}]{2,13}|\p{Thai}+\.\p{Thai}+)\.?"
+_MONTH = r"(?<![\p{L}\p{M}])(?P<name>\p{L}[\p{L}\p{M}]{2,13}|\p{Thai}+\.\p{Thai}+)\.?"
 _DAY_MONTH = rf"(?<![\d.,:/]){_DAYS}(?: de | of |[ /-])?{_MONTH}"
-_MONTH_DAY = rf"(?<![\p{{L}}\p{{M}}]){_MONTH}[ -]?{_DAYS}"
-_FIGURES = (
-    r"(?<![\w./-])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?) ?(?P=mark) ?"
-    rf"(?P<c>{_YEAR}|2[3-6]\d\d|\d\d?)(?![\w/]|[-.]\d)"
-)
-_IN_FIGURES = re.compile(_FIGURES)
-_WITHOUT_YEAR = [
-    regex.compile(pattern)
-    for pattern in (
-        rf"{_DAY_MONTH}(?!\p{{L}})",
-        rf"{_MONTH_DAY}(?!\w|:\d)",
-        r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
+_MONTH_DAY = rf"{_MONTH}[ -]?{_DAYS}"
+_OF, _NO_DECIMALS = r",?(?: del? | of |[ /-])?", r"(?![.,]\d)"
+
+# What stands before a year, which is matched backwards from it, and what after. The fullest first.
+_AROUND_A_YEAR = [
+    (regex.compile(before, regex.REVERSE), regex.compile(after))
+    for before, after in (
+        (r"(?<![./-])", r"([-/.]) ?(?P<month>[01]?\d)\1 ?(?P<day>[0-3]?\d)(?!\d)"),
+        ("", r" ?[年년](?: ?(?P<month>[01]?\d) ?[月월](?: ?(?P<day>[0-3]?\d) ?[日일])?)?"),
+        (_DAY_MONTH + _OF, _NO_DECIMALS),
+        (rf"{_MONTH_DAY}(?:, ?|[ -])", _NO_DECIMALS),
+        (_MONTH + _OF, _NO_DECIMALS),
+        (r"(?<![\w./-])", rf"[,.]? {_MONTH}(?: {_DAYS}(?![\w:]))?(?!\p{{L}})"),
+        (r"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/", r"(?![\w/-])"),
+        (r"\bQ[1-4] ", _NO_DECIMALS),
     )
 ]
+_IN_FIGURES = re.compile(
+    r"(?<![\dA-Z_./-])(?<!\bv)(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?) ?(?P=mark) ?"
+    rf"(?P<c>{_YEAR}|2[3-6]\d\d|\d\d?)(?![\w/]|[-.]\d)"
+)
+_WITH_SHORT_YEAR = regex.compile(
+    rf"(?<![\w.])(?P<day>[0-3]?\d)([ -]){_MONTH}\2(?P<year>\d\d)(?![\w:])"
+)
+_ENDS_IN_TO = regex.compile(_TO, regex.REVERSE)
+_WITHOUT_YEAR = [
+    regex.compile(rf"{_DAY_MONTH}(?!\p{{L}})"),
+    regex.compile(rf"{_MONTH_DAY}(?!\w|:\d)"),
+    regex.compile(r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]"),
+]
 _BARE = re.compile(
-    rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–×])(?<!\d [x×] )(?P<year>{_YEAR})"
-    r"(?:'?s|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?P<end>\d{1,4}|present|now|date))|-(?!\w))?"
+    rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–×])(?<!\d [x×] ){_YEAR}"
+    r"(?:'?s|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?:(?P<last>\d{1,4})|present|now|date))|-(?!\w))?"
     r"(?![A-Za-z\d_]| ?[%€$£]| ?[x×] ?\d|[.,:/-]\d)",
     re.IGNORECASE,
 )
@@ -91,38 +108,6 @@ class Mention(NamedTuple):
         return f"{'-' * (self.year < 0)}{abs(self.year):04}{rest}"
 
 
-@cache
-def _spellings() -> list[regex.Pattern[str]]:
-    """The fullest first: a later one cannot take text that an earlier one has."""
-    old, named = r"(?P<year>\d\d?,\d{3}|\d{1,5})", "|".join(map(re.escape, _ERAS))
-    era = rf"(?:(?P<bc>{eras(0)})|(?P<ad>{eras(1)}))"
-    of_era = (
-        rf"(?:(?<![\d.,]){old}(?:{_DASH}\d{{1,5}})?(?: г\.| год\w*)? ?{era}(?!\p{{Latin}})"
-        # Few eras come first, and "Vancouver, BC 2019" has none.
-        rf"|(?<!\p{{Latin}})(?=A\.? ?D|MÖ|\P{{Latin}}){era} ?{old}(?![.,]?\d)"
-        rf"|(?P<era>{named}) ?(?P<year>\d{{1,4}}|元))"
-    )
-    year = (
-        rf"(?:{of_era}|(?P<year>{_YEAR}|(?<=\p{{Thai}}\.? )2[3-6]\d\d)(?![.,]?\d)"
-        r"|'(?P<year>\d\d)\b)"
-    )
-    patterns = [
-        rf"(?<![\d./-])(?P<year>{_YEAR})(?P<mark>[-/.]) ?(?P<month>[01]?\d)(?P=mark) ?"
-        r"(?P<day>[0-3]?\d)(?!\d)",
-        rf"(?<!\d){year} ?[年년](?: ?(?P<month>[01]?\d) ?[月월](?: ?(?P<day>[0-3]?\d) ?[日일])?)?",
-        rf"{_DAY_MONTH},?(?: del? | of |[ /-])?{year}",
-        rf"{_MONTH_DAY}(?:, ?|[ -]){year}",
-        rf"(?<![\w.])(?P<day>[0-3]?\d)(?P<mark>[ -]){_MONTH}(?P=mark)(?P<year>\d\d)(?![\w:])",
-        _FIGURES,
-        rf"(?<![\p{{L}}\p{{M}}]){_MONTH},?(?: de | of |[ /-])?{year}",
-        rf"(?<![\w./-])(?P<year>{_YEAR})[,.]? {_MONTH}(?: {_DAYS}(?![\w:]))?(?!\p{{L}})",
-        r"(?<![\w./-])(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)(?![\w/-])",
-        rf"\bQ[1-4] ?{year}",
-        of_era,
-    ]
-    return [regex.compile(pattern) for pattern in patterns]
-
-
 @lru_cache(maxsize=20_000)
 def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, ...]:
     """In the order of the text. A span such as 2003-04 counts as its start.
@@ -130,108 +115,138 @@ def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, .
     `order` is what `order_of` gives for the column or the page.
     """
     text = in_plain_figures(text[:_MOST_READ])
+    if not re.search(r"[\d元]", text):
+        return ()
     taken, found = bytearray(len(text)), []
-    for low, high in _around_digits(text):
-        for spelling in _spellings():
-            for match in spelling.finditer(text, low, high):
-                is_free = not any(taken[match.start() : match.end()])
-                if is_free and (date := _date(match, language, order)):
-                    found.append(_from_its_start(date, text, language))
-                    taken[date.start : date.end] = b"\1" * (date.end - date.start)
-    found += [year for year in _bare_years(text) if not taken[year.start]]
-    is_hijri = language[:2] in ("fa", "ar", "ur")
-    found = [
-        date
-        for date in found
-        if _exists(date.year, date.month, date.day) and not _NO_YEAR.match(text, date.end)
-        and not (is_hijri and 1200 < date.year < 1500)
-    ]  # fmt: skip
+    for date in _candidates(text, language, order, taken):
+        if date and not any(taken[date.start : date.end]):
+            taken[date.start : date.end] = b"\1" * (date.end - date.start)
+            is_hijri = language[:2] in ("fa", "ar", "ur") and 1200 < date.year < 1500
+            if _exists(date) and not is_hijri and not _NO_YEAR.match(text, date.end):
+                found.append(_from_its_start(date, text, language))
     return tuple(sorted(found, key=lambda date: date.start))
 
 
-def _around_digits(text: str) -> Iterator[tuple[int, int]]:
-    """The stretches that can hold a date, so that long texts cost little."""
-    for run in re.finditer(r"[\d元](?:[^\d]{0,60}\d)*", text):
-        yield max(run.start() - 30, 0), run.end() + 30
+def _candidates(text: str, language: str, order: str, taken: bytearray) -> Iterator[Mention | None]:
+    """All that may be a date. Of two that overlap, the better comes first, and is then `taken`."""
+    for figures in _IN_FIGURES.finditer(text):
+        yield _in_figures(figures, language, order)
+    years = [year for year in map(_year, _any_year().finditer(text)) if year.year]
+    for before, after in _AROUND_A_YEAR:
+        for year in years:
+            right = not taken[year.start] and after.match(text, year.end)
+            if right and (left := before.match(text, 0, year.start)):
+                date = year._replace(start=left.start(), end=right.end(), is_certain=True)
+                yield _with_month(date, left.groupdict() | right.groupdict(), text, language)
+    for match in _WITH_SHORT_YEAR.finditer(text):
+        date = Mention(_in_full(int(match["year"])), *match.span(), is_short=True)
+        yield _with_month(date, match.groupdict(), text, language)
+    for year in years:
+        yield year if year.is_certain else _bare_year(year, text)
 
 
-def _date(match: regex.Match[str], language: str, order: str) -> Mention | None:
-    parts = {name: text for name, text in match.groupdict().items() if text}
-    if "a" in parts:
-        return _in_figures(match, language, order)
-    year = int(parts["year"].replace("元", "1").replace(",", ""))
-    is_dated = not {"era", "bc", "ad"}.isdisjoint(parts)
-    is_short = len(parts["year"]) == 2 and not is_dated
-    year = year + _ERAS.get(parts.get("era", ""), 0) if is_dated else _in_full(year)
-    month, day = int(parts.get("month", 0)), int(parts.get("day", 0))
-    if name := parts.get("name"):
-        month = _month(name, language, day > 0 and _is_set_apart(match))
-        # "In 2004 may have" names no month.
-        is_verb = name in ("may", "march") and not day
-        if is_verb or not (month or (not day and _SEASONS.fullmatch(name.lower()))):
-            return None
-    if not year or ("month" in parts and not month) or month > 12 or day > 31:
-        return None
-    year = -year if "bc" in parts else year
-    return Mention(year, match.start(), match.end(), month=month, day=day, is_short=is_short)
+@cache
+def _any_year() -> regex.Pattern[str]:
+    number, era = r"(?P<year>\d\d?,\d{3}|\d{1,5})", rf"(?:(?P<bc>{eras(0)})|(?P<ad>{eras(1)}))"
+    spellings = [
+        rf"(?<![.,]){number}(?:{_DASH}\d{{1,5}})?(?: г\.| год\w*)? ?{era}(?!\p{{Latin}})",
+        # Few eras come first, and "Vancouver, BC 2019" has none.
+        rf"(?<=(?<!\p{{Latin}})(?=A\.? ?D|MÖ|\P{{Latin}}){era} ?){number}(?![.,]?\d)",
+        rf"(?<=(?P<era>{any_of(_ERAS)}) ?)(?P<year>\d{{1,4}}|元)",
+        rf"(?P<year>{_YEAR}|(?<=\p{{Thai}}\.? )2[3-6]\d\d)(?!\d)",
+        r"'(?P<year>\d\d)\b",
+    ]
+    return regex.compile(rf"(?=[\d'元])(?<!\d)(?:{'|'.join(spellings)})")
 
 
-def _month(name: str, language: str, is_sure: bool) -> int:
-    return months(language, is_sure).get(name.lower(), 0)
-
-
-def _is_set_apart(match: regex.Match[str]) -> bool:
-    """Whether a month of any language will do. `Watch 2 Pro 2024` has no Czech December."""
-    before = _WORDS.findall(match.string[max(match.start() - 20, 0) : match.start()].lower())
-    is_marked = not match["name"].isascii() or match.string[match.end("name") :][:1] == "."
-    is_long = len(match["name"]) > 4 or match["name"].islower()
-    return is_marked or is_long or not before or before[-1] in weekdays()
+def _year(match: regex.Match[str]) -> Mention:
+    """Only its era makes a year certain by itself."""
+    number = int(match["year"].replace("元", "1").replace(",", ""))
+    if not (era := next((name for name in ("bc", "ad", "era") if match[name]), None)):
+        return Mention(_in_full(number), *match.span(), is_certain=False, is_short=number < 100)
+    year = -number if era == "bc" else number + _ERAS.get(match[era], 0)
+    return Mention(year, min(match.start(), match.start(era)), match.end())
 
 
 def _in_full(year: int) -> int:
     if year in BUDDHIST_YEARS:
         return year + _ERAS[BUDDHIST_ERA]
-    return with_century(year)
+    return year if year > 99 else LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
 
 
-def _exists(year: int, month: int, day: int) -> bool:
+def _bare_year(year: Mention, text: str) -> Mention | None:
+    """1999-00 is a season and 2003-04 may be a month, but 1971-1203 is neither."""
+    if not (match := _BARE.match(text, year.start)):
+        return None
+    last = match["last"] or ""
+    if len(last) > 2 and not 0 <= int(last) - year.year <= _LONGEST_SPAN:
+        return None
+    return year._replace(end=match.end())
+
+
+def _with_month(date: Mention, parts: dict[str, str], text: str, language: str) -> Mention | None:
+    """None if the parts that a spelling matched are no month and day."""
+    name, day = parts.get("name"), int(parts.get("day") or 0)
+    month = int(parts.get("month") or 0)
+    if name:
+        is_sure = day > 0 and _is_set_apart(date, name, text)
+        month = months(language, is_sure).get(name.lower(), 0)
+        if not day and name.lower() in _SEASONS:
+            return date
+        # "In 2004 may have" names no month.
+        if not day and name in ("may", "march"):
+            return None
+    if (name or parts.get("month")) and not (0 < month <= 12 and day <= 31):
+        return None
+    return date._replace(month=month, day=day)
+
+
+def _is_set_apart(date: Mention, name: str, text: str) -> bool:
+    """Whether a month of any language will do. `Watch 2 Pro 2024` has no Czech December."""
+    if len(name) > 4 or name.islower() or not name.isascii() or "." in text[date.start : date.end]:
+        return True
+    before = _WORDS.findall(text[max(date.start - 20, 0) : date.start].lower())
+    return not before or before[-1] in weekdays()
+
+
+def _exists(date: Mention) -> bool:
     # Before 1582 every fourth year was a leap year, whatever its century.
-    return month <= 12 and (not day or (month > 0 and day <= monthrange(year % 4, month)[1]))
+    return not date.day or (
+        0 < date.month <= 12 and date.day <= monthrange(date.year % 4, date.month)[1]
+    )
 
 
-def _readings(match: re.Match[str] | regex.Match[str]) -> dict[str, tuple[int, int, int]]:
-    """The year, month and day for each order that the figures allow."""
+def _readings(match: re.Match[str]) -> dict[str, Mention]:
+    """The date for each order that the figures allow."""
+    # 1.2.10 is a version, and 5-3-20 a score.
+    if match["mark"] != "/" and len(match[0]) < 8:
+        return {}
     a, b, c = map(int, match.group("a", "b", "c"))
+    is_short = len(match["c"]) <= 2
     possible = {"d": (c, b, a), "M": (c, a, b)} if len(match["c"]) > 1 else {}
-    possible |= {"y": (a, b, c)} if len(match["a"]) == 2 >= len(match["c"]) else {}
-    return {
-        order: (_in_full(year), month, day)
+    if is_short and len(match["a"]) == 2:
+        possible["y"] = (a, b, c)
+    dates = {
+        order: Mention(_in_full(year), *match.span(), month=month, day=day, is_short=is_short)
         for order, (year, month, day) in possible.items()
-        if month and day and _exists(year, month, day)
     }
+    return {order: date for order, date in dates.items() if date.day and _exists(date)}
 
 
-def _in_figures(match: regex.Match[str], language: str, order: str) -> Mention | None:
-    readings, is_short = _readings(match), len(match["c"]) <= 2
-    if order != "y":
-        readings.pop("y", None)
-        # 1.2.10 is a version, and 5-3-20 a score.
-        if is_short and match["mark"] != "/" and len(match[0]) < 8:
-            return None
-        # Korean writes 01. 1. 10 year first, and Czech day first.
-        if is_short and ". " in match[0] and "y" in _readings(match) and not language:
-            return None
+def _in_figures(match: re.Match[str], language: str, order: str) -> Mention | None:
+    readings = _readings(match)
+    # Korean writes 01. 1. 10 year first, and Czech day first.
+    if order != "y" and readings.pop("y", None) and ". " in match[0] and not language:
+        return None
     if match["mark"] == "." and not order:
         order = "d"
-    dates = {readings[order]} if order in readings else set(readings.values())
-    if not dates:
+    if not (dates := {readings[order]} if order in readings else set(readings.values())):
         return None
-    year, month, day = min(dates)
-    date = Mention(year, match.start(), match.end(), is_short=is_short, is_ambiguous=len(dates) > 1)
+    date = min(dates)
     # As in "the 10-10-10 rule".
-    if is_short and match["mark"] != "/" and match.string[match.end() + 1 :][:1].islower():
+    if date.is_short and match["mark"] != "/" and match.string[date.end + 1 :][:1].islower():
         date = date._replace(is_certain=False)
-    return date if date.is_ambiguous else date._replace(month=month, day=day)
+    return date._replace(month=0, day=0, is_ambiguous=True) if len(dates) > 1 else date
 
 
 def order_of(texts: Iterable[str], language: str = "", usual: str = "") -> str:
@@ -253,9 +268,9 @@ def order_of(texts: Iterable[str], language: str = "", usual: str = "") -> str:
 def _from_its_start(date: Mention, text: str, language: str) -> Mention:
     """`30 May - 2 June 2003` and `Nov-Feb 2021` are dated by their start, as other spans are."""
     low = max(date.start - 24, 0)
-    if not date.month or not (dash := re.search(rf"{_TO}$", text[low : date.start])):
+    if not date.month or not (dash := _ENDS_IN_TO.match(text, low, date.start)):
         return date
-    before = text[low : low + dash.start()]
+    before = text[low : dash.start()]
     if date.day:
         first = day_and_month(before, language)
     else:
@@ -270,27 +285,22 @@ def _from_its_start(date: Mention, text: str, language: str) -> Mention:
 def day_and_month(text: str, language: str = "") -> Mention | None:
     """The first that the text has, with the year 0."""
     text = in_plain_figures(text[:_MOST_READ])
-    stretches = list(_around_digits(text))
-    for match in (m for p in _WITHOUT_YEAR for at in stretches for m in p.finditer(text, *at)):
+    spellings = _WITHOUT_YEAR if re.search(r"(?<!\d)\d\d?(?!\d)", text) else []
+    for match in (match for spelling in spellings for match in spelling.finditer(text)):
         name, day = match.groupdict().get("name"), int(match["day"])
         # Without a year, "3 may" and "2 out" are more likely words.
-        month = _month(name, language, not name.isascii()) if name else int(match["month"])
-        if month and day and name != "may" and _exists(0, month, day):
-            return Mention(0, match.start(), match.end(), month=month, day=day)
+        if name:
+            month = months(language, not name.isascii()).get(name.lower(), 0)
+        else:
+            month = int(match["month"])
+        if day and name != "may" and _exists(date := Mention(0, *match.span(), True, month, day)):
+            return date
     return None
 
 
 def month_of(text: str, language: str = "") -> int:
     """The month that is the whole text, or 0."""
-    return _month(text.strip(" .:"), language, is_sure=False)
-
-
-def _bare_years(text: str) -> Iterator[Mention]:
-    """1999-00 is a season and 2003-04 may be a month, but 1971-1203 is neither."""
-    for match in _BARE.finditer(text):
-        year, end = int(match["year"]), match["end"] or ""
-        if not end.isdecimal() or len(end) <= 2 or 0 <= int(end) - year <= _LONGEST_SPAN:
-            yield Mention(year, *match.span(), is_certain=False)
+    return months(language, False).get(text.strip(" .:").lower(), 0)
 
 
 def is_date(text: str, language: str = "") -> bool:

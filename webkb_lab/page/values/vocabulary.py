@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.units import format_unit
 
 from webkb_lab.base.errors import InputError
-from webkb_lab.page.values.languages import locale_of, month_numbers
 
 # Pages often declare no language, or their template's, so these are always tried.
 LANGUAGES = "en de fr es it pt nl pl ru tr sv cs fi hu el uk id ar hi th ja zh ko".split()
@@ -23,6 +23,14 @@ _CODES_THAT_ARE_WORDS = frozenset({"ALL", "AMD", "CUP", "CVE", "PHP", "TOP"})
 _ERAS_THAT_ARE_WORDS = frozenset({"i.e", "SM", "MS", "M", "م"})
 _UNUSUAL = re.compile(r"[^\x20-\x7e]")
 _PLAIN = {"٫": "\0", "٬": "'", "−": "-", "’": "'"} | dict.fromkeys("．，／％（）：－", "")
+
+
+@lru_cache(maxsize=200)
+def locale_of(language: str) -> Locale | None:
+    for tag in (language, language.partition("-")[0]):
+        with suppress(ValueError, UnknownLocaleError):
+            return Locale.parse(tag, sep="-")
+    return None
 
 
 def check_language(language: str | None) -> None:
@@ -54,14 +62,22 @@ def _locales(*first: str) -> list[Locale]:
 
 @lru_cache(maxsize=200)
 def months(language: str, is_sure: bool) -> dict[str, int]:
-    """Other languages' names are words too: `set 2003`, and in English `Mars 2020`.
+    """Their numbers, by their names in lower case and without a final dot.
 
-    So their short ones count only in what `is_sure` to be a date, and in English all of them.
+    Other languages' names are words too: `set 2003`, and in English `Mars 2020`. So their short
+    names, and on an English page all of them, count only in what `is_sure` to be a date.
     """
-    widths = ("wide", "abbreviated") if is_sure else () if language.startswith("en") else ("wide",)
-    tables = [month_numbers(other, widths) for other in reversed(LANGUAGES)]
-    tables += [month_numbers("en"), month_numbers(language)]
-    return {name: number for table in tables for name, number in table.items()}
+    both = ["wide", "abbreviated"]
+    foreign = both if is_sure else [] if language.startswith("en") else ["wide"]
+    tables = [(other, foreign) for other in reversed(LANGUAGES)] + [("en", both), (language, both)]
+    return {"sept": 9} | {
+        name.lower().rstrip("."): number
+        for tag, widths in tables
+        if (locale := locale_of(tag))
+        for width in widths
+        for context in ("format", "stand-alone")
+        for number, name in locale.months[context][width].items()
+    }
 
 
 @cache
@@ -122,6 +138,7 @@ def decimal_mark(language: str) -> str:
     return locale.number_symbols["latn"]["decimal"] if locale else ""
 
 
+@lru_cache(maxsize=200)
 def date_order(language: str) -> str:
     """`d`, `M` or `y`, whichever is first. Plain `en` does not say."""
     locale = locale_of(language)

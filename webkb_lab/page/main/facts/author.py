@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from webkb_lab.page.main.declared import plain
 from webkb_lab.page.main.facts.clues import MOST_CLUES, Clue, Evidence, Field
-from webkb_lab.page.values.days import days_in
+from webkb_lab.page.values.dates import mentions
 
 _LONGEST, _LONGEST_BYLINE = 100, 200
 _BY = r"(?:by|von|par|por|door|authors?:?|autor(?:in)?:?|auteur ?:?)"
@@ -37,7 +37,7 @@ _PERSONAL = re.compile(
 def _name(text: str) -> str:
     """A byline without what stands before and after the name."""
     text = "" if _OTHER_CREDIT.match(text) else _LEAD_IN.sub("", text[:_LONGEST_BYLINE].strip())
-    days = days_in(text) if any(map(str.isdigit, text)) else []
+    days = [date for date in mentions(text) if date.day or date.is_ambiguous]
     text = _AFTER_A_NAME.split(text[: days[0].start] if days else text)[0].strip(" ,;:-–—")
     return _BETWEEN_NAMES.sub(r"\1, ", " ".join(text.split())) if len(text) <= _LONGEST else ""
 

@@ -109,6 +109,8 @@ class Field(NamedTuple):
             if key and len(seen) < MOST_CLUES and not page.of_others[clue.block]:
                 groups.setdefault(key, []).append(clue)
                 seen.setdefault(key, len(seen) + 1)
+        if not groups:
+            return [], np.empty((0, 0), np.float32)
         values = [clues[0].value for clues in groups.values()]
         distance = np.abs(page.of_blocks[:, _OF_A_BLOCK.index("blocks from title")])
         rows = []
@@ -117,5 +119,5 @@ class Field(NamedTuple):
             nearest = min((clue.block for clue in clues), key=distance.__getitem__)
             counts = [len({clue.source for clue in clues}), len(clues), len(groups)]
             rows.append([*counts, *said, *own, *page.of_blocks[nearest], *page.of_page])
-        table = np.array(rows, np.float32).reshape(len(rows), -1 if rows else 1)
-        return values, np.column_stack([table, table[:, 0] - table[:, 0].max(initial=0)])
+        table = np.array(rows, np.float32)
+        return values, np.column_stack([table, table[:, 0] - table[:, 0].max()])

@@ -6,7 +6,8 @@ from datetime import date
 
 from webkb_lab.page.main.declared import type_of
 from webkb_lab.page.main.facts.clues import Clue, Evidence, Field
-from webkb_lab.page.values.days import days_in, order_in
+from webkb_lab.page.values.dates import mentions, order_of
+from webkb_lab.page.values.vocabulary import date_order
 
 _KEYS = {"datePublished": "published", "dateCreated": "created", "dateModified": "modified"}
 _META = re.compile(r"date(?!d)|_time|publish|created|issued|modified|updated")
@@ -18,15 +19,23 @@ _POST = re.compile("article|posting")
 _DATELINE = 8
 _NAMED = frozenset("<time> <relative-time> <abbr> date time timestamp published".split())
 _COMPACT = re.compile(r"(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?=T|\d{6}\b|\b)")
+_YEAR_IN_A_PATH = re.compile(r"\W(?=(?:19|20)\d\d[-/.]\d)")
+_DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 _LONGEST_LINE, _LABEL = 200, 25
 # What software writes where it has no date.
 _NO_DATE = ("1970-01-01", "1969-12-31", "1900-01-01")
 
 
-def _days(value: object, source: str, language: str, block: int = -1) -> Iterator[Clue]:
-    text = _COMPACT.sub(r"\1-\2-\3", value[:_LONGEST_LINE]) if isinstance(value, str) else ""
-    found = [day for day in days_in(text, language)[:1] if day.is_certain]
-    return (Clue(day.iso, source, block) for day in found if day.iso not in _NO_DATE)
+def _language(page: Evidence) -> str:
+    """Sites all over the world declare `en` and `en-US`, so those say nothing."""
+    return "" if page.declared.language.lower() in ("en", "en-us") else page.declared.language
+
+
+def _days(value: object, source: str, language: str, block: int = -1) -> list[Clue]:
+    """A clue for the first day in a declared value, if it has one."""
+    text = _COMPACT.sub(r" \1-\2-\3", value[:_LONGEST_LINE]) if isinstance(value, str) else ""
+    days = [day.iso for day in mentions(text, language, date_order(language)) if day.day]
+    return [Clue(day, source, block) for day in days[:1] if day not in _NO_DATE]
 
 
 def _meaning(label: str) -> str:
@@ -34,20 +43,22 @@ def _meaning(label: str) -> str:
 
 
 def _clues(page: Evidence) -> Iterator[Clue]:
-    found = [*_declared(page)]
-    yield from found
-    known, own, blocks = {clue.value for clue in found}, page.description.own, page.outline.blocks
+    yield from _declared(page)
+    own, blocks, language = page.description.own, page.outline.blocks, _language(page)
     lines = page.near_title((own["digits"] * own["size"] >= 3) & (own["size"] < _LONGEST_LINE))
-    order, is_unsettled = order_in(" ".join(blocks[at].text for at in lines)), False
+    lines = [at for at in lines if _DAY.search(blocks[at].text)]
+    order = order_of((blocks[at].text for at in lines), language)
+    # Once the day of publication proves ambiguous, that of an update must not take its place.
+    is_unsettled = False
     for at in lines:
         text = blocks[at].text
-        for day in days_in(text, page.declared.language, order):
+        for day in mentions(text, language, order):
             label = text[max(day.start - _LABEL, 0) : day.start] or blocks[at - 1].text[-_LABEL:]
-            meaning, is_clear = _meaning(label), day.is_certain or day.iso in known
+            meaning = _meaning(label)
             is_told = meaning == "date" and text.endswith(".") and len(text.split()) > _DATELINE
-            is_unsettled |= meaning == "published" and not is_clear
+            is_unsettled |= meaning == "published" and day.is_ambiguous
             is_later = meaning == "modified" and is_unsettled
-            if is_clear and not (is_told or is_later or _JOINED.search(label)):
+            if day.day and not (is_told or is_later or _JOINED.search(label)):
                 yield Clue(day.iso, f"shown {meaning}", at)
 
 
@@ -57,12 +68,12 @@ def _stated(page: Evidence) -> str:
     posts = [t for t, depth in declared.things if not depth and _POST.search(type_of(t))]
     values = [post.get("datePublished") for post in posts]
     values += [declared.first("article:published_time")]
-    days = (day for value in values for day in _days(value, "", declared.language))
+    days = (day for value in values for day in _days(value, "", _language(page)))
     return next(days, Clue("", "")).value
 
 
 def _declared(page: Evidence) -> Iterator[Clue]:
-    declared, language = page.declared, page.declared.language
+    declared, language = page.declared, _language(page)
     for thing, depth in declared.things:
         for key in filter(thing.__contains__, _KEYS):
             yield from _days(thing[key], "inner json-ld" if depth else _KEYS[key], language)
@@ -74,7 +85,8 @@ def _declared(page: Evidence) -> Iterator[Clue]:
         texts = (elements.attribute(element, name) for name in ("datetime", "content", "title"))
         source = f"time {_meaning(elements.names[element])}"
         yield from _days(next(filter(None, texts), ""), source, language, block)
-    yield from _days(page.address.partition("?")[0], "address", language)
+    path = _YEAR_IN_A_PATH.sub(" ", page.address.partition("?")[0])
+    yield from _days(path, "address", language)
 
 
 def _describe(page: Evidence, values: list[str]) -> list[list[float]]:
