@@ -22,6 +22,7 @@ import webkb_lab as lab
         ("dataset sample -o a.arff --split 100", "below 100"),
         ("dataset sample -o a.arff/inside.arff", "cannot write"),
         ("dataset sample", "--output"),
+        ("dataset sample -o a.arff --output=b.arff", "--output takes one file"),
         ("evaluate sample --model j48", "unknown model"),
         ("evaluate sample --protocol split:most", "train percent"),
         ("evaluate sample --classes course,studnet", "did you mean 'student'"),

@@ -8,10 +8,12 @@ import os
 import sys
 import warnings
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any, get_type_hints
 
 import typer
 from typer import Option
+from typer.core import TyperCommand
 
 import webkb_lab as lab
 from webkb_lab.base.errors import InputError
@@ -21,6 +23,18 @@ from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records
 from webkb_lab.cli.output import print_line
 
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that is given twice the last counts. For a file, that would be a loss."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        types = get_type_hints(self.callback)
+        for option in given:
+            if given.count(option) > 1 and types.get(option.name or "") in (Path, Path | None):
+                raise InputError(f"{option.opts[-1]} takes one file; give it only once")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(
     help="Classify, search and mine web pages, and reproduce the experiments as reports.",
@@ -39,7 +53,7 @@ for _command in (
     crawl_and_timeline.crawl, crawl_and_timeline.timeline,
 ):  # fmt: skip
     # Without it, the list of commands cuts each summary short.
-    app.command(short_help=str(_command.__doc__).partition(".")[0] + ".")(_command)
+    app.command(cls=_Command, short_help=str(_command.__doc__).partition(".")[0] + ".")(_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -58,42 +72,29 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    status = 2
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("once", lab.LabWarning)
             warnings.showwarning = lambda message, *_, **__: print_line("warning", message)
-            _refuse_repeats(sys.argv[1:] if arguments is None else arguments)
             command = partial(app, arguments, prog_name="webkb-lab", standalone_mode=False)
-            status = on_roomy_stack(command)
+            outcome = on_roomy_stack(command)
         sys.stdout.flush()
+        status = outcome or 0
     except InputError as error:
         print_line("error", error)
-        status = 2
     except typer.TyperException as error:
         print_line("error", f"{error.format_message()} See webkb-lab --help.")
-        status = 2
+    except BrokenPipeError:
+        status = 1
     except OSError as error:
-        status = 1 if isinstance(error, BrokenPipeError) else 2
-        if status == 2:
-            is_output = error.filename is None and error.errno in _OUT_OF_ROOM
-            print_line(
-                "error", f"cannot write the output: {error.strerror}" if is_output else error
-            )
-        _abandon_stuck_output()
+        is_output = error.filename is None and error.errno in _OUT_OF_ROOM
+        print_line("error", f"cannot write the output: {error.strerror}" if is_output else error)
     finally:
         start_command(is_running=False)
-    sys.exit(status or 0)
-
-
-def _refuse_repeats(arguments: list[str]) -> None:
-    """Of an option that is given twice the last would count, and labels would be lost."""
-    if sum(word.partition("=")[0] == "--labels" for word in arguments) > 1:
-        raise InputError("--labels takes one file; copy the rows of the others into it")
-
-
-def _abandon_stuck_output() -> None:
-    """Python would otherwise try to flush it again at exit, and print a traceback."""
     try:
         sys.stdout.flush()
     except OSError:
+        # Python would otherwise try again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,6 +1,7 @@
 """The commands that score, train and apply models."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,86 +12,79 @@ from webkb_lab.base.errors import listing
 from webkb_lab.base.files import check_extension, check_output
 from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import (
-    AsJson,
-    Classes,
     Corpus,
-    Hierarchy,
-    Labels,
-    Model,
-    NoLinks,
-    PerClass,
-    PoolSites,
-    Protocol,
     Scheduler,
-    Seed,
+    Selection,
     TableOutput,
-    chosen_pages,
     class_names,
-    with_recipe_flags,
+    recipe_flags,
+    with_flags,
 )
 from webkb_lab.cli.output import check_table_output, print_line, write_table
 
+Model = Annotated[
+    str | None, Option(help="One that `webkb-lab models` lists, or module:name [default: best].")
+]
+Protocol = Annotated[
+    str, Option(help="auto, cv, cv:10, cv:5x3, split:70, by-site, by-university or module:name.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+NoLinks = Annotated[bool, Option("--no-links", help="Ignore what links say about a page.")]
+PoolSites = Annotated[bool, Option("--pool-sites", help="Give all the pages of a host one label.")]
 
-def _to_divide(
-    corpus: str, labels: Path | None, classes: str | None, per_class: int | None, *how: Any
-) -> Any:
-    """Folds that are given as rows count the whole corpus, so its classes are chosen later."""
-    return chosen_pages(corpus, labels, None if per_class is None else classes, per_class, *how)
+
+@dataclass
+class Task(Selection):
+    """The flags that say what a model is to learn, and from which pages."""
+
+    no_links: NoLinks = False
+    hierarchy: Annotated[
+        bool,
+        Option("--hierarchy", help="Read nested folders as a topic tree, for hierarchical-svm."),
+    ] = False
+
+    def pages(self, uses_links: bool) -> Any:
+        """Folds that are given as rows count the whole corpus, so `options` chooses the classes."""
+        links = uses_links and not self.no_links
+        pages = lab.load(self.corpus, labels=self.labels, links=links, hierarchy=self.hierarchy)
+        return pages if self.per_class is None else self.of(pages)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        chosen = {"classes": class_names(self.classes), "links": not self.no_links}
+        return chosen | {"seed": self.seed, "hierarchy": self.hierarchy}
 
 
-@with_recipe_flags
+@with_flags("recipe", recipe_flags)
+@with_flags("task", Task)
 def evaluate(
-    corpus: Corpus,
+    task: Task,
     recipe: dict[str, Any],
     model: Model = None,
     protocol: Protocol = "auto",
-    classes: Classes = None,
-    per_class: PerClass = None,
-    labels: Labels = None,
-    seed: Seed = 1,
-    no_links: NoLinks = False,
-    hierarchy: Hierarchy = False,
-    predictions: Annotated[
-        Path | None, Option(help="Write each test page's result as CSV.")
-    ] = None,
+    predictions: Annotated[Path | None, Option(help="Write each test page's result here.")] = None,
     as_json: AsJson = False,
     pool_sites: PoolSites = False,
 ) -> None:
     """Score a model on pages that it was not trained on."""
     from webkb_lab.models.as_pipeline import candidate
 
-    check_table_output(predictions, corpus, labels, kind=Kind.PREDICTIONS)
-    links = candidate(model, hierarchy=hierarchy, **recipe).uses_links and not no_links
-    pages = _to_divide(corpus, labels, classes, per_class, seed, links, hierarchy)
-    result = lab.evaluate(
-        pages,
-        model,
-        protocol,
-        classes=class_names(classes),
-        links=links,
-        seed=seed,
-        hierarchy=hierarchy,
-        pool_sites=pool_sites,
-        **recipe,
-    )
+    check_table_output(predictions, task.corpus, task.labels, kind=Kind.PREDICTIONS)
+    pages = task.pages(candidate(model, hierarchy=task.hierarchy, **recipe).uses_links)
+    result = lab.evaluate(pages, model, protocol, pool_sites=pool_sites, **task.options, **recipe)
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
         own = {"page_label": result.unpooled.predictions["predicted"]} if result.unpooled else {}
         write_table(result.predictions.assign(**own, question=result.question), predictions)
 
 
-@with_recipe_flags
+@with_flags("recipe", recipe_flags)
+@with_flags("task", Task)
 def compare(
-    corpus: Corpus,
+    task: Task,
     recipe: dict[str, Any],
     models: Annotated[list[str], Option(metavar="A,B", help="Names of models, or module:name.")],
     protocol: Protocol = "auto",
-    classes: Classes = None,
-    per_class: PerClass = None,
-    labels: Labels = None,
-    seed: Seed = 1,
-    no_links: NoLinks = False,
-    hierarchy: Hierarchy = False,
     outputs: Annotated[
         list[Path] | None,
         Option("-o", "--output", help="A .tex, .csv, .json, .png, .svg or .pdf file. Repeatable."),
@@ -103,71 +97,45 @@ def compare(
 
     for output in outputs or []:
         check_extension(output, FORMATS)
-        check_output(output, corpus, labels, kind=Kind.SCORES)
+        check_output(output, task.corpus, task.labels, kind=Kind.SCORES)
     names = class_names("\n".join(models)) or []
-    links = any(one.uses_links for one in candidates(names, **recipe)) and not no_links
-    pages = _to_divide(corpus, labels, classes, per_class, seed, links, hierarchy)
-    result = lab.compare(
-        pages,
-        names,
-        protocol,
-        classes=class_names(classes),
-        links=links,
-        seed=seed,
-        hierarchy=hierarchy,
-        **recipe,
-    )
+    pages = task.pages(any(one.uses_links for one in candidates(names, **recipe)))
+    result = lab.compare(pages, names, protocol, **task.options, **recipe)
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     for output in outputs or []:
         result.save(output)
 
 
-@with_recipe_flags
+@with_flags("recipe", recipe_flags)
+@with_flags("task", Task)
 def train(
-    corpus: Corpus,
+    task: Task,
     recipe: dict[str, Any],
     output: Annotated[Path, Option("-o", "--output", help="The model file to write.")],
     model: Model = None,
-    classes: Classes = None,
-    per_class: PerClass = None,
-    labels: Labels = None,
-    seed: Annotated[int, Option(help="Chooses the pages that calibrate the confidence.")] = 1,
-    no_links: NoLinks = False,
-    hierarchy: Hierarchy = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Train a model and save it. The default one also learns from pages without a label."""
     from webkb_lab.models.as_pipeline import candidate
     from webkb_lab.models.model_json import check_saveable
 
-    check_output(output, corpus, labels, kind=Kind.MODEL)
-    found = candidate(model, hierarchy=hierarchy, **recipe)
+    check_output(output, task.corpus, task.labels, kind=Kind.MODEL)
+    found = candidate(model, hierarchy=task.hierarchy, **recipe)
     check_saveable(found.name, found.forms[0])
-    links = found.uses_links and not no_links
-    how = {"links": links, "seed": seed, "hierarchy": hierarchy, **recipe}
     if scheduler is None:
-        pages = chosen_pages(corpus, labels, classes, per_class, seed, links, hierarchy)
-        trained = lab.train(pages, model, **how)
+        trained = lab.train(task.pages(found.uses_links), model, **task.options, **recipe)
     else:
+        how: dict[str, Any] = {"per_class": task.per_class, "labels": task.labels, **task.options}
         with lab.Cluster(scheduler) as cluster:
-            trained = cluster.train(
-                corpus,
-                model,
-                classes=class_names(classes),
-                per_class=per_class,
-                labels=labels,
-                **how,
-            )
+            trained = cluster.train(task.corpus, model, **how, **recipe)
     trained.save(output)
     about = f"{trained.name}, from {trained.pages:,} pages of {listing(trained.classes, 8)}"
-    about += f", and {trained.unlabelled:,} without a label" * bool(trained.unlabelled)
-    print_line(str(output), about)
+    others = f", and {trained.unlabelled:,} without a label" if trained.unlabelled else ""
+    print_line(str(output), about + others)
 
 
 def predict(
-    model: Annotated[
-        Path, Argument(help="A file that train wrote, page-types or names.", show_default=False)
-    ],
+    model: Annotated[Path, Argument(help="A file that train wrote, page-types or names.")],
     corpus: Corpus,
     output: TableOutput = None,
     explain: Annotated[
@@ -181,21 +149,17 @@ def predict(
     pool_sites: PoolSites = False,
     accept: Annotated[
         float | None,
-        Option(
-            metavar="0.95", help="Mark pages for review, so that this share of the rest is right."
-        ),
+        Option(metavar="0.95", help="Mark pages for review, so this share of the rest is right."),
     ] = None,
     details: Annotated[
         bool, Option("--details", help="Add address, headline, date and more, as a workbook has.")
     ] = False,
 ) -> None:
     """Give each page a label and a confidence, as CSV."""
-    from webkb_lab.models.predictions import Asked
-
     check_table_output(output, corpus, model, kind=Kind.PREDICTIONS)
     details |= bool(output and output.suffix.lower() == ".xlsx")
-    asked = vars(Asked(explain, pool_sites, accept, details))
-    how = {"links": not no_links, "classes": class_names(classes), **asked}
+    how: dict[str, Any] = {"links": not no_links, "classes": class_names(classes)}
+    how |= {"explain": explain, "pool_sites": pool_sites, "accept": accept, "details": details}
     if scheduler is None:
         table = lab.predict(model, corpus, **how)
     else:

@@ -9,17 +9,13 @@ import webkb_lab as lab
 from webkb_lab.base.errors import counted
 from webkb_lab.base.files import atomic_path, check_extension, check_output
 from webkb_lab.base.outputs import Kind
-from webkb_lab.cli.options import Corpus, Labels, TableOutput
+from webkb_lab.cli.options import Corpus, Labels, Seed, TableOutput
 from webkb_lab.cli.output import check_table_output, print_line, write_table
-
-Seed = Annotated[int, Option(help="The seed of the grouping.")]
 
 
 def group(
     corpus: Corpus,
-    groups: Annotated[
-        int | None, Option(metavar="N", help="How many [default: it finds out].")
-    ] = None,
+    groups: Annotated[int | None, Option(metavar="N", help="By default it finds out.")] = None,
     output: TableOutput = None,
     map_file: Annotated[
         Path | None, Option("--map", help="Draw the pages as a .png, .svg or .pdf file.")
@@ -46,15 +42,12 @@ def suggest(
     n: Annotated[int, Option("-n", help="How many pages.")] = 20,
     labels: Labels = None,
     output: Annotated[
-        Path | None,
-        Option(
-            "-o", "--output", help="A .csv or .xlsx file. One that exists is read and added to."
-        ),
+        Path | None, Option("-o", "--output", help="A .csv or .xlsx file, to write or to add to.")
     ] = None,
     seed: Seed = 1,
 ) -> None:
     """Choose the pages to label next, as a manifest to fill in."""
-    from webkb_lab.labelling.rounds import add_round, next_round
+    from webkb_lab.labelling.label_file import add_round, next_round
 
     if output is None:
         return write_table(next_round(corpus, labels, n, seed), None)

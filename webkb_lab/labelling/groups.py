@@ -42,8 +42,7 @@ def group(
         warn(f"the pages are too few or too alike for {groups} groups, and make {len(by_size)}")
     is_typical, nearest = np.zeros(len(corpus), bool), np.argsort(distances, kind="stable")
     for number in range(1, len(by_size) + 1):
-        middle = chooser.distinct(nearest, numbers == number)
-        is_typical[[row for row, _ in zip(middle, range(_TYPICAL), strict=False)]] = True
+        is_typical[chooser.distinct(nearest[numbers[nearest] == number], _TYPICAL)] = True
     names = _names(corpus["html"], numbers, seed)
     table = corpus[["page"]].assign(group=numbers, name=names[numbers - 1], typical=is_typical)
     return table.assign(**_map(places, is_typical, seed)) if with_map else table
@@ -76,10 +75,9 @@ def _names(sources: pd.Series, numbers: np.ndarray, seed: int) -> np.ndarray:
 def _words(html: str) -> set[str]:
     """Menus and buttons tell a page's kind too, and a long text must not outvote them."""
     page = anatomy_of(html)
-    words = split_words(
-        f"{page.title} {page.body[:_OPENING]} {page.body[-_OPENING // 2 :]}".lower()
-    )
-    return {word for word in set(words) - FUNCTION_WORDS if len(word) > 2 or is_unspaced(word)}
+    text = f"{page.title} {page.body[:_OPENING]} {page.body[-_OPENING // 2 :]}"
+    words = set(split_words(text.lower())) - FUNCTION_WORDS
+    return {word for word in words if len(word) > 2 or is_unspaced(word)}
 
 
 def _map(places: np.ndarray, is_typical: np.ndarray, seed: int) -> dict[str, np.ndarray]:

@@ -1,4 +1,4 @@
-"""A manifest that the package adds to, and that a person edits in between."""
+"""Labelling in rounds, in a manifest that the package adds to and a person fills in."""
 
 from codecs import BOM_UTF8
 from collections.abc import Mapping
@@ -23,6 +23,7 @@ from webkb_lab.corpus.formats.manifest import (
 )
 from webkb_lab.corpus.formats.sheet_writing import as_csv, blank_workbook, into_workbook
 from webkb_lab.corpus.labels import (
+    Labeller,
     in_a_cell,
     relative,
     root_of,
@@ -30,7 +31,10 @@ from webkb_lab.corpus.labels import (
     warn_of_strays,
     with_rows,
 )
-from webkb_lab.corpus.load import Source, path_of
+from webkb_lab.corpus.load import Source, load, path_of
+from webkb_lab.corpus.select import as_heap
+from webkb_lab.labelling.suggestions import suggest
+from webkb_lab.page.fields import main_fields_of
 
 
 def check_label_file(path: PathLike, corpus: Source) -> None:
@@ -44,15 +48,13 @@ def check_label_file(path: PathLike, corpus: Source) -> None:
         )
 
 
-def naming_cells(page: pd.Series, root: Path | None, folder: Path) -> dict[str, str]:
+def _naming_cells(page: pd.Series, root: Path | None, folder: Path) -> dict[str, str]:
     """What a manifest in that folder says to lead to the page."""
-    name, url, fetched = (page.fillna("").get(key, "") for key in ("page", "url", "fetched"))
-    cells = {
-        key: text for key, text in [("file", name), ("url", url), ("fetched", fetched)] if text
-    }
-    if root and root != folder.resolve() and (fetched or not is_web_url(name)):
+    known = page.filter(["url", "fetched"]).dropna()
+    cells = {"file": in_a_cell(page["page"]), **known[known != ""]}
+    if root and root != folder.resolve() and ("fetched" in cells or not is_web_url(page["page"])):
         cells["inside"] = relative(root, folder.resolve())
-    return cells | {"file": in_a_cell(cells["file"])}
+    return cells
 
 
 class LabelFile:
@@ -102,12 +104,8 @@ class LabelFile:
         copied = {row for row, same in zip(self._found, is_same, strict=True) if same}
         if any(row.label and row not in copied for row in self._rows.values()):
             raise InputError(f"{self.path} has labels of its own; name another output")
-        sheet = self._sheet
-        others = (
-            at
-            for at, name in enumerate(sheet.header)
-            if heading(name) not in (*OWN_COLUMNS, "label")
-        )
+        sheet, ours = self._sheet, (*OWN_COLUMNS, "label")
+        others = (at for at, name in enumerate(sheet.header) if heading(name) not in ours)
         if not any(cell for at in others for cell in sheet.column_at(at)):
             del sheet.rows[sheet.start + 1 :]
             self._read()
@@ -122,7 +120,7 @@ class LabelFile:
                 at = len(sheet.rows)
                 sheet.rows.append([])
                 named = self._pages.filter(["page", "url", "fetched"]).iloc[page]
-                cells = {**naming_cells(named, self._root(), self.path.parent), **cells}
+                cells = {**_naming_cells(named, self._root(), self.path.parent), **cells}
             for name, text in cells.items():
                 sheet.put(at, name, text if sheet.title else spreadsheet_text(text))
         # What could not be read again is not saved.
@@ -141,3 +139,44 @@ class LabelFile:
         names = zip(self._found, self._pages["page"], strict=True)
         own = (row for row, name in names if row and row.file == name and not row.inside)
         return None if root != folder and any(own) else root
+
+
+def next_round(corpus: Source, labels: Path | None, n: int, seed: int) -> pd.DataFrame:
+    """The rows of a manifest in the working folder."""
+    pages = load(corpus)
+    pages = Labeller(labels).labelled(pages, may_be_blank=True) if labels else as_heap(pages)
+    rows = pd.DataFrame(
+        _naming_cells(pages.iloc[at], root_of(pages), Path()) | cells
+        for at, cells in _asked(pages, n, seed, skip=[]).items()
+    )
+    return rows.reindex(columns=list(dict.fromkeys(["file", "url", "label", "headline", *rows])))
+
+
+def add_round(
+    corpus: Source, labels: Path | None, n: int, seed: int, output: Path
+) -> tuple[int, int]:
+    """Gives the number of pages added, and of labels so far.
+
+    The output's own labels are read and kept, unless the labels are in another file. A page of an
+    earlier round that was left blank is not asked for again.
+    """
+    check_label_file(output, corpus)
+    pages = load(corpus)
+    file = LabelFile(output, pages)
+    if labels is not None and labels.resolve() != output.resolve():
+        pages = Labeller(labels).labelled(pages, may_be_blank=True)
+        file.start_anew(pages["label"])
+    else:
+        pages = file.labelled() if labels or file.column("label").count() else as_heap(pages)
+    rounds = file.column("round")
+    skip = pages["page"][rounds.notna() | file.column("skipped").notna()].tolist()
+    rows, number = _asked(pages, n, seed, skip), str(rounds.nunique() + 1)
+    file.update({at: {**cells, "round": number} for at, cells in rows.items()})
+    return len(rows), int(pages["label"].count())
+
+
+def _asked(pages: pd.DataFrame, n: int, seed: int, skip: list[str]) -> dict[int, dict[str, str]]:
+    headlines = main_fields_of(suggest(pages, n, seed, skip=skip))["headline"]
+    # An Excel that separates by semicolons would cut the row at one.
+    headlines = headlines.str.replace(";", ",")
+    return {at: {"headline": text, "drawn": "suggested"} for at, text in headlines.items()}

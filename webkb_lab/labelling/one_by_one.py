@@ -1,7 +1,10 @@
 """Labelling page by page, with all that is decided kept in a manifest."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import PathLike, check_extension, check_output
@@ -10,13 +13,25 @@ from webkb_lab.base.tables import TABLE_FORMATS, save_table
 from webkb_lab.corpus.extract import extract_main
 from webkb_lab.corpus.formats.manifest import listed
 from webkb_lab.corpus.table import COLUMNS
-from webkb_lab.labelling.estimate import Estimate, estimated
+from webkb_lab.evaluation.intervals import exact_interval
 from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
+from webkb_lab.models.base import leads
+from webkb_lab.models.best.heap import MOST_LABELS
 from webkb_lab.models.trained import train
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
 CHECK_EVERY = 4
+LEAST_CHECKS = 5
+
+
+class Estimate(NamedTuple):
+    """With a 95% interval, which rests on so many `pages` that were drawn at random."""
+
+    accuracy: float
+    low: float
+    high: float
+    pages: int
 
 
 class Labelling:
@@ -59,10 +74,29 @@ class Labelling:
         return extract_main(self.corpus.loc[[self.row], COLUMNS]).iloc[0].fillna("")
 
     def estimate(self) -> Estimate | None:
-        """The accuracy of `spreadsheet` on the pages without a label, once that can be told."""
-        if len(self.classes) < 2:
+        """The accuracy of `spreadsheet` on the pages without a label, once that can be told.
+
+        Each page that was drawn at random is judged by all the other labels. The judge is the
+        heap's ridge regression: it is about as often right as the model, and takes one step.
+        """
+        is_left, rows = self.labels.isna().to_numpy(), np.flatnonzero(self.labels.notna())
+        rows = rows[np.argsort(~self._is_random[rows], kind="stable")][:MOST_LABELS]
+        is_test = self._is_random[rows]
+        count = int(is_test.sum())
+        if len(self.classes) < 2 or count < LEAST_CHECKS or not is_left.any():
             return None
-        return estimated(self._chooser.heap, self.labels, self._is_random, self._leads)
+        targets = np.unique(self.labels.to_numpy(object)[rows], return_inverse=True)[1]
+        scores = self._chooser.heap.left_out_scores(rows, targets)
+        right, own_leads = scores.argmax(axis=1) == targets, leads(scores)[:, None]
+        share = right[is_test].mean()
+        if right.any() and not right.all():
+            # Hard pages have been labelled since, so those that are left are easier. Their leads
+            # say by how much (a regression estimator, as in surveys).
+            chance = LogisticRegression(C=100).fit(own_leads, right).predict_proba
+            share += chance(self._leads[is_left, None])[:, 1].mean()
+            share -= chance(own_leads[is_test])[:, 1].mean()
+        share = float(np.clip(share, 0, 1))
+        return Estimate(share, *exact_interval(share, count), count)
 
     def spreadsheet(self) -> pd.DataFrame:
         """Every page, with the label that it was given or else the one that the model predicts."""

@@ -1,8 +1,7 @@
 """Which pages to label next."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
 from numbers import Integral
 
 import numpy as np
@@ -61,13 +60,13 @@ class Chooser:
         is_open = ~np.isin(self._copies, self._copies[taken])
         if not is_open.any():
             return []
-        is_early = labels.count() < TYPICAL_FIRST or labels.nunique() < 2
-        ranked = (
-            self._typical(taken, is_open, n) if is_early else self._doubtful(labels, is_open, n)
-        )
-        # A page without text tells its reader nothing.
-        ranked = sorted(ranked, key=self._is_empty.__getitem__)
-        return list(islice(self.distinct(ranked, is_open), n))
+        if labels.count() < TYPICAL_FIRST or labels.nunique() < 2:
+            ranked = self._typical(taken, is_open, n)
+        else:
+            ranked = self._doubtful(labels, is_open, n)
+        # A page without text tells its reader nothing, so it comes last.
+        ranked = ranked[np.argsort(self._is_empty[ranked], kind="stable")]
+        return self.distinct(ranked[is_open[ranked]], n)
 
     def guesses(self, labels: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         """Each page's likeliest class and its lead. It takes two classes."""
@@ -75,29 +74,26 @@ class Chooser:
         scores = self.heap.scores(rows, given)
         return np.unique(given)[scores.argmax(axis=1)], leads(scores)
 
-    def distinct(self, ranked: Iterable[int], is_open: np.ndarray) -> Iterator[int]:
-        seen = set()
-        for row in ranked:
-            if is_open[row] and self._copies[row] not in seen:
-                seen.add(self._copies[row])
-                yield int(row)
+    def distinct(self, ranked: np.ndarray, n: int) -> list[int]:
+        """The first `n` of these rows that are no near-duplicate of an earlier one."""
+        return ranked[~pd.Index(self._copies[ranked]).duplicated()][:n].tolist()
 
-    def _typical(self, taken: np.ndarray, is_open: np.ndarray, n: int) -> Iterable[int]:
+    def _typical(self, taken: np.ndarray, is_open: np.ndarray, n: int) -> np.ndarray:
         """The middle page of each group that has no label yet, the largest group first."""
         count = max(TYPICAL_FIRST, taken.sum() + n)
         groups, distances = clustered(self.heap.places, count, self.seed)
         sizes, seen = np.bincount(groups), np.bincount(groups, taken)
         ranks = pd.Series(distances).where(is_open).groupby(groups).rank(method="first").to_numpy()
-        return np.lexsort([-sizes[groups], ranks + seen[groups]]).tolist()
+        return np.lexsort([-sizes[groups], ranks + seen[groups]])
 
-    def _doubtful(self, labels: pd.Series, is_open: np.ndarray, n: int) -> Iterable[int]:
+    def _doubtful(self, labels: pd.Series, is_open: np.ndarray, n: int) -> np.ndarray:
         """The middle page of each group among the pages whose class is least sure."""
         ranked = np.argsort(self.guesses(labels)[1], kind="stable")
         ranked = ranked[is_open[ranked]]
         doubtful = ranked[: _DOUBTFUL_FOR_EACH * n]
         groups, distances = clustered(self.heap.places[doubtful], n, self.seed)
         middles = np.sort(pd.Series(distances).groupby(groups).idxmin())
-        return chain(doubtful[middles].tolist(), ranked.tolist())
+        return np.append(doubtful[middles], ranked)
 
 
 def clustered(
