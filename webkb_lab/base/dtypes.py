@@ -15,3 +15,11 @@ def as_pandas(table: pa.Table) -> pd.DataFrame:
     return table.to_pandas(
         types_mapper={pa.string(): TEXT_DTYPE, pa.large_string(): TEXT_DTYPE}.get
     )
+
+
+def long_texts(texts: list[str]) -> pa.LargeStringArray:
+    """Arrow's own builder grows as it goes, and so takes a fifth more memory for a corpus."""
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    buffers = pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))
+    return pa.LargeStringArray.from_buffers(len(encoded), *buffers)

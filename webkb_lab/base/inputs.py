@@ -51,8 +51,8 @@ def start_command(is_running: bool = True) -> None:
     _planned = {} if is_running else None
 
 
-def note_read(path: PathLike) -> None:
-    if identity := _identity(path):
+def note_read(path: PathLike, status: os.stat_result | None = None) -> None:
+    if identity := _identity(path, status):
         if _planned and identity in _planned:
             raise ReplacesInput(_planned[identity])
         _read.update((identity, _absolute(path)))
@@ -76,9 +76,9 @@ def _absolute(path: PathLike) -> str:
     return os.path.abspath(os.path.expanduser(path))
 
 
-def _identity(path: PathLike) -> _Identity | None:
+def _identity(path: PathLike, status: os.stat_result | None = None) -> _Identity | None:
     try:
-        status = os.stat(os.path.expanduser(path))
+        status = status or os.stat(os.path.expanduser(path))
     except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino, status.st_mtime_ns

@@ -3,8 +3,10 @@
 
 import math
 import re
+import string
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -40,6 +42,14 @@ _ANY_CHARACTER = r"""\providecommand\anychar[2]{\ifdefined\Umathcode\suppressfon
 _ROOM, _GAP = 31, 1.2
 _SMALL_ROOM, _SMALL_GAP = 35, 0.66
 _NARROWEST = 6
+_EMS = (
+    {sign: 0.85 for sign in string.printable if sign not in "MW"}
+    | dict.fromkeys("bdhknpqu", 0.57)
+    | dict.fromkeys("0123456789_/acegovxyz–", 0.53)
+    | dict.fromkeys(" .,:;!'()[]fijlrst-", 0.4)
+)
+# The width of a character that is shown by its number, as [U+5206].
+_NUMBERED_EMS = 5.5
 _MOST_LINES = 40
 
 
@@ -59,23 +69,18 @@ def latex_text(table: pd.DataFrame, note: str = "") -> str:
     if note:
         under = _wrapped(_tidy(note), _ROOM)
         text += f"\n\\par\\smallskip{{\\small\\raggedright\\noindent {under}\\par}}\\medskip"
-    return f"{_ANY_CHARACTER}\n" * (r"{\anychar" in text) + f"{text}\n"
+    return f"{_ANY_CHARACTER}\n{text}\n" if r"{\anychar" in text else f"{text}\n"
 
 
 def _tabulars(columns: list[list[str]], widths: Sequence[float]) -> Iterator[str]:
-    def line(row: Sequence[str], side: str) -> str:
-        cells = (
-            _escaped(cell)
-            if _width(cell) <= width
-            else rf"\parbox[{side}]{{{width:.1f}em}}{{\ragged{ragged}\strut "
-            rf"{_wrapped(cell, width)}\strut}}"
-            for cell, width, ragged in zip(row, widths, raggeds, strict=True)
-        )
+    """One for each page that the rows fill."""
+    aligned = "".join("r" if _is_figures(column) else "l" for column in columns)
+
+    def line(row: Sequence[str], anchor: str) -> str:
+        cells = map(partial(_cell, anchor), row, widths, aligned)
         # After a line break, LaTeX would take a bracket or a star for an option of the break.
         return re.sub(r"^(?=[\[*(])", "{}", " & ".join(cells)) + r" \\"
 
-    aligned = "".join("r" if _is_figures(column) else "l" for column in columns)
-    raggeds = ["left" if side == "r" else "right" for side in aligned]
     headings, *rows = list(zip(*columns, strict=True)) or [()]
     pages: list[list[str]] = [[]]
     used = 0
@@ -90,14 +95,22 @@ def _tabulars(columns: list[list[str]], widths: Sequence[float]) -> Iterator[str
     return ("\n".join([*top, *page, r"\bottomrule", r"\end{tabular}"]) for page in pages)
 
 
+def _cell(anchor: str, text: str, width: float, aligned: str) -> str:
+    if _width(text) <= width:
+        return _escaped(text)
+    ragged = r"\raggedleft" if aligned == "r" else r"\raggedright"
+    return rf"\parbox[{anchor}]{{{width:.1f}em}}{{{ragged}\strut {_wrapped(text, width)}\strut}}"
+
+
 def _parts(columns: list[list[str]]) -> list[list[list[str]]]:
     """The columns in groups that fit. Each starts with the names that the table starts with."""
     count = next((n for n, column in enumerate(columns) if n and _is_figures(column)), 1)
     names = columns[: min(count, 3)]
-    parts = [names]
+    parts = [[*names]]
     for column in columns[len(names) :]:
-        fits = sum(_least(one) + _SMALL_GAP for one in (*parts[-1], column)) <= _SMALL_ROOM
-        parts[-1:] = [[*parts[-1], column]] if fits else [parts[-1], [*names, column]]
+        if sum(_least(one) + _SMALL_GAP for one in (*parts[-1], column)) > _SMALL_ROOM:
+            parts.append([*names])
+        parts[-1].append(column)
     return parts
 
 
@@ -128,17 +141,11 @@ def _widest(texts: list[str]) -> float:
 
 def _width(text: str) -> float:
     """In ems of Computer Modern, and never much too little."""
+    return sum(_EMS.get(sign, 1.1) if _can_set(sign) else _NUMBERED_EMS for sign in text)
 
-    def of(sign: str) -> float:
-        if sign not in _LATEX and not _PLAIN.match(sign):
-            return 5.5
-        if sign in " .,:;!'()[]fijlrst-":
-            return 0.4
-        if sign in "0123456789_/acegovxyz–":
-            return 0.53
-        return 0.57 if sign in "bdhknpqu" else 0.85 if sign.isascii() and sign not in "MW" else 1.1
 
-    return sum(map(of, text))
+def _can_set(sign: str) -> bool:
+    return sign in _LATEX or _PLAIN.match(sign) is not None
 
 
 def _wrapped(text: str, width: float) -> str:
@@ -162,7 +169,7 @@ def _tidy(cell: object) -> str:
 
 def _escaped(text: str) -> str:
     def of(sign: str) -> str:
-        if sign in _LATEX or _PLAIN.match(sign):
+        if _can_set(sign):
             return _LATEX.get(sign, sign)
         like = unicodedata.normalize("NFKD", sign).encode("ascii", "ignore").decode().strip()
         return rf"{{\anychar{{{sign}}}{{{_escaped(like) or f'[U+{ord(sign):04X}]'}}}}}"

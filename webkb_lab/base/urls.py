@@ -9,7 +9,8 @@ from ada_url import join_url, normalize_url, parse_url, replace_url
 
 _SCHEME = re.compile(r"\s*[a-zA-Z][a-zA-Z0-9+.-]*:")
 _AUTHORITY = re.compile(r"^([^/?#]*//)[^/?#]*")
-_USER = re.compile(r"^([^/?#]*//)[^/?#]*@")
+# After the scheme and any user's name, an IPv6 address or a name.
+_HOST = re.compile(r"\s*(?:[\w+.-]+:)?//(?:[^/?#]*@)?+(?:\[([\w:.]+)]|([^][:/?#]+))(?![^:/?#])")
 _QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
 # The host, port, path and query of a linkable address, once it is in the standard's spelling.
 _STANDARD = re.compile(
@@ -29,10 +30,8 @@ def is_network_url(text: str) -> bool:
 
 
 def host_of(url: str) -> str | None:
-    try:
-        return urlsplit(_USER.sub(r"\1", url)).hostname
-    except ValueError:
-        return None
+    found = _HOST.match(re.sub(r"[\t\r\n]", "", url))
+    return found and (found[1] or found[2]).lower()
 
 
 def path_and_query(url: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """A connection to Dask workers, whose failures become one-line errors."""
 
+import itertools
 import logging
 import os
 import pickle
@@ -9,6 +10,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,7 +27,6 @@ IDLE_SECONDS = 30
 # Tasks may carry pages, so only a few wait for each worker.
 _QUEUED_A_WORKER = 3
 _MOST_LOCAL_WORKERS = 256
-_POLL_SECONDS = 0.01
 _LOCAL_SETTINGS = {
     # Dask's 64 kB would hand the parser's memory back to the system after every page.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
@@ -35,9 +36,10 @@ _LOCAL_SETTINGS = {
 }
 
 
+@dataclass
 class Workers:
-    def __init__(self, client: Any, address: str) -> None:
-        self.client, self.address = client, address
+    client: Any
+    address: str
 
     @property
     def count(self) -> int:
@@ -62,19 +64,12 @@ class Workers:
     ) -> list[Any]:
         """Run the function on each task's arguments. The results stay on the workers."""
         futures: list[Any] = []
-        running: set[Any] = set()
+        running: list[Any] = []
         most = _QUEUED_A_WORKER * max(1, self.count)
-        total = len(tasks) if isinstance(tasks, list) else None
-        with tqdm(
-            desc=doing, total=total, unit=" tasks", delay=2, leave=False, disable=None
-        ) as bar:
-            for arguments in tasks:
-                futures.append(self.submit(function, *arguments))
-                running.add(futures[-1])
-                while len(running) >= most:
-                    bar.update(self._finish_some(running))
-            while running:
-                bar.update(self._finish_some(running))
+        for arguments in tqdm(tasks, doing, unit=" tasks", delay=2, leave=False, disable=None):
+            futures.append(self.submit(function, *arguments))
+            running = self._wait_for([*running, futures[-1]], but=most - 1)
+        self._wait_for(running)
         return futures
 
     def map(
@@ -83,7 +78,7 @@ class Workers:
         return [self.result(future) for future in self.start(doing, function, tasks)]
 
     def result(self, future: Any) -> Any:
-        self._finish_some({future})
+        self._wait_for([future])
         return future.result()
 
     def check_sees(self, *paths: Path) -> None:
@@ -107,19 +102,19 @@ class Workers:
                     "on a disk that every machine mounts at the same path"
                 )
 
-    def _finish_some(self, running: set[Any]) -> int:
-        """Take finished tasks out of `running`, and raise the error of any that failed."""
-        checked = time.monotonic()
-        while not (done := {future for future in running if future.done()}):
-            time.sleep(_POLL_SECONDS)
-            if time.monotonic() > checked + 1:
+    def _wait_for(self, futures: list[Any], but: int = 0) -> list[Any]:
+        """Wait until all `but` a few are done, and give those. A task's error is raised here."""
+        for turn in itertools.count(1):
+            done = {future for future in futures if future.done()}
+            for future in done:
+                if future.status != "finished":
+                    future.result()
+            if len(futures := [future for future in futures if future not in done]) <= but:
+                break
+            time.sleep(0.01)
+            if turn % 100 == 0:
                 self._wait_for_a_worker()
-                checked = time.monotonic()
-        for future in done:
-            if future.status != "finished":
-                future.result()
-        running -= done
-        return len(done)
+        return futures
 
     def _wait_for_a_worker(self) -> None:
         deadline = time.monotonic() + IDLE_SECONDS

@@ -139,10 +139,9 @@ def _cause(error: Exception) -> str:
     cause = str(error) or type(error).__name__
     if "CERTIFICATE_VERIFY_FAILED" in cause:
         return f"{cause}; {_set_among(_CERTIFICATES) or _CERTIFICATES[0]} names whom to trust"
-    if isinstance(error, httpx.ConnectError | httpx.ProxyError | SOCKSError) and _set_among(
-        _PROXIES
-    ):
-        return f"{cause}; check the proxy in {_set_among(_PROXIES)}"
+    proxies = _set_among(_PROXIES)
+    if proxies and isinstance(error, httpx.ConnectError | httpx.ProxyError | SOCKSError):
+        return f"{cause}; check the proxy in {proxies}"
     return cause
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 
 from webkb_lab.base.errors import InputError, warn
 from webkb_lab.base.files import PathLike
-from webkb_lab.base.startup import collector_paused
 from webkb_lab.base.urls import is_web_url, path_and_query
 from webkb_lab.corpus import named
 from webkb_lab.corpus.formats.listed_pages import fetched
@@ -29,7 +28,6 @@ NAMED: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 
-@collector_paused()
 def load(
     source: Source,
     *,

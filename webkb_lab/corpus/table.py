@@ -9,7 +9,7 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from webkb_lab.base.batches import batches
-from webkb_lab.base.dtypes import TEXT_DTYPE, as_pandas
+from webkb_lab.base.dtypes import TEXT_DTYPE, as_pandas, long_texts
 from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.inputs import ReplacesInput
 from webkb_lab.base.memory_cache import digest
@@ -62,7 +62,9 @@ def draft_tables(
                 skipped.append((document.page, str(error)))
 
     for batch in batches(rows(), most_rows, lambda row: len(row["html"] or ""), most_characters):
-        yield as_pandas(pa.Table.from_pylist(batch, _SCHEMA))
+        html = long_texts([row.pop("html") or "" for row in batch])
+        others = pa.Table.from_pylist(batch, _SCHEMA)
+        yield as_pandas(others.set_column(COLUMNS.index("html"), "html", html))
 
 
 def settled(drafts: list[pd.DataFrame], skipped: Reasons, source: str) -> pd.DataFrame:

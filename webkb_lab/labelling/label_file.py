@@ -10,6 +10,7 @@ from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import PathLike, atomic_path, check_extension
 from webkb_lab.base.inputs import content_of
+from webkb_lab.base.sheet_writing import as_csv, blank_workbook, into_workbook
 from webkb_lab.base.sheets import Sheet, heading
 from webkb_lab.base.tables import spreadsheet_text
 from webkb_lab.base.urls import is_web_url
@@ -21,7 +22,6 @@ from webkb_lab.corpus.formats.manifest import (
     rows_in,
     unguarded,
 )
-from webkb_lab.corpus.formats.sheet_writing import as_csv, blank_workbook, into_workbook
 from webkb_lab.corpus.labels import (
     Labeller,
     in_a_cell,

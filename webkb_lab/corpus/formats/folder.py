@@ -29,7 +29,7 @@ from webkb_lab.corpus.formats.file_names import (
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import read_manifest
 from webkb_lab.corpus.formats.pieces import File, Piece, Unread, refusing_damage
-from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.limits import MAX_PAGE_BYTES
 
 _UTF8_NAME_FLAG = 0x800
 _MOST_IN_MEMORY = 300_000_000
@@ -141,12 +141,10 @@ def _tar_members(archive: tarfile.TarFile, spool: IO[bytes]) -> _Files:
         return io.BytesIO(spool.read(size))
 
     def open_member(member: tarfile.TarInfo) -> IO[bytes]:
-        if member.size > MAX_PAGE_BYTES and not is_warc(member.name):
-            raise InputError(TOO_LARGE)
         with suppress(KeyError, RecursionError):
             if file := archive.extractfile(member):
                 return file
-        raise InputError("it is not a regular file")
+        raise OSError("it is not a regular file")
 
     for member in archive:
         is_wanted = member.isfile() and not is_clutter(clean_name(member.name))

@@ -9,7 +9,7 @@ import pandas as pd
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.inputs import as_text
 from webkb_lab.base.urls import is_web_url, page_key
-from webkb_lab.corpus.document import Found, Skipped
+from webkb_lab.corpus.document import Document, Found, Skipped
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.manifest import Listed
 from webkb_lab.corpus.formats.pieces import File, Piece, Unread, documents_in, read_list
@@ -50,11 +50,11 @@ def listed_pieces(
             yield Unread(row.file, files[row.file], row.label, url=row.url, drawn=row.drawn)
         else:
             exact = [page for page in captures[row] if page.page == row.url]
-            for page in (
-                exact or captures[row] or [Skipped(str(row.url), "it is not in the WARC file")]
-            ):
-                is_lost = isinstance(page, Skipped)
-                yield page if is_lost else replace(page, label=row.label, drawn=row.drawn)
+            absent = Skipped(str(row.url), "it is not in the WARC file")
+            for page in exact or captures[row] or [absent]:
+                if isinstance(page, Document):
+                    page = replace(page, label=row.label, drawn=row.drawn)
+                yield page
 
 
 def _captures(

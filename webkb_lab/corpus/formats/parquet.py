@@ -60,9 +60,9 @@ def read_parquet(path: Path) -> pd.DataFrame:
         note_read(file)
     with _reading(path):
         pages = as_pandas(pa.concat_tables(map(pq.read_table, files or [path])))
-    pages.attrs |= {"skipped": [], "partial": []} | (
-        {"invented": True} if is_invented(files) else {}
-    )
+    pages.attrs |= {"skipped": [], "partial": []}
+    if is_invented(files):
+        pages.attrs["invented"] = True
     return pages
 
 

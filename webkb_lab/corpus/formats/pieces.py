@@ -35,17 +35,14 @@ class Unread:
     drawn: str | None = None
 
     def documents(self) -> Iterator[Found]:
-        if not callable(self.file):
-            note_read(self.file)
         said: dict[str, Any] = {"label": self.label, "topic": self.topic, "drawn": self.drawn}
         if is_warc(self.name):
             for page in self._captures():
                 yield replace(page, **said) if isinstance(page, Document) else page
-            return
-        try:
-            yield Document(self.name, _content(self.file), self.url, **said)
-        except InputError as error:
-            yield Skipped(self.name, str(error))
+        elif isinstance(content := _content(self.name, self.file), Skipped):
+            yield content
+        else:
+            yield Document(self.name, content, self.url, **said)
 
     def _captures(self) -> Iterator[Found]:
         from webkb_lab.corpus.formats.warc import warc_pages
@@ -68,12 +65,9 @@ def documents_in(pieces: Iterable[Piece]) -> Iterator[Found]:
 
 def read_list(name: str, file: File) -> bytes:
     """The content of a manifest or a list of URLs, without which there is no corpus."""
-    if not callable(file):
-        note_read(file)
-    try:
-        return _content(file)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+    if isinstance(content := _content(name, file), Skipped):
+        raise InputError(f"{name}: {content.reason}")
+    return content
 
 
 @contextmanager
@@ -92,25 +86,23 @@ def refusing_damage(name: object, kind: str) -> Iterator[None]:
 def _opened(file: File) -> IO[bytes]:
     if callable(file):
         return file()
+    status = os.stat(file)  # noqa: PTH116 (pathlib is far slower)
     # Opening a pipe would wait for ever.
-    if not stat.S_ISREG(os.stat(file).st_mode):  # noqa: PTH116 (pathlib is far slower)
-        raise InputError("it is not a regular file")
-    return open(file, "rb")  # noqa: PTH123
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError("it is not a regular file")
+    note_read(file, status)
+    return open(file, "rb", _USUAL_BYTES)  # noqa: PTH123
 
 
-def _content(file: File) -> bytes:
-    """An InputError gives the reason if it is too large or unreadable."""
+def _content(name: str, file: File) -> bytes | Skipped:
     try:
         with _opened(file) as stream:
             # Making room for the largest page would take longer than reading a usual one.
             content = stream.read(_USUAL_BYTES)
             if len(content) == _USUAL_BYTES:
                 content += stream.read(MAX_PAGE_BYTES)
-    except FileNotFoundError as error:
-        raise InputError("there is no such file") from error
+    except FileNotFoundError:
+        return Skipped(name, "there is no such file")
     except (*_DAMAGE, NotImplementedError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"it cannot be read ({reason})") from error
-    if len(content) > MAX_PAGE_BYTES:
-        raise InputError(TOO_LARGE)
-    return content
+        return Skipped(name, f"it cannot be read ({getattr(error, 'strerror', None) or error})")
+    return content if len(content) <= MAX_PAGE_BYTES else Skipped(name, TOO_LARGE)
