@@ -43,10 +43,6 @@ class Reply(NamedTuple):
     partial: str = ""
 
     @property
-    def is_success(self) -> bool:
-        return 200 <= self.status < 300
-
-    @property
     def is_html(self) -> bool:
         return _is_html(self.headers)
 
