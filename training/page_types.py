@@ -1,16 +1,17 @@
 """Rebuild the model `page-types` from maintext: `python -m training.page_types`."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
 import webkb_lab as lab
-from benchmarks.corpora import corpus_file
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.models.answers import held_out_answers
-from webkb_lab.models.calibration import HeldOut, calibrate
+from webkb_lab.models.answers import Verdicts, verdicts_of
+from webkb_lab.models.calibration import calibrate
 from webkb_lab.models.folds import Kinship
 from webkb_lab.models.ready import PAGE_TYPES, PAGE_TYPES_FILE
 
@@ -29,10 +30,10 @@ def trained(pages: pd.DataFrame) -> lab.Model:
     even = lab.select(pages, per_class=usual, seed=SEED)
     kin, sites = Kinship.of(even), sites_of(pages)
 
-    def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
+    def held_out(train: np.ndarray, test: np.ndarray) -> Verdicts:
         unseen = set(kin.sites[test]) - set(kin.sites[train])
         others = pages[~np.isin(sites, list(unseen)) & ~pages["page"].isin(even["page"][test])]
-        return held_out_answers(recipe().fit(others, others["label"]), even.iloc[test])
+        return verdicts_of(recipe().fit(others, others["label"]), even.iloc[test])
 
     calibration = calibrate(held_out, kin, SEED)._replace(sites=model.calibration.sites)
     # The benchmark's labels are not the user's, so they do not stand in a workbook.
@@ -40,5 +41,6 @@ def trained(pages: pd.DataFrame) -> lab.Model:
 
 
 if __name__ == "__main__":
-    trained(lab.load(corpus_file("maintext.tar.xz"), links=False)).save(PAGE_TYPES_FILE)
+    maintext = Path(os.environ["WEBKB_LAB_DATA"], "maintext.tar.xz")
+    trained(lab.load(maintext, links=False)).save(PAGE_TYPES_FILE)
     print(f"{PAGE_TYPES_FILE.name}: {PAGE_TYPES_FILE.stat().st_size / 1e6:.2f} MB")

@@ -28,9 +28,9 @@ from .features.discretizer import Discretizer as Discretizer
 from .features.encoder import SentenceEncoder as SentenceEncoder
 from .features.field_terms import FieldTerms as FieldTerms
 from .features.page_features import PageFeatures as PageFeatures
-from .features.relief import relief_f as relief_f
 from .features.selection import chi_squared as chi_squared
 from .features.selection import information_gain as information_gain
+from .features.selection import relief_f as relief_f
 from .features.selection import symmetrical_uncertainty as symmetrical_uncertainty
 from .features.vectorizer import PageVectorizer as PageVectorizer
 from .labelling.groups import group as group
@@ -63,12 +63,12 @@ from .models.hierarchy.hierarchical_svm import HierarchicalSVM as HierarchicalSV
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.model import predict as predict
-from .models.rivals.centroid import Centroid as Centroid
-from .models.rivals.multinomial import MultinomialBayes as MultinomialBayes
+from .models.model import train as train
 from .models.rivals.neighbours import Neighbours as Neighbours
+from .models.rivals.prototypes import Centroid as Centroid
+from .models.rivals.prototypes import MultinomialBayes as MultinomialBayes
 from .models.rivals.svm import LinearSVM as LinearSVM
 from .models.rivals.winnow import Winnow as Winnow
-from .models.trained import train as train
 from .models.weka.c45 import C45 as C45
 from .models.weka.naive_bayes import NaiveBayes as NaiveBayes
 from .page.main.reading import page_blocks as page_blocks

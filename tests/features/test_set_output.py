@@ -3,7 +3,7 @@ from sklearn import clone, config_context
 from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
-from webkb_lab.features import set_output
+from webkb_lab.features import matrices
 
 
 def test_a_pipeline_under_set_output_has_named_columns_and_the_same_answers(sample, tmp_path):
@@ -31,6 +31,6 @@ def test_hashed_columns_say_why_they_are_no_table(transformer):
 
 
 def test_a_table_past_the_limit_is_refused(sample, monkeypatch):
-    monkeypatch.setattr(set_output, "MAX_DENSE_BYTES", 1000)
+    monkeypatch.setattr(matrices, "MAX_DENSE_BYTES", 1000)
     with pytest.raises(lab.InputError, match="select features first"):
         lab.PageVectorizer().set_output(transform="pandas").fit_transform(sample)

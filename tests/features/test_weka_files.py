@@ -13,8 +13,7 @@ from scipy import sparse
 import webkb_lab as lab
 from benchmarks.weka import run_class
 from webkb_lab.base.tables import csv_text
-from webkb_lab.features.dataset import DataSet
-from webkb_lab.features.weka_files import save_together
+from webkb_lab.features.dataset import DataSet, save_together
 
 LABELS = ["first", 'it\'s, "new"', "50% {a}\\b", "?", "café", "007"]
 PAGES = pd.DataFrame(

@@ -62,7 +62,7 @@ def test_predict_pools_each_host_and_leaves_pages_without_one(firms):
 def test_the_accepted_pages_are_the_surest_and_expected_to_be_right_enough(confidences, level):
     values = pd.Series(confidences)
     signs = {"cautious": values**2, "unsure": np.nan, "odd": np.nan, "trained_on": False}
-    review = to_review(values.to_frame("confidence").assign(**signs), level, 1000, ())
+    review = to_review(values.to_frame("confidence").assign(**signs), level, 1000)
     assert (values[review] ** 2 < level).all()
     if not review.all():
         assert (values[~review] ** 2).mean() >= level - 1e-9

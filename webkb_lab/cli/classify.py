@@ -117,11 +117,11 @@ def train(
 ) -> None:
     """Train a model and save it. The default one also learns from pages without a label."""
     from webkb_lab.models.as_pipeline import candidate
-    from webkb_lab.models.model_json import check_saveable
+    from webkb_lab.models.model_file import check_saveable
 
     check_output(output, task.corpus, task.labels, kind=Kind.MODEL)
     found = candidate(model, hierarchy=task.hierarchy, **recipe)
-    check_saveable(found.name, found.forms[0])
+    check_saveable(found.name, found.pipeline)
     if scheduler is None:
         trained = lab.train(task.pages(found.uses_links), model, **task.options, **recipe)
     else:

@@ -28,7 +28,7 @@ def dataset(
     ] = None,
 ) -> None:
     """Write a data set that WEKA opens."""
-    from webkb_lab.features.weka_files import check_data_set_path, save_together
+    from webkb_lab.features.dataset import check_data_set_path, save_together
 
     check_data_set_path(output)
     if split is not None and test:

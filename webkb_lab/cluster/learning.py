@@ -17,12 +17,12 @@ from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.features.field_terms import CONTEXT, FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
-from webkb_lab.models.answers import held_out_answers
-from webkb_lab.models.calibration import HeldOut, calibrate
+from webkb_lab.models.answers import Verdicts, verdicts_of
+from webkb_lab.models.calibration import calibrate
 from webkb_lab.models.folds import Kinship
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
-from webkb_lab.models.model import Model
-from webkb_lab.models.predictions import Answers, Asked, fingerprints, finished, name_hashes
+from webkb_lab.models.model import Model, fingerprints, name_hashes
+from webkb_lab.models.predictions import Answers, Asked
 from webkb_lab.models.ready.names import Names
 from webkb_lab.page.fields import FIELDS
 
@@ -69,7 +69,7 @@ def fit(
         nodes = workers.start("training", _node, list(zip(repeat(plan), range(count))))
         return workers.submit(_assembled, plan, nodes)
 
-    def held_out(train: np.ndarray, test: np.ndarray) -> HeldOut:
+    def held_out(train: np.ndarray, test: np.ndarray) -> Verdicts:
         return workers.result(workers.submit(_held_out, fitted(train), X, test))
 
     calibration = calibrate(held_out, Kinship(labels, sites_of(chosen), copies), seed)
@@ -87,7 +87,7 @@ def predict(
     links = links and isinstance(model, Model) and model.trusts_links(degrees)
     shared = workers.share(model)
     tasks = [(shared, part, links, asked) for part in parts]
-    return finished(model, Answers.joined(workers.map("predicting", _answers, tasks)), asked)
+    return model.finished(Answers.joined(workers.map("predicting", _answers, tasks)), asked)
 
 
 def _pages(transformer: BaseEstimator | None, part: Part, links: bool) -> pd.DataFrame:
@@ -132,8 +132,8 @@ def _assembled(plan: Any, nodes: list[Any]) -> HierarchicalSVM:
     return plan[0].assemble(nodes)
 
 
-def _held_out(learned: Any, X: Any, test: np.ndarray) -> HeldOut:
-    return held_out_answers(learned, _rows_of(X, test))
+def _held_out(learned: Any, X: Any, test: np.ndarray) -> Verdicts:
+    return verdicts_of(learned, _rows_of(X, test))
 
 
 def _noted(part: Part, rows: np.ndarray) -> list[tuple[int, np.ndarray]]:

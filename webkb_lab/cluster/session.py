@@ -16,10 +16,9 @@ from webkb_lab.corpus.load import Source, path_of, with_labels
 from webkb_lab.corpus.select import labelled, select
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.as_pipeline import ModelLike, candidate
-from webkb_lab.models.model import Model, predictor
-from webkb_lab.models.model_json import check_saveable
+from webkb_lab.models.model import Model, predictor, warn_of_small_classes
+from webkb_lab.models.model_file import check_saveable
 from webkb_lab.models.predictions import Asked
-from webkb_lab.models.trained import warn_of_small_classes
 from webkb_lab.page.terms.settings import Extraction
 
 
@@ -79,7 +78,7 @@ class Cluster:
         Pages without a label are left out, with a warning.
         """
         found = candidate(model, weighting, settings, hierarchy)
-        name, pipeline = found.name, found.forms[0]
+        name, pipeline = found.name, found.pipeline
         check_saveable(name, pipeline)
         check_seed(seed)
         labeller = Labeller(labels) if labels else None

@@ -14,7 +14,7 @@ from webkb_lab.evaluation.protocols import Division, Protocol
 from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.trials import Bench, Trial
 from webkb_lab.models.as_pipeline import Candidate, ModelLike, candidate, load_for
-from webkb_lab.models.curves import cross_fitted
+from webkb_lab.models.calibration import cross_fitted
 from webkb_lab.page.terms.settings import Extraction
 
 _ROW = "row of the given table"

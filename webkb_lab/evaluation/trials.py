@@ -17,15 +17,13 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.corpus.select import without_labels
 from webkb_lab.evaluation.protocols import Division
 from webkb_lab.features.discretizer import Discretizer
-from webkb_lab.models.answers import checked_labels, scores_by_view
-from webkb_lab.models.as_pipeline import PAGE_READERS, Candidate
+from webkb_lab.models.answers import checked_labels, pooled, scores_by_view, votes_of
+from webkb_lab.models.as_pipeline import PAGE_READERS, Candidate, fresh_copy, parts_of
 from webkb_lab.models.base import SparseClassifier, leads
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.ratio_svm import RatioSVM
 from webkb_lab.models.folds import Fold
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
-from webkb_lab.models.parts import fresh_copy, parts_of
-from webkb_lab.models.pooling import pooled, votes_of
 
 
 class Trial(NamedTuple):

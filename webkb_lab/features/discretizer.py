@@ -1,7 +1,7 @@
 """Supervised discretization by minimum description length (Fayyad and Irani, 1993)."""
 
 import math
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -11,50 +11,53 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from webkb_lab.base.compiled import compiled
-from webkb_lab.features.matrices import (
-    Matrix,
-    canonical,
-    sorted_columns,
-    spread,
-    tally_column,
-    xlogx_table,
-)
-
-LN2 = math.log(2)
+from webkb_lab.features.levels import LN2, Entries, sorted_entries, spread, tally, xlogx_table
+from webkb_lab.features.matrices import Matrix, canonical
 
 
-class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class BinsMixin:
+    """The cuts of all columns, in `cut_points_`. `cut_starts_` bounds those of each column."""
+
+    def cuts(self, column: int) -> np.ndarray:
+        """One column's cut points, ascending."""
+        return self.cut_points_[self.cut_starts_[column] : self.cut_starts_[column + 1]]
+
+    def _learn_cuts(self, X: sparse.csr_matrix, targets: np.ndarray) -> None:
+        entries, xlogx = sorted_entries(X, targets), xlogx_table(len(targets))
+        cuts = _all_cuts(entries, X.shape[1], np.bincount(targets), xlogx)
+        self.cut_starts_, self.cut_points_ = cuts
+
+    def _bins(self, columns: np.ndarray, values: np.ndarray | float) -> np.ndarray:
+        """Numbered across all columns. A value on a cut falls in the bin below."""
+        cut_columns = np.repeat(np.arange(len(self.cut_starts_) - 1), np.diff(self.cut_starts_))
+        # Complex numbers sort as pairs do: by column, then by value.
+        return columns + np.searchsorted(cut_columns + 1j * self.cut_points_, columns + 1j * values)
+
+
+class Discretizer(BinsMixin, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Replace each value by the number of its bin, as WEKA's supervised `Discretize` does.
 
     Bins are numbered from 0 in each column, and a value on a cut falls in the bin below. A column
-    in which no cut pays for itself becomes all zeros. Sparse rows stay sparse.
-
-    Attributes
-    ----------
-    cut_starts_, cut_points_ : the cuts of all columns; see `cuts`
+    in which no cut pays for itself becomes all zeros. Sparse rows stay sparse. `cuts` gives the
+    cut points of a column.
     """
 
     def fit(self, X: Matrix, y: Any) -> Self:
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
         check_classification_targets(y)
-        targets = np.unique(y, return_inverse=True)[1]
-        self.cut_starts_, self.cut_points_ = mdl_cuts(canonical(X), targets)
+        self._learn_cuts(canonical(X), np.unique(y, return_inverse=True)[1])
         return self
 
     def transform(self, X: Matrix) -> Matrix:
         check_is_fitted(self)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
-        rows = canonical(X)
-        entry_bins, zero_bins = bin_numbers(rows, Cuts(self.cut_starts_, self.cut_points_))
-        rows.data[:] = entry_bins - zero_bins[rows.indices]
+        rows, columns = canonical(X), np.arange(X.shape[1])
+        zero_bins = self._bins(columns, 0)
+        rows.data[:] = self._bins(rows.indices, rows.data) - zero_bins[rows.indices]
         # Where a cut lies below zero, the entries that are not stored are in a higher bin too.
-        of_zero = sparse.csr_matrix(zero_bins - self.cut_starts_[:-1] - np.arange(len(zero_bins)))
+        of_zero = sparse.csr_matrix(zero_bins - self.cut_starts_[:-1] - columns)
         binned = rows + sparse.csr_matrix(np.ones((rows.shape[0], 1))) @ of_zero
         return binned if sparse.issparse(X) else binned.toarray()
-
-    def cuts(self, column: int) -> np.ndarray:
-        """One column's cut points, ascending."""
-        return self.cut_points_[self.cut_starts_[column] : self.cut_starts_[column + 1]]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -62,84 +65,24 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return tags
 
 
-class Cuts(NamedTuple):
-    """Column j's cut points are `points[starts[j]:starts[j + 1]]`, ascending.
-
-    A value equal to a cut point falls in the bin below it.
-    """
-
-    starts: np.ndarray
-    points: np.ndarray
-
-
-def mdl_cuts(X: sparse.csr_matrix, targets: np.ndarray) -> Cuts:
-    """Each column's cuts, for rows with class numbers `targets`."""
-    totals = np.bincount(targets)
-    return Cuts(*_all_cuts(*sorted_columns(X), targets, totals, xlogx_table(len(targets))))
-
-
-def bin_numbers(X: sparse.csr_matrix, cuts: Cuts) -> tuple[np.ndarray, np.ndarray]:
-    """The bin of each stored entry, and of a zero in each column, numbered across all columns."""
-    columns = np.arange(X.shape[1], dtype=X.indices.dtype)
-    return _bins(X.indices, X.data, *cuts), _bins(columns, np.zeros(len(columns)), *cuts)
-
-
-def bin_counts(X: sparse.csr_matrix, targets: np.ndarray, cuts: Cuts) -> np.ndarray:
-    """Shape (bins of all columns, classes): how many rows of each class fall in each bin."""
-    totals = np.bincount(targets)
-    entry_bins, zero_bins = bin_numbers(X, cuts)
-    entry_targets = np.repeat(targets, np.diff(X.indptr))
-    size = (X.shape[1] + len(cuts.points)) * len(totals)
-    counts = np.bincount(entry_bins * len(totals) + entry_targets, minlength=size)
-    counts -= np.bincount(zero_bins[X.indices] * len(totals) + entry_targets, minlength=size)
-    table = counts.reshape(-1, len(totals))
-    table[zero_bins] += totals
-    return table
-
-
-@compiled()
-def _bins(
-    columns: np.ndarray, values: np.ndarray, starts: np.ndarray, points: np.ndarray
-) -> np.ndarray:
-    bins = np.empty(len(values), np.int64)
-    for entry, column in enumerate(columns):
-        cut = starts[column]
-        while cut < starts[column + 1] and values[entry] > points[cut]:
-            cut += 1
-        bins[entry] = cut + column
-    return bins
-
-
 @compiled()
 def _all_cuts(
-    starts: np.ndarray,
-    values: np.ndarray,
-    rows: np.ndarray,
-    targets: np.ndarray,
-    totals: np.ndarray,
-    xlogx: np.ndarray,
+    entries: Entries, width: int, totals: np.ndarray, xlogx: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    levels = np.empty(len(targets) + 1)
-    below = np.empty((len(targets) + 2, len(totals)), np.int64)
-    range_ends = np.empty(len(targets) + 1, np.int64)
-    cut_starts = np.zeros(len(starts), np.int64)
-    points = np.empty(len(values))
-    found = 0
-    for column in range(len(starts) - 1):
-        range_ends[0] = tally_column(
-            values, rows, starts[column], starts[column + 1], targets, totals, levels, below
-        )
+    starts = np.searchsorted(entries.columns, np.arange(width + 1))
+    cut_starts, points, found = np.zeros(width + 1, np.int64), np.empty(len(entries.values)), 0
+    for column in range(width):
+        own = slice(starts[column], starts[column + 1])
+        levels, below = tally(entries.values[own], entries.targets[own], totals)
         # Ranges are finished from left to right, so the cuts come out in ascending order.
-        first, top = 0, 0
-        while top >= 0:
-            cut = _accepted_cut(below, first, range_ends[top], xlogx)
-            if cut > 0:
-                top += 1
-                range_ends[top] = cut
+        first, range_ends = 0, [len(levels)]
+        while range_ends:
+            cut = _accepted_cut(below, first, range_ends[-1], xlogx)
+            if cut:
+                range_ends.append(cut)
                 continue
-            first = range_ends[top]
-            top -= 1
-            if top >= 0:
+            first = range_ends.pop()
+            if range_ends:
                 points[found] = (levels[first - 1] + levels[first]) / 2
                 found += 1
         cut_starts[column + 1] = found

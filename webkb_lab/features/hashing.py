@@ -16,7 +16,7 @@ from scipy import sparse
 from sklearn.utils import Tags
 
 from webkb_lab.base.memory_cache import Codec, Memo
-from webkb_lab.features.set_output import WideTransformer
+from webkb_lab.features.matrices import WideTransformer
 from webkb_lab.features.spelling import ABSENT
 from webkb_lab.page.table import Pages
 

@@ -1,96 +1,57 @@
-"""Sparse matrices in the forms that compiled loops walk: by row, and by sorted column."""
+"""Sparse matrices: a few sums and conversions, and the base of the transformers that make them."""
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import Any, Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
 
-from webkb_lab.base.compiled import compiled
+from webkb_lab.base.errors import InputError, check_choice
 
 Matrix: TypeAlias = np.ndarray | sparse.spmatrix | sparse.sparray
+# A CSR matrix as compiled loops take it: where each row starts, the columns and the values.
+Rows: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
+MAX_DENSE_BYTES = 2_000_000_000
 
 
-class SortedColumns(NamedTuple):
-    """A matrix's non-zero entries by column, then by value. `starts` bounds each column."""
+class WideTransformer(TransformerMixin, BaseEstimator):
+    """It gives a table only when it is asked itself, and never for a global `set_config`."""
 
-    starts: np.ndarray
-    values: np.ndarray
-    rows: np.ndarray
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options | {"auto_wrap_output_keys": None})
 
+    def set_output(self, *, transform: str | None = None) -> Self:
+        if transform is None:
+            return self
+        check_choice("output", transform, ("default", "pandas"))
+        if transform == "pandas" and not hasattr(self, "get_feature_names_out"):
+            raise InputError(
+                f"{type(self).__name__} cannot give a table, because its columns are hashes "
+                "without names; leave its output sparse, or use PageVectorizer"
+            )
+        # `clone` copies the attribute of this name.
+        self._sklearn_output_config = {"transform": transform}
+        return self
 
-def sorted_columns(X: sparse.csr_matrix) -> SortedColumns:
-    entries = X.tocoo()
-    by_value = np.argsort(entries.data, kind="stable")
-    # SciPy's counting sort by column keeps the order by value within each column.
-    ranks = np.arange(entries.nnz + 1)
-    order = sparse.csr_matrix(
-        (by_value, entries.col[by_value], ranks), (entries.nnz, X.shape[1])
-    ).tocsc()
-    return SortedColumns(
-        order.indptr.astype(np.int64),
-        entries.data[order.data],
-        entries.row[order.data].astype(np.int64),
-    )
-
-
-def xlogx_table(largest: int) -> np.ndarray:
-    """`n ln n` for each count from 0, since entropies are sums of these."""
-    counts = np.arange(largest + 1, dtype=float)
-    return counts * np.log(np.maximum(counts, 1))
+    def _output(self, rows: Matrix, X: Any) -> Any:
+        if getattr(self, "_sklearn_output_config", {}).get("transform") != "pandas":
+            return rows
+        index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
+        return pd.DataFrame(dense(rows), index, self.get_feature_names_out(), copy=False)
 
 
-@compiled(inline="always")
-def tally_column(
-    values: np.ndarray,
-    rows: np.ndarray,
-    start: int,
-    end: int,
-    targets: np.ndarray,
-    totals: np.ndarray,
-    levels: np.ndarray,
-    below: np.ndarray,
-) -> int:
-    """Tally one column's entries, with its unstored zeros in their place. Returns its level count.
-
-    `levels[i]` becomes the i-th distinct value, and `below[i, c]` the number of rows of class `c`
-    under that level, for i up to the level count. `totals` is the class counts of all rows.
-    """
-    classes = len(totals)
-    zeros = start - end
-    for c in range(classes):
-        below[0, c] = 0
-        zeros += totals[c]
-    count = 0
-    at = start
-    while at < end or zeros > 0:
-        for c in range(classes):
-            below[count + 1, c] = below[count, c]
-        if zeros > 0 and (at == end or values[at] > 0):
-            levels[count] = 0.0
-            for c in range(classes):
-                below[count + 1, c] = totals[c]
-            for later in range(at, end):
-                below[count + 1, targets[rows[later]]] -= 1
-            zeros = 0
-        else:
-            levels[count] = values[at]
-            while at < end and values[at] == levels[count]:
-                below[count + 1, targets[rows[at]]] += 1
-                at += 1
-        count += 1
-    return count
-
-
-@compiled(inline="always")
-def spread(below: np.ndarray, first: int, last: int, xlogx: np.ndarray) -> tuple[float, int]:
-    """Rows times class entropy, in nats, of the levels from `first` up to `last`; and the rows."""
-    rows = 0
-    total = 0.0
-    for c in range(below.shape[1]):
-        count = below[last, c] - below[first, c]
-        rows += count
-        total += xlogx[count]
-    return xlogx[rows] - total, rows
+def dense(X: Any) -> np.ndarray:
+    if not sparse.issparse(X):
+        return X
+    rows, columns = X.shape
+    if rows * columns * X.dtype.itemsize > MAX_DENSE_BYTES:
+        raise InputError(
+            f"{rows:,} pages by {columns:,} terms take over {MAX_DENSE_BYTES // 10**9} GB as a "
+            "dense matrix; select features first, or use a classifier that takes sparse rows"
+        )
+    return X.toarray()
 
 
 def canonical(X: Matrix) -> sparse.csr_matrix:
@@ -101,10 +62,33 @@ def canonical(X: Matrix) -> sparse.csr_matrix:
     return rows
 
 
+def arrays_of(X: sparse.csr_matrix) -> Rows:
+    return X.indptr, X.indices, X.data
+
+
+def in_parts(X: sparse.csr_matrix, size: int) -> Iterator[sparse.csr_matrix]:
+    """So many rows at a time, to bound the memory of work on each entry."""
+    return (X[start : start + size] for start in range(0, X.shape[0], size))
+
+
+def entry_rows(X: sparse.csr_matrix) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
+
+
+def count_by_row(X: sparse.csr_matrix, is_counted: np.ndarray) -> np.ndarray:
+    """How many of some stored entries each row has."""
+    return np.diff(np.searchsorted(np.flatnonzero(is_counted), X.indptr))
+
+
+def members(groups: np.ndarray) -> sparse.csr_matrix:
+    """Shape (groups, rows), with a 1 for each row. Its product with rows adds up each group."""
+    return sparse.csr_matrix((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
+
+
 def class_sums(rows: sparse.csr_matrix, targets: np.ndarray) -> np.ndarray:
     """Shape (classes, features)."""
-    members = sparse.csr_matrix((np.ones(len(targets)), (targets, np.arange(len(targets)))))
-    return (members @ rows).toarray()
+    return (members(targets).astype(float) @ rows).toarray()
 
 
 def pages_having(rows: sparse.csr_matrix) -> np.ndarray:

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.features.bags import Bag, bags_of
-from webkb_lab.features.set_output import WideTransformer
+from webkb_lab.features.matrices import WideTransformer
 from webkb_lab.features.spelling import PageWords
 from webkb_lab.page.table import Pages, as_table, text_column
 from webkb_lab.page.terms.settings import Extraction, as_settings

@@ -18,7 +18,7 @@ from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
 from webkb_lab.models.base import leads
 from webkb_lab.models.best.heap import MOST_LABELS
-from webkb_lab.models.trained import train
+from webkb_lab.models.model import train
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
 CHECK_EVERY = 4

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.compose import ColumnTransformer
@@ -12,6 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
+from sklearn.utils.metadata_routing import get_routing_for_object
 
 from webkb_lab.base.errors import InputError, check_choice, in_one_line, listing, warn
 from webkb_lab.corpus.links import without_links
@@ -19,14 +21,14 @@ from webkb_lab.corpus.load import Source, load
 from webkb_lab.features.discretizer import Discretizer
 from webkb_lab.features.field_terms import FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
+from webkb_lab.features.matrices import dense
 from webkb_lab.features.page_features import PageFeatures
-from webkb_lab.features.set_output import dense
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.base import SparseClassifier
-from webkb_lab.models.catalogue import MODELS, default_model, entry_for, make_model
+from webkb_lab.models.catalogue import MODELS, entry_for, make_model
+from webkb_lab.models.folds import site_groups
 from webkb_lab.models.importing import import_named
 from webkb_lab.models.linear_weights import is_linear
-from webkb_lab.models.parts import parts_of
 from webkb_lab.models.weka.naive_bayes import NaiveBayes
 from webkb_lab.page.table import each_text
 from webkb_lab.page.terms.settings import DEFAULT, Extraction, as_settings
@@ -34,58 +36,53 @@ from webkb_lab.page.terms.steps import page_text
 
 ModelLike: TypeAlias = str | BaseEstimator
 Models: TypeAlias = ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike]
+Steps: TypeAlias = list[tuple[str, Any]]
 Result = TypeVar("Result")
 
 PAGE_READERS = (PageVectorizer, StatelessTransformer)
+_TABLE_READERS = (*PAGE_READERS, ColumnTransformer)
 _TEXT_READERS = (CountVectorizer, HashingVectorizer)
+_SPARSE, _DENSE, _TABLE, _TEXT = "sparse terms", "dense terms", "the table of pages", "their text"
 # The thesis's tf-idf is so small that a classifier with a penalty learns next to nothing from it.
 USUAL_WEIGHTING = "ltc"
-# How scikit-learn and NumPy refuse a kind of input that the next form will replace.
-_WRONG_FORM = (
-    "dense data is required",
-    "sparse",
-    "could not convert string",
-    "inconsistent numbers",
-)
 
 
 @dataclass
 class Candidate:
-    """A model before it is fitted.
+    """A model before it is fitted. `forms` has a pipeline for each input that it may take.
 
-    An estimator does not say whether it takes sparse terms, dense terms or the pages. So `forms`
-    has a pipeline for each that it might, and the first that works is kept.
+    There are several only where the estimator does not say; the first that works is then kept.
     """
 
     name: str
-    forms: list[Pipeline]
+    forms: dict[str, Pipeline]
     is_own: bool = True
 
     @property
+    def pipeline(self) -> Pipeline:
+        return next(iter(self.forms.values()))
+
+    @property
     def uses_links(self) -> bool:
-        return not all(isinstance(form[0], PageVectorizer) for form in self.forms)
+        return not all(isinstance(form[0], PageVectorizer) for form in self.forms.values())
 
     def attempt(self, work: Callable[[Pipeline], Result]) -> Result:
         """What `work` makes of the pipeline. A failure becomes one line that names the model."""
         if not self.is_own:
-            return work(self.forms[0])
-        errors = []
-        for form in self.forms:
+            return work(self.pipeline)
+        errors, inputs_by_reason = [], dict[str, list[str]]()
+        for given, form in self.forms.items():
             try:
                 result = work(form)
             except (Exception, SystemExit) as error:
                 errors.append(error)
+                inputs_by_reason.setdefault(in_one_line(error), []).append(given)
             else:
-                self.forms = [form]
+                self.forms = {given: form}
                 return result
-        telling = [
-            error
-            for error in errors
-            if isinstance(error, InputError)
-            or not any(s in str(error).lower() for s in _WRONG_FORM)
-        ] or errors
-        reasons = "; on other input, ".join(dict.fromkeys(map(in_one_line, telling)))
-        raise InputError(f"the model {self.name} failed: {reasons}") from telling[0]
+        reasons = [f"on {' or '.join(inputs)}, {why}" for why, inputs in inputs_by_reason.items()]
+        told = "; ".join(reasons if len(reasons) > 1 else inputs_by_reason)
+        raise InputError(f"the model {self.name} failed: {told}") from errors[0]
 
 
 def candidate(
@@ -95,9 +92,10 @@ def candidate(
     hierarchy: bool = False,
 ) -> Candidate:
     """One model with its options. A name in the catalogue refuses those that it cannot use."""
-    model = default_model(hierarchy) if model is None else model
+    if model is None:
+        model = "hierarchical-svm" if hierarchy else "best"
     if isinstance(model, str) and ":" not in model:
-        return Candidate(model, [make_model(model, weighting, settings)], is_own=False)
+        return Candidate(model, {_TABLE: make_model(model, weighting, settings)}, is_own=False)
     return candidates([model], weighting, settings)[0]
 
 
@@ -110,19 +108,50 @@ def candidates(
     """
     found, own_recipe, options = [], [], as_settings(settings)
     for name, estimator in named_models(models).items():
-        forms = list(_forms(estimator, weighting, settings))
-        unused = options
-        if options.main_text and isinstance(reader := forms[0][0], PageFeatures | FieldTerms):
-            forms[0].steps[0] = (forms[0].steps[0][0], clone(reader).set_params(main_text=True))
-            unused = options.but(main_text=False)
-        if not takes_recipe(estimator) and (weighting or unused != DEFAULT):
+        steps, unused = _steps(estimator), options
+        entry, is_bare = entry_for(steps[-1][1]), takes_recipe(estimator)
+        if is_bare:
+            terms = PageVectorizer(weighting or usual_weighting(estimator), settings)
+            # This refuses a wrong option now, when the model cannot get the blame.
+            terms.tokenise([])
+            steps = _behind("vectorize", terms, steps)
+        elif entry and not _has(estimator, *_TABLE_READERS, *_TEXT_READERS):
+            steps = _behind("vectorize", entry.features(), steps)
+        if isinstance(steps[0][1], PageFeatures | FieldTerms):
+            _check_width(name, steps)
+            if options.main_text:
+                steps[0] = (steps[0][0], clone(steps[0][1]).set_params(main_text=True))
+                unused = options.but(main_text=False)
+        if not is_bare and (weighting or unused != DEFAULT):
             own_recipe.append(name)
-        for form in forms:
-            _check_width(name, form)
+        forms = {given: Pipeline(form) for given, form in _forms(steps, is_bare)}
         found.append(Candidate(name, forms))
     if own_recipe:
         warn(f"the extraction options do not reach {listing(own_recipe)}, with a recipe of its own")
     return found
+
+
+def _forms(steps: Steps, is_bare: bool) -> Iterator[tuple[str, Steps]]:
+    """Each input that the estimator may take, the likeliest first, with the steps that give it.
+
+    A bare estimator's steps come behind the vectorizer that was made for it.
+    """
+    first, rest = steps[0][1], steps[1:]
+    if isinstance(first, PageVectorizer):
+        if not _refuses_sparse(rest[0][1]):
+            yield _SPARSE, steps
+        # Tags can promise too much: `PCA(0.9)` has the sparse one, and refuses sparse rows.
+        if not all(isinstance(part, SparseClassifier) for part in parts_of(rest)):
+            yield _DENSE, [steps[0], *_behind("densify", FunctionTransformer(dense), rest)]
+        if is_bare and _has_users_code(rest[0][1]):
+            yield _TABLE, rest
+            yield _TEXT, _behind("read", FunctionTransformer(_texts), rest)
+    elif _has(steps, *_TABLE_READERS):
+        yield _TABLE, steps
+    else:
+        if _has_users_code(first) and not isinstance(first, _TEXT_READERS):
+            yield _TABLE, steps
+        yield _TEXT, _behind("read", FunctionTransformer(_texts), steps)
 
 
 def named_models(models: Models) -> dict[str, BaseEstimator]:
@@ -139,6 +168,14 @@ def named_models(models: Models) -> dict[str, BaseEstimator]:
     if not pairs:
         raise InputError("no model is named; give one or more, such as best and naive-bayes")
     return {name: _estimator(name, model) for name, model in pairs}
+
+
+def takes_recipe(model: ModelLike) -> bool:
+    """Whether it is a bare classifier, which gets the vectorizer that the options describe."""
+    (estimator,) = named_models([model]).values()
+    entry = entry_for(_steps(estimator)[-1][1])
+    reads_pages = _has(estimator, *_TABLE_READERS, *_TEXT_READERS)
+    return not reads_pages and (entry is None or entry.weighting is not None)
 
 
 def usual_weighting(classifier: BaseEstimator) -> str:
@@ -161,6 +198,33 @@ def load_for(
     if links and any(model.uses_links for model in models):
         return load(pages, hierarchy=hierarchy)
     return without_links(load(pages, links=False, hierarchy=hierarchy))
+
+
+def parts_of(value: Any) -> list[Any]:
+    """An estimator and all those inside it, also those that a search would try."""
+    if isinstance(value, Mapping | list | tuple):
+        items = value.values() if isinstance(value, Mapping) else value
+        return [part for item in items for part in parts_of(item)]
+    if isinstance(value, type) or not hasattr(value, "fit"):
+        return []
+    return [value, *parts_of(value.get_params(deep=False) if hasattr(value, "get_params") else [])]
+
+
+def fresh_copy(estimator: Any, seed: int, labels: np.ndarray, sites: np.ndarray) -> Any:
+    """An unfitted copy for pages with these labels and sites.
+
+    Each part or inner splitter without a `random_state` of its own has the seed, and a splitter
+    that needs groups has the sites.
+    """
+    copy = clone(estimator, safe=False)
+    for part in parts_of(copy):
+        splitter: Any = getattr(part, "cv", None)
+        for unseeded in (part, splitter):
+            if getattr(unseeded, "random_state", 0) is None:
+                unseeded.random_state = seed
+        if get_routing_for_object(splitter).consumes("split", ["groups"]):
+            part.cv = list(part.cv.split(labels, labels, site_groups(sites)))
+    return copy
 
 
 def _with_names(models: list[Any]) -> Iterator[tuple[str, Any]]:
@@ -201,47 +265,7 @@ def _estimator(name: str, model: Any) -> BaseEstimator:
     return estimator
 
 
-def takes_recipe(model: ModelLike) -> bool:
-    """Whether it is a bare classifier, which gets the vectorizer that the options describe."""
-    (estimator,) = named_models([model]).values()
-    entry = entry_for(_steps(estimator)[-1][1])
-    readers = (*PAGE_READERS, *_TEXT_READERS, ColumnTransformer)
-    reads = any(isinstance(part, readers) for part in parts_of(estimator))
-    return not reads and (entry is None or entry.weighting is not None)
-
-
-def _forms(estimator: Any, weighting: str | None, settings: Extraction | str) -> Iterator[Pipeline]:
-    steps, parts = _steps(estimator), parts_of(estimator)
-    entry = entry_for(steps[-1][1])
-
-    def behind(**first: Any) -> Pipeline:
-        taken = dict(steps)
-        return Pipeline([*((n + "_" * (n in taken), step) for n, step in first.items()), *steps])
-
-    if takes_recipe(estimator):
-        terms = PageVectorizer(weighting or usual_weighting(estimator), settings)
-        terms.tokenise([])
-        yield behind(vectorize=terms)
-        if not all(isinstance(part, SparseClassifier) for part in parts):
-            yield behind(vectorize=terms, densify=FunctionTransformer(dense))
-        if any(map(_is_users_code, parts)):
-            yield behind()
-            yield behind(read=FunctionTransformer(_texts))
-    elif any(isinstance(part, (*PAGE_READERS, ColumnTransformer)) for part in parts):
-        yield behind()
-        if isinstance(steps[0][1], PageVectorizer) and not isinstance(
-            steps[-1][1], SparseClassifier
-        ):
-            yield Pipeline([steps[0], ("densify-terms", FunctionTransformer(dense)), *steps[1:]])
-    elif entry and not entry.weighting:
-        yield behind(vectorize=entry.features())
-    else:
-        if not isinstance(steps[0][1], _TEXT_READERS):
-            yield behind()
-        yield behind(read=FunctionTransformer(_texts))
-
-
-def _steps(estimator: Any) -> list[tuple[str, Any]]:
+def _steps(estimator: Any) -> Steps:
     # A subclass of Pipeline may run its steps in a way of its own.
     if type(estimator) is not Pipeline:
         return [("classify", estimator)]
@@ -253,20 +277,35 @@ def _steps(estimator: Any) -> list[tuple[str, Any]]:
     ]
 
 
-def _is_users_code(part: Any) -> bool:
-    library = type(part).__module__.partition(".")[0]
-    return isinstance(part, FunctionTransformer) or library not in ("sklearn", "webkb_lab")
+def _behind(name: str, step: Any, steps: Steps) -> Steps:
+    return [(f"{name}_" if name in dict(steps) else name, step), *steps]
+
+
+def _has(estimator: Any, *kinds: type) -> bool:
+    return any(isinstance(part, kinds) for part in parts_of(estimator))
+
+
+def _has_users_code(step: Any) -> bool:
+    """Such code seldom has tags, so it does not say what it takes."""
+    libraries = {type(part).__module__.partition(".")[0] for part in parts_of(step)}
+    return _has(step, FunctionTransformer) or not libraries <= {"sklearn", "webkb_lab"}
+
+
+def _refuses_sparse(step: Any) -> bool:
+    """By its tags. Those of a search or a stack only guess at what is inside it."""
+    is_plain = len(parts_of(step)) == 1 and not _has_users_code(step)
+    return is_plain and not get_tags(step).input_tags.sparse
 
 
 def _texts(pages: pd.DataFrame) -> list[str]:
     return [page_text(html) for html in each_text(pages, "html")]
 
 
-def _check_width(name: str, form: Pipeline) -> None:
+def _check_width(name: str, steps: Steps) -> None:
     """A weight for each of two billion hashed columns would fill the memory."""
-    is_hashed = len(form) == 2 and isinstance(form[0], (PageFeatures, FieldTerms))
-    if is_hashed and (is_linear(form[1]) or isinstance(form[1], SparseClassifier)):
+    (_, reader), (_, second), *_ = steps
+    if is_linear(second) or isinstance(second, SparseClassifier):
         raise InputError(
-            f"the model {name} cannot take the two billion columns of {type(form[0]).__name__}; "
+            f"the model {name} cannot take the two billion columns of {type(reader).__name__}; "
             "use PageFeatures with lab.BlockWeights() after it, which keeps those in use"
         )

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
@@ -10,14 +11,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from webkb_lab.base.errors import InputError
-from webkb_lab.features.matrices import Matrix, canonical
+from webkb_lab.features.hashing import BLOCK_WIDTH, WIDTH
+from webkb_lab.features.matrices import Matrix, canonical, count_by_row
+
+# As if each page had so many more unknown terms, so that two known words are not a known page.
+_DOUBT = 10
 
 
-class SparseClassifier(ClassifierMixin, BaseEstimator):
-    """A classifier that works on sparse rows, and predicts the class with the highest score.
-
-    The first class wins a tie, as in WEKA.
-    """
+class Classifier(ClassifierMixin, BaseEstimator):
+    """It predicts the class with the highest score. The first class wins a tie, as in WEKA."""
 
     classes_: np.ndarray
 
@@ -28,6 +30,10 @@ class SparseClassifier(ClassifierMixin, BaseEstimator):
     def class_scores(self, X: Matrix) -> np.ndarray:
         """Shape (rows, classes). Differences between scores say how sure the model is."""
         raise NotImplementedError
+
+
+class SparseClassifier(Classifier):
+    """A classifier of any matrix, which it reads as sparse rows."""
 
     def _training_set(
         self, X: Matrix, y: Any, copy: bool = True
@@ -74,7 +80,7 @@ class LinearClassifier(SparseClassifier):
         return rows @ self.coef_.T + self.intercept_
 
     def decision_function(self, X: Matrix) -> np.ndarray:
-        return decisions(self.class_scores(X))
+        return _decisions(self.class_scores(X))
 
     def evidence(
         self, row: sparse.csr_matrix, chosen: int, rival: int
@@ -84,7 +90,52 @@ class LinearClassifier(SparseClassifier):
         return row.indices, row.data * lead
 
 
-def decisions(scores: np.ndarray) -> np.ndarray:
+class FieldClassifier(Classifier):
+    """A classifier of a page's hashed fields, which scores the page in several *views*.
+
+    View 0 reads all blocks, and each further one does without some. A page is judged in the last
+    view that loses none of its tokens, so that one without links is compared with its like.
+    """
+
+    # Shape (views, blocks).
+    UNREAD: np.ndarray
+
+    def view_scores(self, X: sparse.csr_matrix) -> np.ndarray:
+        """Shape (views, rows, classes)."""
+        raise NotImplementedError
+
+    def familiarity(self, X: sparse.csr_matrix) -> np.ndarray:
+        """Shape (rows, 2): the `known_share` of each, and its likeness to the training pages."""
+        raise NotImplementedError
+
+    def views_of(self, X: sparse.csr_matrix) -> np.ndarray:
+        blocks = X.indices // BLOCK_WIDTH
+        return sum(count_by_row(X, unread[blocks]) == 0 for unread in self.UNREAD[1:])
+
+    def decision_function(self, X: sparse.csr_matrix) -> np.ndarray:
+        return _decisions(self.class_scores(X))
+
+    def _known_share(self, X: sparse.csr_matrix, block: int, known: np.ndarray) -> np.ndarray:
+        in_block = X.indices // BLOCK_WIDTH == block
+        is_known = in_block.copy()
+        is_known[in_block] = pd.Index(known).get_indexer(X.indices[in_block]) >= 0
+        return known_share(count_by_row(X, is_known), count_by_row(X, in_block))
+
+    def _check(self, X: Any, reader: type) -> None:
+        is_hashed = sparse.issparse(X) and X.format == "csr" and X.shape[1] == WIDTH
+        if not is_hashed or X.indices.max(initial=0) // BLOCK_WIDTH >= self.UNREAD.shape[1]:
+            raise InputError(
+                f"{type(self).__name__} takes the matrix that {reader.__name__} makes; "
+                f"put lab.{reader.__name__}() before it, as make_model does"
+            )
+
+
+def known_share(known: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """How much of each page's distinct terms a model knows; NaN for a page without any."""
+    return np.where(terms > 0, known / (terms + _DOUBT), np.nan)
+
+
+def _decisions(scores: np.ndarray) -> np.ndarray:
     """Class scores as scikit-learn expects them: for two classes, the second's lead."""
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 

@@ -1,7 +1,8 @@
-"""What held-out training pages show of how far a model's answers can be trusted.
+"""From a classifier's margin to the chance that its answer is right (after Platt, 1999).
 
-The same margin is worth less on a site that training never saw, or on a page without links, so
-each such circumstance has its own curve.
+A *curve* is the slope and intercept of a logistic function of the margin, fitted on held-out
+training pages. The same margin is worth less on a site that training never saw, or on a page
+without links, so each such circumstance has its own curve.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,33 +10,31 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import minimize
+from scipy.special import expit, stdtrit
 
 from webkb_lab.base.errors import warn
+from webkb_lab.models.answers import Verdicts, pooled
 from webkb_lab.models.base import leads
-from webkb_lab.models.curves import (
-    LEAST_PAGES,
-    cautious_curves,
-    chances,
-    fitted_curve,
-    least_chances,
-    margins_of,
-    with_enough,
-)
 from webkb_lab.models.folds import FOLDS, Fold, Kinship, dealt
-from webkb_lab.models.pooling import pooled
 
-# Once this many pages have been held out, further folds would hardly move a curve.
-ENOUGH_PAGES = 1500
+# A curve needs the first number of pages. Beyond the second, further folds would hardly move it.
+LEAST_PAGES, ENOUGH_PAGES = 20, 1500
 # With fewer pages of known sites, a curve of their own is more noise than gain.
 _MANY_PAGES = 100
 # Confidence is lost from this far below what all but the most unusual held-out pages reach.
 _UNUSUAL, _SLACK = 0.02, 0.7
+# How sure a cautious confidence is to be no higher than the true one.
+_CAUTION = 0.9
 NO_SITE, KNOWN_SITE, NEW_SITE = range(3)
 
 
 class Tests(NamedTuple):
-    """The held-out pages. `margins` and `right` have a row for each view, and `known` is the share
-    of a page's terms that was known: NaN if it has none."""
+    """The held-out pages. `margins` and `right` have a row for each view.
+
+    `kinds` are those of `kinds_of`, pages with one number in `units` were held out together, and
+    `known` is the share of a page's terms that was known: NaN if it has none.
+    """
 
     margins: np.ndarray
     right: np.ndarray
@@ -48,16 +47,16 @@ class Tests(NamedTuple):
         """The most similar of which there are enough. New sites are the safer stand-in."""
         has_view, is_new = self.views <= view, self.kinds == NEW_SITE
         if kind != KNOWN_SITE:
-            return with_enough(has_view & is_new, is_new, has_view, self.kinds >= 0)
+            return _with_enough(has_view & is_new, is_new, has_view)
         if np.sum(has_view & ~is_new) >= _MANY_PAGES:
             return has_view & ~is_new
-        return with_enough(has_view, self.kinds >= 0)
+        return _with_enough(has_view)
 
 
 class Calibration(NamedTuple):
     """`curves[view, kind of site]` is for a page, and `of_sites` for a whole site's decision.
 
-    `least_known` has the `familiarities` below which a page loses confidence.
+    `least_known` has the familiarity below which a page loses confidence.
     Files of version 1 have only `curves` and `sites`, and those of version 2 no `tests`.
     """
 
@@ -68,71 +67,58 @@ class Calibration(NamedTuple):
     tests: Tests | None = None
     cautious_of_sites: np.ndarray | None = None
 
+    def confidence(self, verdicts: Verdicts, kinds: np.ndarray) -> np.ndarray:
+        views, classes = verdicts.views, len(verdicts.classes)
+        margins = margins_of(verdicts.scores[views, np.arange(len(views))])
+        blind = np.full(len(views), 1 / classes)
+        if (tests := self.tests) is not None:
+            # A page without text gets what such held-out pages earned by address and links.
+            tried = np.isnan(tests.known) & (tests.views == np.arange(len(self.curves))[:, None])
+            earned = ((tried & tests.right).sum(axis=1) + 1) / (tried.sum(axis=1) + classes)
+            blind = np.where(np.isnan(verdicts.familiarity[:, 0]), earned[views], blind)
+        return capped(chances(self.curves[views, kinds], margins), self.trust(verdicts), blind)
+
     def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
-        curve = self.curves[0, NEW_SITE] if self.of_sites is None else self.of_sites
         if cautious and self.cautious_of_sites is not None:
-            return least_chances(self.cautious_of_sites, margins_of(leads(scores)))
-        return chances(curve, margins_of(leads(scores)))
+            return least_chances(self.cautious_of_sites, margins_of(scores))
+        curve = self.curves[0, NEW_SITE] if self.of_sites is None else self.of_sites
+        return chances(curve, margins_of(scores))
 
-    def trust(self, known: np.ndarray) -> np.ndarray:
+    def trust(self, verdicts: Verdicts) -> np.ndarray:
         """From 1 for a page like the training pages, to 0 for one that is half as familiar."""
-        shares = np.nan_to_num(known) / np.maximum(self.least_known, 1e-9)
+        shares = np.nan_to_num(verdicts.familiarity) / np.maximum(self.least_known, 1e-9)
         return np.clip(2 * shares - 1, 0, 1).min(axis=1)
-
-    def blind_chance(self, views: np.ndarray, known: np.ndarray, classes: int) -> np.ndarray:
-        """That of a guess. For a page without text, what such pages earned by address and links."""
-        if (tests := self.tests) is None:
-            return np.full(len(views), 1 / classes)
-        tried = np.isnan(tests.known) & (tests.views == np.arange(len(self.curves))[:, None])
-        earned = ((tried & tests.right).sum(axis=1) + 1) / (tried.sum(axis=1) + classes)
-        return np.where(np.isnan(known), earned[views], 1 / classes)
-
-
-class HeldOut(NamedTuple):
-    """What a model that was fitted without some rows says of them."""
-
-    classes: np.ndarray
-    scores: np.ndarray
-    views: np.ndarray
-    votes: np.ndarray
-    known: np.ndarray
 
 
 def calibrate(
-    held_out: Callable[[np.ndarray, np.ndarray], HeldOut], kin: Kinship, seed: int
+    held_out: Callable[[np.ndarray, np.ndarray], Verdicts], kin: Kinship, seed: int
 ) -> Calibration:
     """Fit the curves to what `held_out(training rows, test rows)` says, over some folds."""
     labels, sites, _ = kin = kin.separable()
     if len(labels) < LEAST_PAGES:
         warn(f"with only {len(labels)} training pages, the confidences are rough guesses")
-    parts, of_sites, known = [], [], []
+    of_pages, of_sites, familiar = [], [], []
     site_units = kin.units(by_site=True)
     for train, test in _folds(kin, seed):
-        classes, scores, views, votes, shares = held_out(train, test)
-        kinds = kinds_of(sites[test], frozenset(sites[train]))
+        classes, scores, views, votes, familiarity = held_out(train, test)
+        kinds, known = kinds_of(sites[test], frozenset(sites[train])), familiarity[:, 0]
         units = np.where(kinds == NEW_SITE, site_units[test], kin.copies[test])
         right = classes[scores.argmax(axis=-1)] == labels[test]
-        parts.append((margins_of(leads(scores)), right, views, kinds, units, shares[:, 0]))
+        of_pages.append(Tests(margins_of(scores), right, views, kinds, units, known))
         together = pooled(votes, sites[test])
-        is_right = classes[together.argmax(axis=1)] == labels[test]
-        of_sites.append((margins_of(leads(together)), is_right))
-        known.append(shares[~np.isnan(shares[:, 0])])
-    tests = Tests(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
+        of_sites.append((margins_of(together), classes[together.argmax(axis=1)] == labels[test]))
+        familiar += list(familiarity[~np.isnan(known)])
+    tests = Tests(*(np.hstack(column) for column in zip(*of_pages, strict=True)))
     curves = np.empty((len(tests.margins), 3, 2))
     for view, kind in np.ndindex(curves.shape[:2]):
         used = tests.like(view, kind)
         curves[view, kind] = fitted_curve(tests.margins[view, used], tests.right[view, used])
-    is_new = with_enough(tests.kinds == NEW_SITE, tests.kinds >= 0)
-    margins, right = (np.concatenate(column)[is_new] for column in zip(*of_sites, strict=True))
-    curve, texts = fitted_curve(margins, right), np.concatenate(known)
-    return Calibration(
-        curves,
-        frozenset(sites) - {""},
-        curve,
-        _SLACK * np.quantile(texts, _UNUSUAL, axis=0) if len(texts) else 0,
-        tests,
-        cautious_curves(curve, margins, right, tests.units[is_new]),
-    )
+    is_new = _with_enough(tests.kinds == NEW_SITE)
+    margins, right = (np.hstack(column)[is_new] for column in zip(*of_sites, strict=True))
+    curve = fitted_curve(margins, right)
+    cautious = cautious_curves(curve, margins, right, tests.units[is_new])
+    least_known = _SLACK * np.quantile(familiar, _UNUSUAL, axis=0) if familiar else 0
+    return Calibration(curves, frozenset(sites) - {""}, curve, least_known, tests, cautious)
 
 
 def _folds(kin: Kinship, seed: int) -> Iterator[Fold]:
@@ -148,6 +134,81 @@ def _folds(kin: Kinship, seed: int) -> Iterator[Fold]:
             yield train, test
 
 
+def cross_fitted(tests: pd.DataFrame, units: np.ndarray) -> np.ndarray:
+    """Each test's confidence, by a curve that is fitted to the tests of other units."""
+    margins, views = np.arcsinh(tests["lead"].to_numpy()), tests["view"].to_numpy()
+    right, parts = (tests["label"] == tests["predicted"]).to_numpy(), pd.factorize(units)[0] % FOLDS
+    confidence = np.empty(len(tests))
+    for part, view in set(zip(parts, views, strict=True)):
+        others, own = parts != part, (parts == part) & (views == view)
+        used = np.flatnonzero(others)[_with_enough(views[others] == view)]
+        confidence[own] = chances(fitted_curve(margins[used], right[used]), margins[own])
+    return confidence
+
+
 def kinds_of(sites: np.ndarray, known: frozenset[str]) -> np.ndarray:
     kinds = [KNOWN_SITE if site in known else NEW_SITE for site in sites]
     return np.where(sites == "", NO_SITE, kinds)
+
+
+def margins_of(scores: np.ndarray) -> np.ndarray:
+    """The best score's lead is compressed, because Naive Bayes's can run into the hundreds."""
+    return np.arcsinh(leads(scores))
+
+
+def chances(curves: np.ndarray, margins: np.ndarray) -> np.ndarray:
+    """By one curve, or by one for each margin."""
+    return expit(curves[..., 0] * margins.astype(float) + curves[..., 1])
+
+
+def least_chances(curves: np.ndarray, margins: np.ndarray) -> np.ndarray:
+    return chances(curves[:, None], margins).min(axis=0)
+
+
+def capped(confidence: np.ndarray, trust: np.ndarray, blind: np.ndarray | float) -> np.ndarray:
+    """Without trust in a page's text, an answer has no more than the `blind` chance."""
+    return np.minimum(confidence, trust + (1 - trust) * blind)
+
+
+def fitted_curve(margins: np.ndarray, right: np.ndarray) -> np.ndarray:
+    rows, targets = np.column_stack([margins, np.ones(len(margins))]), _targets(right)
+
+    def loss(curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _losses(rows @ curve, targets), (expit(rows @ curve) - targets) @ rows
+
+    # Between two classes that tie, the chance is a half at best.
+    return minimize(loss, [0, 0], jac=True, bounds=[(0, None), (None, 0)]).x
+
+
+def cautious_curves(
+    curve: np.ndarray, margins: np.ndarray, right: np.ndarray, units: np.ndarray
+) -> np.ndarray:
+    """For some intercepts, the flattest curve that these pages do not rule out by its likelihood.
+
+    They rule out less where the pages of one unit, such as a site, err together.
+    """
+    odds, targets, count = curve[0] * margins + curve[1], _targets(right), max(len(set(units)), 2)
+    fitted = expit(odds)
+    together = (pd.Series(right - fitted).groupby(units).sum() ** 2).sum() * count / (count - 1)
+    widening = max(1, together / (fitted @ (1 - fitted)))
+    most = _losses(odds, targets) + widening * stdtrit(count - 1, _CAUTION) ** 2 / 2
+    slopes, curves = curve[0] * np.linspace(0, 2, 201), [curve]
+    for intercept in np.unique(np.minimum(curve[1] + np.linspace(-1, 1, 21), 0)):
+        is_plausible = _losses(np.outer(slopes, margins) + intercept, targets) <= most
+        curves += [np.array([slope, intercept]) for slope in slopes[is_plausible][:1]]
+    return np.array(curves)
+
+
+def _targets(right: np.ndarray) -> np.ndarray:
+    """Platt's softened ones keep a few pages, all of them right, from promising certainty."""
+    hits, misses = right.sum(), (~right).sum()
+    return np.where(right, (hits + 1) / (hits + 2), 1 / (misses + 2))
+
+
+def _losses(odds: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    return np.sum(np.logaddexp(0, odds) - targets * odds, axis=-1)
+
+
+def _with_enough(*choices: np.ndarray) -> np.ndarray:
+    """The first choice of pages that has enough for a curve, or else all the pages."""
+    return next((rows for rows in choices if rows.sum() >= LEAST_PAGES), np.ones_like(choices[0]))

@@ -13,9 +13,8 @@ from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
-from webkb_lab.models.rivals.centroid import Centroid
-from webkb_lab.models.rivals.multinomial import MultinomialBayes
 from webkb_lab.models.rivals.neighbours import Neighbours
+from webkb_lab.models.rivals.prototypes import Centroid, MultinomialBayes
 from webkb_lab.models.rivals.svm import LinearSVM
 from webkb_lab.models.rivals.winnow import Winnow
 from webkb_lab.models.weka.c45 import C45
@@ -76,10 +75,6 @@ MODELS = {
 def entry_for(classifier: BaseEstimator) -> Entry | None:
     """The first entry whose classifier is of this kind."""
     return next((e for e in MODELS.values() if isinstance(classifier, type(e.classifier()))), None)
-
-
-def default_model(hierarchy: bool) -> str:
-    return "hierarchical-svm" if hierarchy else "best"
 
 
 def make_model(

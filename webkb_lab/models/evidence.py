@@ -10,7 +10,7 @@ from sklearn.base import OneToOneFeatureMixin
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.base.errors import InputError, check_choice
-from webkb_lab.features.set_output import dense
+from webkb_lab.features.matrices import dense
 from webkb_lab.features.spelling import ABSENT, UNREAD
 from webkb_lab.models.answers import rows_for, scorer_of
 from webkb_lab.models.best.block_weights import BlockWeights
@@ -31,12 +31,11 @@ def evidence_of(
 ) -> Iterator[Reasons]:
     """Each page's rival is `against`, or the runner-up if that class is its label or unknown."""
     scorer, vectorizer = scorer_of(pipeline[-1]), pipeline[0]
-    if scorer is None or not hasattr(vectorizer, "describe"):
+    if scorer is None or not hasattr(vectorizer, "in_words"):
         raise InputError(
             f"a {type(pipeline[0 if scorer else -1]).__name__} cannot say which terms decided; "
             "only the package's classifiers and linear ones can, over its vectorizers"
         )
-    describe = getattr(vectorizer, "in_words", vectorizer.describe)
     kept = [_kept_columns(step) for _, step in pipeline.steps[1:-1]]
     rows = sparse.csr_matrix(rows_for(pipeline, pages))
     scores = scorer.class_scores(rows)
@@ -47,7 +46,7 @@ def evidence_of(
         columns, weights = scorer.evidence(rows[row], chosen, rival)
         for origins in reversed(kept):
             columns = columns if origins is None else origins[columns]
-        found = describe(pages.iloc[row : row + 1], columns).assign(weight=weights)
+        found = vectorizer.in_words(pages.iloc[row : row + 1], columns).assign(weight=weights)
         if hasattr(scorer, "passed_as_zero"):
             # The word is there, but what counted is that the page has too little of it.
             is_rare = scorer.passed_as_zero(rows[row]) & ~found["block"].isin([ABSENT, UNREAD])

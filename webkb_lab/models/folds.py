@@ -86,6 +86,11 @@ class Kinship(NamedTuple):
         return np.flatnonzero(is_train), np.flatnonzero(is_test)
 
 
+def site_groups(sites: np.ndarray) -> np.ndarray:
+    """A number for each page's site. A page without one is a group of its own."""
+    return np.where(sites == "", np.arange(len(sites)), first_equal(sites))
+
+
 def dealt(
     units: np.ndarray, labels: np.ndarray, count: int, random: np.random.RandomState
 ) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Other libraries' linear classifiers as plain weights, which can be saved and explained."""
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -31,9 +30,7 @@ class LinearWeights(LinearClassifier):
 
 
 def is_selector(step: Any) -> bool:
-    """There is none before its module is imported, which would add a twentieth to `predict`."""
-    module = sys.modules.get("sklearn.feature_selection")
-    return module is not None and isinstance(step, module.SelectorMixin)
+    return hasattr(step, "get_support")
 
 
 def is_linear(classifier: Any) -> bool:

@@ -1,47 +1,45 @@
-"""A trained model: one that predicts, explains itself and is saved."""
+"""A trained model, which predicts, explains itself and is saved; and how to get one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from webkb_lab.base.errors import InputError, check_choice, warn
+from webkb_lab.base.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.base.files import PathLike
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
-from webkb_lab.corpus.select import sites_of
-from webkb_lab.models.answers import rows_for, scores_by_view
-from webkb_lab.models.base import leads
-from webkb_lab.models.calibration import Calibration, Tests, kinds_of
-from webkb_lab.models.curves import chances, margins_of
+from webkb_lab.corpus.select import labelled, of_classes, sites_of, without_labels
+from webkb_lab.features.page_features import PageFeatures
+from webkb_lab.models.answers import Verdicts, verdicts_of
+from webkb_lab.models.as_pipeline import ModelLike, candidate, fresh_copy, load_for
+from webkb_lab.models.best.field_svm import FieldSVM
+from webkb_lab.models.best.heap import Heap
+from webkb_lab.models.calibration import Calibration, calibrate, kinds_of
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
-from webkb_lab.models.familiarity import familiarities
-from webkb_lab.models.model_file import read_model, write_model
-from webkb_lab.models.model_json import stored_steps
-from webkb_lab.models.pooling import votes_of
-from webkb_lab.models.predictions import (
-    Answers,
-    Asked,
-    capped,
-    details_of,
-    fingerprints,
-    finished,
-    name_hashes,
-)
+from webkb_lab.models.folds import Kinship
+from webkb_lab.models.model_file import read_model, stored_steps, write_model
+from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of
 from webkb_lab.models.ready import NAMES, PAGE_TYPES, PAGE_TYPES_FILE
-from webkb_lab.models.ready.names import CAUTION, Names
+from webkb_lab.models.ready.names import Classes, Names
 from webkb_lab.models.review import beside_tests
+from webkb_lab.page.table import each_text, text_column
+from webkb_lab.page.terms.settings import Extraction
 
 # Pages with far fewer links than the training pages had are scraps of their sites. Their links
 # would make them look unimportant, so they are judged without.
 LEAST_LINKED = 0.5
+FEW_LABELS = 5
 
 
 @dataclass(frozen=True, repr=False)
-class Model:
+class Model(Predictor):
     """Made by `train` or `load_model`.
 
     Attributes
@@ -69,60 +67,24 @@ class Model:
     def classes(self) -> list[str]:
         return list(map(str, self.pipeline[-1].classes_))
 
-    @property
-    def tests(self) -> Tests | None:
-        return self.calibration.tests
-
-    def predict(
-        self,
-        pages: Source,
-        *,
-        links: bool = True,
-        explain: bool = False,
-        pool_sites: bool = False,
-        accept: float | None = None,
-        details: bool = False,
-    ) -> pd.DataFrame:
-        """`page`, `label`, and `confidence`: the estimated chance that the label is right.
-
-        Parameters
-        ----------
-        explain : add the `runner_up`, and the `fields` and `terms` that most favour the label.
-        pool_sites : give all the pages of a host one label, and keep their own as `page_label`.
-        accept : add `review`, so that at least this share of the pages without it are right.
-        details : add `url`, `headline`, `published`, `review` and `trained_on`. A label that a
-            person gave then stands, and the model's is beside it in `predicted`.
-        """
-        asked = Asked(explain, pool_sites, accept, details)
-        return _predicted(self, self._corpus(pages, links), asked)
-
     def answers(self, corpus: pd.DataFrame, asked: Asked) -> Answers:
-        classifier, rows, sites = (
-            self.pipeline[-1],
-            rows_for(self.pipeline, corpus),
-            sites_of(corpus),
-        )
-        by_view, views = scores_by_view(classifier, rows)
-        scores = by_view[views, np.arange(len(views))]
-        margins, kinds = margins_of(leads(by_view)), kinds_of(sites, self.calibration.sites)
-        known = familiarities(self.pipeline, corpus)
-        trust = self.calibration.trust(known)
-        blind = self.calibration.blind_chance(views, known[:, 0], len(self.classes))
-        confidence = chances(self.calibration.curves[views, kinds], margins_of(leads(scores)))
+        verdicts, sites = verdicts_of(self.pipeline, corpus), sites_of(corpus)
+        kinds = kinds_of(sites, self.calibration.sites)
+        chosen = verdicts.scores[verdicts.views, np.arange(len(sites))].argmax(axis=1)
         table = corpus[["page"]].assign(
-            label=np.array(self.classes, object)[scores.argmax(axis=1)],
-            confidence=capped(confidence, trust, blind),
+            label=np.array(self.classes, object)[chosen],
+            confidence=self.calibration.confidence(verdicts, kinds),
         )
         if asked.explain:
             table[["runner_up", "fields", "terms"]] = [
                 (one.rival, *in_brief(one.found)) for one in evidence_of(self.pipeline, corpus)
             ]
         if asked.level:
-            signs = beside_tests(self.calibration, margins, views, kinds, known[:, 0])
+            signs = beside_tests(self.calibration, verdicts, kinds)
             table = table.join([signs.set_axis(table.index), self._taught(corpus)])
         table = table.join(details_of(corpus)) if asked.details else table
-        votes = votes_of(classifier, rows, scores) if asked.pool_sites else scores[:, :0]
-        return Answers(table, sites, votes, trust)
+        votes = verdicts.votes if asked.pool_sites else verdicts.votes[:, :0]
+        return Answers(table, sites, votes, self.calibration.trust(verdicts))
 
     def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
         return self.calibration.site_confidence(scores, cautious)
@@ -183,6 +145,79 @@ class Model:
         return corpus if links and self.trusts_links(corpus) else without_links(corpus)
 
 
+def train(
+    pages: Source,
+    model: ModelLike | None = None,
+    *,
+    classes: Iterable[str] | None = None,
+    links: bool = True,
+    seed: int = 1,
+    weighting: str | None = None,
+    settings: Extraction | str = "default",
+    hierarchy: bool = False,
+) -> Model:
+    """Fit a model to all labelled pages. The arguments are those of `evaluate`.
+
+    `best` also learns from the pages without a label. `seed` chooses the pages that are held out to
+    calibrate the confidence, and goes to any estimator that has no `random_state` of its own.
+    """
+    found = candidate(model, weighting, settings, hierarchy)
+    check_seed(seed)
+    everything = of_classes(load_for([found], pages, links, hierarchy), classes)
+    known = np.flatnonzero(everything["label"].notna())
+    is_best = [type(step) for step in found.pipeline] == [PageFeatures, FieldSVM]
+    uses_all = is_best and 0 < len(known) < len(everything)
+    corpus = labelled(everything.iloc[known] if uses_all else everything)
+    used = everything if uses_all else corpus
+    kin, bare = Kinship.of(corpus), without_labels(corpus)
+    warn_of_small_classes(corpus["label"])
+    # These features are not learned, so all the fits share them.
+    features: Any = found.pipeline[0].transform(without_labels(used)) if is_best else None
+    heap = Heap(features, seed) if uses_all else None
+
+    def fitted(form: Pipeline, rows: np.ndarray | slice) -> Pipeline:
+        labels = kin.labels[rows]
+        pipeline = fresh_copy(form, seed, labels, kin.sites[rows])
+        if heap:
+            heap.taught(pipeline[-1], known[rows], labels)
+        elif is_best:
+            pipeline[-1].fit(features if isinstance(rows, slice) else features[rows], labels)
+        else:
+            pipeline.fit(bare.iloc[rows], labels)
+        if not hasattr(pipeline[-1], "classes_"):
+            pipeline[-1].classes_ = np.unique(labels)
+        return pipeline
+
+    def held_out(train: np.ndarray, test: np.ndarray) -> Verdicts:
+        return found.attempt(lambda form: verdicts_of(fitted(form, train), bare.iloc[test]))
+
+    calibration = calibrate(held_out, kin, seed)
+    pipeline = found.attempt(lambda form: fitted(form, slice(None)))
+    linked = linked_share(used) if found.uses_links else 0.0
+    seen, names, others = fingerprints(corpus), name_hashes(corpus), len(used) - len(corpus)
+    return Model(
+        found.name, len(corpus), linked, pipeline, calibration, seen, others, names, kin.labels
+    )
+
+
+def warn_of_small_classes(labels: pd.Series) -> None:
+    counts = labels.value_counts().sort_index().sort_values(kind="stable")
+    if small := [f"{name} ({count})" for name, count in counts.items() if count < FEW_LABELS]:
+        warn(
+            f"a class with fewer than {FEW_LABELS} labelled pages may seldom or never be "
+            f"predicted: {listing(small)}; label more of its pages"
+        )
+
+
+def fingerprints(pages: pd.DataFrame) -> np.ndarray:
+    """A number for each page's source, which does not give the source away."""
+    return np.frombuffer(b"".join(digest(html)[:8] for html in each_text(pages, "html")), "<u8")
+
+
+def name_hashes(pages: pd.DataFrame) -> np.ndarray:
+    return np.array([crc32(digest(name)) for name in text_column(pages, "page")], np.uint32)
+
+
 def _is_built_in(model: object, name: str) -> bool:
     """A file of that name wins."""
     return isinstance(model, str | Path) and str(model) == name and not Path(name).is_file()
@@ -199,13 +234,9 @@ def load_model(path: PathLike) -> Model:
         raise InputError(f"the model {path} is incomplete; train it anew") from error
 
 
-def predictor(
-    model: Model | PathLike, classes: Iterable[str] | Mapping[str, str] | None
-) -> Model | Names:
+def predictor(model: Model | PathLike, classes: Classes) -> Model | Names:
     if _is_built_in(model, NAMES):
-        names = Names(classes)
-        warn(CAUTION)
-        return names
+        return Names(classes)
     if classes is not None:
         raise InputError(
             "only the model names takes classes; any other has those it was trained on"
@@ -214,26 +245,10 @@ def predictor(
 
 
 def predict(
-    model: Model | PathLike,
-    pages: Source,
-    *,
-    links: bool = True,
-    explain: bool = False,
-    pool_sites: bool = False,
-    accept: float | None = None,
-    details: bool = False,
-    classes: Iterable[str] | Mapping[str, str] | None = None,
+    model: Model | PathLike, pages: Source, *, classes: Classes = None, **options: Any
 ) -> pd.DataFrame:
-    """`Model.predict`, for a model, the path of its file, `page-types` or `names`.
+    """`Model.predict` with its options, for a model, its file's path, `page-types` or `names`.
 
     `names` needs `classes`: their names, or a dict of each name to a short description.
     """
-    asked, found = Asked(explain, pool_sites, accept, details), predictor(model, classes)
-    corpus = found._corpus(pages, links) if isinstance(found, Model) else load(pages, links=False)
-    return _predicted(found, corpus, asked)
-
-
-def _predicted(model: Model | Names, corpus: pd.DataFrame, asked: Asked) -> pd.DataFrame:
-    table = finished(model, model.answers(corpus, asked), asked)
-    table.attrs["skipped"] = corpus.attrs["skipped"]
-    return table
+    return predictor(model, classes).predict(pages, **options)

@@ -1,21 +1,21 @@
 """From a model's answer for each page to the table that a user gets."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import NamedTuple, Protocol
-from zlib import crc32
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from webkb_lab.base.errors import InputError, counted, warn
-from webkb_lab.base.memory_cache import digest
+from webkb_lab.corpus.load import Source, load
 from webkb_lab.models import review
-from webkb_lab.models.calibration import Tests
-from webkb_lab.models.pooling import pooled
+from webkb_lab.models.answers import pooled
+from webkb_lab.models.calibration import capped
 from webkb_lab.page.fields import main_fields_of
-from webkb_lab.page.table import each_text, text_column
+from webkb_lab.page.table import text_column
 
 _DETAILED = "page url headline published label predicted confidence review trained_on".split()
 _WORKINGS = [*review.COLUMNS, "own_label", "taught_label"]
@@ -63,71 +63,88 @@ class Answers(NamedTuple):
         return cls(pd.concat(tables, ignore_index=True), *map(np.concatenate, others))
 
 
-class Judge(Protocol):
+class Predictor(ABC):
+    """What has `classes`, and has learned them from so many labelled `pages`."""
+
+    pages: int
+
     @property
+    @abstractmethod
     def classes(self) -> list[str]: ...
-    @property
-    def pages(self) -> int: ...
-    @property
-    def tests(self) -> Tests | None: ...
-    def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray: ...
 
+    @abstractmethod
+    def answers(self, corpus: pd.DataFrame, asked: Asked) -> Answers:
+        """The part of `predict` that takes each page by itself, so that workers can share it."""
 
-def fingerprints(pages: pd.DataFrame) -> np.ndarray:
-    """A number for each page's source, which does not give the source away."""
-    return np.frombuffer(b"".join(digest(html)[:8] for html in each_text(pages, "html")), "<u8")
+    @abstractmethod
+    def site_confidence(self, scores: np.ndarray, cautious: bool = False) -> np.ndarray:
+        """The chance that the best of a whole site's scores is right."""
 
+    def predict(
+        self,
+        pages: Source,
+        *,
+        links: bool = True,
+        explain: bool = False,
+        pool_sites: bool = False,
+        accept: float | None = None,
+        details: bool = False,
+    ) -> pd.DataFrame:
+        """`page`, `label`, and `confidence`: the estimated chance that the label is right.
 
-def name_hashes(pages: pd.DataFrame) -> np.ndarray:
-    return np.array([crc32(digest(name)) for name in text_column(pages, "page")], np.uint32)
+        Parameters
+        ----------
+        explain : add the `runner_up`, and the `fields` and `terms` that most favour the label.
+        pool_sites : give all the pages of a host one label, and keep their own as `page_label`.
+        accept : add `review`, so that at least this share of the pages without it are right.
+        details : add `url`, `headline`, `published`, `review` and `trained_on`. A label that a
+            person gave then stands, and the model's is beside it in `predicted`.
+        """
+        asked, corpus = Asked(explain, pool_sites, accept, details), self._corpus(pages, links)
+        table = self.finished(self.answers(corpus, asked), asked)
+        table.attrs["skipped"] = corpus.attrs["skipped"]
+        return table
+
+    def finished(self, answers: Answers, asked: Asked) -> pd.DataFrame:
+        """The part of `predict` that needs all the pages."""
+        table = self._by_site(answers) if asked.pool_sites else answers.table
+        if asked.level:
+            heap = table.assign(site=answers.sites)
+            table = table.assign(review=review.to_review(heap, asked.level, self.pages))
+        if not asked.details:
+            return table.drop(columns=[*_WORKINGS, "trained_on"], errors="ignore")
+        # The pages' own labels stand, unless none is a class here; or else those that were taught.
+        own = table["own_label"]
+        given = own.where(own.notna() & own.isin(self.classes).any())
+        given = given.fillna(table["taught_label"]) if "taught_label" in table else given
+        table = table.drop(columns=_WORKINGS, errors="ignore").assign(
+            label=given.fillna(table["label"]),
+            predicted=table["label"],
+            review=table["review"] & given.isna(),
+        )
+        return table[[*_DETAILED, *table.columns.difference(_DETAILED, sort=False)]]
+
+    def _corpus(self, pages: Source, links: bool) -> pd.DataFrame:
+        return load(pages, links=False)
+
+    def _by_site(self, answers: Answers) -> pd.DataFrame:
+        table, sites, votes, weights = answers
+        if count := int((sites == "").sum()):
+            alone = counted(count, "page")
+            warn(f"{alone} without a URL cannot be pooled, and are judged one by one")
+        scores = pooled(votes, sites, weights)
+        trust = pd.Series(weights).groupby(sites).transform("max").to_numpy()
+        of_sites = {
+            "label": np.array(self.classes, object)[scores.argmax(axis=1)],
+            "confidence": capped(self.site_confidence(scores), trust, 1 / len(self.classes)),
+            "cautious": self.site_confidence(scores, cautious=True),
+        }
+        table = table.assign(page_label=table["label"])
+        for column in of_sites.keys() & set(table):
+            table[column] = table[column].where(sites == "", of_sites[column])
+        return table
 
 
 def details_of(pages: pd.DataFrame) -> pd.DataFrame:
     fields = main_fields_of(pages)[["headline", "published"]]
     return fields.assign(url=text_column(pages, "url"), own_label=pages["label"])
-
-
-def capped(confidence: np.ndarray, trust: np.ndarray, blind: np.ndarray | float) -> np.ndarray:
-    """Without trust in a page's text, an answer has no more than the `blind` chance."""
-    return np.minimum(confidence, trust + (1 - trust) * blind)
-
-
-def finished(model: Judge, answers: Answers, asked: Asked) -> pd.DataFrame:
-    table = _by_site(model, answers) if asked.pool_sites else answers.table
-    if asked.level:
-        heap = table.assign(site=answers.sites)
-        table = table.assign(review=review.to_review(heap, asked.level, model.pages, model.tests))
-    if not asked.details:
-        return table.drop(columns=[*_WORKINGS, "trained_on"], errors="ignore")
-    given = _given_labels(table, model.classes)
-    table = table.drop(columns=_WORKINGS, errors="ignore").assign(
-        label=given.fillna(table["label"]),
-        predicted=table["label"],
-        review=table["review"] & given.isna(),
-    )
-    return table[[*_DETAILED, *table.columns.difference(_DETAILED, sort=False)]]
-
-
-def _given_labels(table: pd.DataFrame, classes: list[str]) -> pd.Series:
-    """The pages' own, unless none is a class of this model; or else those that it was taught."""
-    is_same_scheme = table["own_label"].isin(classes).any()
-    own = table["own_label"].where(table["own_label"].notna() & is_same_scheme)
-    return own.fillna(table["taught_label"]) if "taught_label" in table else own
-
-
-def _by_site(model: Judge, answers: Answers) -> pd.DataFrame:
-    table, sites, votes, weights = answers
-    if alone := int((sites == "").sum()):
-        warn(f"{counted(alone, 'page')} without a URL cannot be pooled, and are judged one by one")
-    scores = pooled(votes, sites, weights)
-    trust = pd.Series(weights).groupby(sites).transform("max").to_numpy()
-    confidence = capped(model.site_confidence(scores), trust, 1 / len(model.classes))
-    labels = np.array(model.classes, object)[scores.argmax(axis=1)]
-    if "cautious" in table:
-        cautious = model.site_confidence(scores, cautious=True)
-        table = table.assign(cautious=table["cautious"].where(sites == "", cautious))
-    return table.assign(
-        label=table["label"].where(sites == "", labels),
-        confidence=table["confidence"].where(sites == "", confidence),
-        page_label=table["label"],
-    )

@@ -1,77 +1,71 @@
 """Which answers can be accepted unseen, and when no such promise can be made."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from webkb_lab.base.errors import counted, warn
-from webkb_lab.models.calibration import Calibration, Tests
-from webkb_lab.models.curves import cautious_curves, least_chances
+from webkb_lab.models.answers import Verdicts
+from webkb_lab.models.calibration import Calibration, cautious_curves, least_chances, margins_of
 
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
 _RULE_OF_THREE = 3
 _ODD_SHARE = 0.1
+SIGNS = ["unsure", "odd"]
 # A smaller shift of each sign, in standard deviations, is usual between two heaps.
 _MOST_SHIFT = np.array([0.15, 0.1])
 _STANDARD_ERRORS = 1.5
 # How far whole sites differ in each sign. A model is surer on some sites than on others.
 _BETWEEN_SITES = np.array([0.2, 0])
-SIGNS = ["unsure", "odd"]
 COLUMNS = ["cautious", *SIGNS, "compared"]
 
 
-def beside_tests(
-    calibration: Calibration,
-    margins: np.ndarray,
-    views: np.ndarray,
-    kinds: np.ndarray,
-    known: np.ndarray,
-) -> pd.DataFrame:
-    """Each page beside the held-out pages that are most like it. `margins` has a row a view.
+def beside_tests(calibration: Calibration, verdicts: Verdicts, kinds: np.ndarray) -> pd.DataFrame:
+    """Each page beside the held-out pages that are most like it, if the model has those.
 
     `cautious` is its confidence less the doubt of the curve. `unsure` says how low its margin ranks
     among theirs, and `odd` whether its margin and known share together are among their lowest.
     On held-out pages each sign has the mean 0 and the deviation 1. A page without text has none.
     `compared` counts the held-out pages.
     """
-    found = np.zeros((len(views), len(COLUMNS)))
+    margins, views, known = margins_of(verdicts.scores), verdicts.views, verdicts.familiarity[:, 0]
     if (tests := calibration.tests) is None:
-        return pd.DataFrame(found, columns=COLUMNS)
+        return pd.DataFrame({"cautious": np.zeros(len(views))})
+    found = pd.DataFrame(0.0, range(len(views)), COLUMNS)
     for view, kind in set(zip(views, kinds, strict=True)):
         own, used = (views == view) & (kinds == kind), tests.like(view, kind)
         curve, theirs = calibration.curves[view, kind], tests.margins[view]
         curves = cautious_curves(curve, theirs[used], tests.right[view, used], tests.units[used])
-        found[own, 0] = least_chances(curves, margins[view, own])
+        found.loc[own, "cautious"] = least_chances(curves, margins[view, own])
         used = used & ~np.isnan(tests.known)
         # Links make a model surer on some whole sites than on others, which would hide a shift.
         unlinked = max(view, min(1, len(margins) - 1))
         ranks = _ranks(margins[unlinked, own], tests.margins[unlinked, used])
-        found[own, 1] = (0.5 - ranks) * np.sqrt(12)
-        pairs = (margins[view, own], theirs[used]), (known[own], tests.known[used])
-        sums = sum(_ranks(values, among) for values, among in pairs)
-        is_odd = _ranks(sums, sum(_ranks(among, among) for _, among in pairs)) < _ODD_SHARE
-        found[own, 2] = (is_odd - _ODD_SHARE) / np.sqrt(_ODD_SHARE * (1 - _ODD_SHARE))
-        found[own, 3] = used.sum()
-    found[np.isnan(known), 1:] = np.nan
-    return pd.DataFrame(found, columns=COLUMNS)
+        found.loc[own, "unsure"] = (0.5 - ranks) * np.sqrt(12)
+        theirs, their_known = theirs[used], tests.known[used]
+        sums = _ranks(margins[view, own], theirs) + _ranks(known[own], their_known)
+        their_sums = _ranks(theirs, theirs) + _ranks(their_known, their_known)
+        is_odd = _ranks(sums, their_sums) < _ODD_SHARE
+        found.loc[own, "odd"] = (is_odd - _ODD_SHARE) / np.sqrt(_ODD_SHARE * (1 - _ODD_SHARE))
+        found.loc[own, "compared"] = used.sum()
+    found.loc[np.isnan(known), SIGNS] = np.nan
+    return found
 
 
-def _ranks(values: Any, among: Any) -> np.ndarray:
+def _ranks(values: np.ndarray, among: np.ndarray) -> np.ndarray:
     """From 0 to 1. A tie counts half."""
     among = np.sort(among)
     below, up_to = np.searchsorted(among, values), np.searchsorted(among, values, "right")
     return (below + up_to + 1) / (2 * len(among) + 2)
 
 
-def to_review(table: pd.DataFrame, level: float, labels: int, tests: Tests | None) -> np.ndarray:
+def to_review(table: pd.DataFrame, level: float, labels: int) -> np.ndarray:
     """All but the surest pages, as many as have a mean `cautious` confidence of `level`.
 
     Pages that the model was trained on are no test of it, so they do not raise that mean.
     """
     is_new = ~table["trained_on"].fillna(False).to_numpy(bool)
     review = _too_doubtful(table, is_new, level)
-    cause = _obstacle(table[is_new], level, labels, tests)
+    cause = _obstacle(table[is_new], level, labels)
     if not cause and is_new.any() and review[is_new].all():
         cause = f"{labels:,} labels make no new page sure enough; label more, or ask for less"
     if cause:
@@ -88,10 +82,10 @@ def _too_doubtful(table: pd.DataFrame, is_new: np.ndarray, level: float) -> np.n
     return ~is_fit | (cautious < np.min(-values[means >= level], initial=level))
 
 
-def _obstacle(heap: pd.DataFrame, level: float, labels: int, tests: Tests | None) -> str:
+def _obstacle(heap: pd.DataFrame, level: float, labels: int) -> str:
     if labels < (needed := round(_RULE_OF_THREE / (1 - level))):
         return f"the model has {counted(labels, 'label')}, and that takes {needed:,} or more"
-    if tests is None:
+    if "unsure" not in heap:
         return "this model's file is too old to hold its held-out pages; train it again"
     if not len(signs := heap.dropna(subset=SIGNS)):
         return ""

@@ -10,7 +10,7 @@ from sklearn.utils import get_tags
 
 import webkb_lab as lab
 from webkb_lab.features.matrices import Matrix
-from webkb_lab.models.parts import parts_of
+from webkb_lab.models.as_pipeline import parts_of
 
 
 def adapted(models: Mapping[str, BaseEstimator]) -> dict[str, BaseEstimator]:

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from webkb_lab.base.compiled import compiled
 from webkb_lab.features.hashing import BLOCK_WIDTH, SITE_BLOCK
-from webkb_lab.features.matrices import pages_having
+from webkb_lab.features.matrices import Rows, arrays_of, members, pages_having
 
 # With fewer sites than this, what carries across them cannot be measured.
 LEAST_SITES = 5
@@ -22,7 +23,7 @@ def least_pages(corpus_size: int) -> int:
 def site_idf(counts: sparse.csr_matrix, sites: np.ndarray) -> np.ndarray:
     """`idf * (s / (s + 1))²` for a column on `s` sites, so that boilerplate counts for little."""
     pages_with = pages_having(counts)
-    sites_with = pages_having(members(sites).T.tocsr() @ counts)
+    sites_with = pages_having(members(sites) @ counts)
     idf = np.log((1 + counts.shape[0]) / (1 + pages_with)) + 1
     return (idf * (sites_with / (sites_with + 1)) ** 2).astype(np.float32)
 
@@ -35,35 +36,43 @@ def row_sites(X: sparse.csr_matrix) -> np.ndarray:
     return pd.factorize(sites)[0]
 
 
-def members(groups: np.ndarray) -> sparse.csr_matrix:
-    """Shape (rows, groups), with a 1 in each row."""
-    return sparse.csr_matrix((np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)))
+def skills(
+    X: sparse.csr_matrix, targets: np.ndarray, sites: np.ndarray, blocks: np.ndarray
+) -> np.ndarray:
+    """For each block of columns, the balanced accuracy of the other sites' nearest centroid.
+
+    It is 0 by chance and 1 at best. `blocks` has the block of each column.
+    """
+    by_site = (members(sites) @ members(targets).T).toarray()
+    others = np.maximum(by_site.sum(axis=0) - by_site[sites], 1)
+    scores = _products(arrays_of(X), targets, arrays_of(members(sites)), blocks) / others
+    scores -= scores.mean(axis=2, keepdims=True)
+    right = (scores - scores.mean(axis=1, keepdims=True)).argmax(axis=2) == targets
+    balanced = np.average(right, axis=1, weights=1 / np.bincount(targets)[targets])
+    chance = 1 / others.shape[1]
+    return (balanced - chance) / max(1 - chance, chance)
 
 
-def skill(X: sparse.csr_matrix, targets: np.ndarray, sites: np.ndarray) -> float:
-    """Balanced accuracy of the nearest centroid of the other sites: 0 by chance, 1 at best."""
-    classes = members(targets)
-    # Giving each site its own copy of every column leaves only the products within a site.
-    own_columns, copies = _columns_by_site(X, sites)
-    apart = sparse.csr_matrix((X.data, own_columns, X.indptr), (X.shape[0], copies))
-    sums = X @ (X.T @ classes).toarray() - (apart @ (apart.T @ classes)).toarray()
-    by_site = (members(sites).T @ classes).toarray()
-    others = by_site.sum(axis=0) - by_site[sites]
-    scores = sums / np.maximum(others, 1)
-    scores -= scores.mean(axis=1, keepdims=True)
-    right = (scores - scores.mean(axis=0)).argmax(axis=1) == targets
-    chance = 1 / classes.shape[1]
-    balanced = np.mean(np.bincount(targets, right) / np.bincount(targets))
-    return float((balanced - chance) / max(1 - chance, chance))
+@compiled()
+def _products(X: Rows, targets: np.ndarray, sites: Rows, blocks: np.ndarray) -> np.ndarray:
+    """Shape (blocks, rows, classes): each row times the sum of a class's rows on other sites."""
+    (starts, columns, values), (site_starts, site_rows, _) = X, sites
+    sums = np.zeros((len(blocks), targets.max() + 1))
+    products = np.zeros((blocks.max() + 1, len(targets), sums.shape[1]), np.float32)
 
+    def add(rows: np.ndarray, sign: int) -> None:
+        for row in rows:
+            for at in range(starts[row], starts[row + 1]):
+                sums[columns[at], targets[row]] += sign * values[at]
 
-def _columns_by_site(X: sparse.csr_matrix, sites: np.ndarray) -> tuple[np.ndarray, int]:
-    """A number for each entry's site and column, and how many there are."""
-    # Sorted by site and then turned, entries with the same site and column are neighbours.
-    order = np.argsort(sites, kind="stable")
-    places = np.arange(X.nnz, dtype=X.indptr.dtype)
-    turned = sparse.csr_matrix((places, X.indices, X.indptr), X.shape)[order].tocsc()
-    is_first = np.diff(sites[order].astype(np.int32)[turned.indices], prepend=np.int32(-1)) != 0
-    is_first[turned.indptr[turned.indptr < X.nnz]] = True
-    places[turned.data] = np.cumsum(is_first, dtype=places.dtype) - 1
-    return places, int(is_first.sum())
+    add(site_rows, 1)
+    for site in range(len(site_starts) - 1):
+        own = site_rows[site_starts[site] : site_starts[site + 1]]
+        add(own, -1)
+        for row in own:
+            for at in range(starts[row], starts[row + 1]):
+                column, block = columns[at], blocks[columns[at]]
+                for c in range(sums.shape[1]):
+                    products[block, row, c] += values[at] * sums[column, c]
+        add(own, 1)
+    return products

@@ -1,7 +1,6 @@
 """Token counts in blocks to tf-idf, with each block weighed by how well it carries across sites."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
@@ -11,15 +10,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH, SITE_BLOCK
-from webkb_lab.features.set_output import WideTransformer
-from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sites, site_idf, skill
+from webkb_lab.features.matrices import WideTransformer
+from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sites, site_idf, skills
 
 # A block keeps its full weight if it has this share of the best block's skill.
 FULL_SKILL = 0.7
 LEAST_SHARE = 0.05
 _ROWS_A_STRETCH = 200
-# One block has half of the entries, so more threads would only take memory.
-_THREADS = 2
 
 
 class BlockWeights(WideTransformer):
@@ -54,7 +51,8 @@ class BlockWeights(WideTransformer):
         rows = self._unit_blocks(counts)
         self.weights_ = np.array([block.weight for block in BLOCKS.values()])
         if y is not None and sites.max() + 1 >= LEAST_SITES:
-            self.weights_ *= self._shares(rows, pd.factorize(np.asarray(y))[0], sites)
+            shares = _shares(rows, pd.factorize(np.asarray(y))[0], sites, self.blocks)
+            self.weights_[: len(shares)] *= shares
         return self._weighted(rows)
 
     def transform(self, X: sparse.csr_matrix) -> sparse.csr_matrix:
@@ -94,22 +92,17 @@ class BlockWeights(WideTransformer):
             rows.data[entries] *= weights[rows.indices[entries]]
         return rows
 
-    def _shares(
-        self, rows: sparse.csr_matrix, targets: np.ndarray, sites: np.ndarray
-    ) -> np.ndarray:
-        """The share of its weight that each block keeps."""
-        bounds = np.searchsorted(self.blocks, np.arange(len(BLOCKS) + 1))
 
-        def skill_of(start: int, stop: int) -> float:
-            return skill(rows[:, start:stop], targets, sites)
-
-        with ThreadPoolExecutor(_THREADS) as pool:
-            skills = np.array(list(pool.map(skill_of, bounds[:-1], bounds[1:])))
-        # Each is given the benefit of its sampling error, which is large with few pages or sites.
-        doubt = 1 / np.sqrt(len(np.unique(sites * (targets.max() + 1) + targets)))
-        if skills.max() < doubt:
-            return np.ones(len(BLOCKS))
-        return np.clip((skills + doubt / 2) / (FULL_SKILL * skills.max()), LEAST_SHARE, 1)
+def _shares(
+    rows: sparse.csr_matrix, targets: np.ndarray, sites: np.ndarray, blocks: np.ndarray
+) -> np.ndarray:
+    """The share of its weight that each block keeps, up to the last one that has a column."""
+    found = skills(rows, targets, sites, blocks)
+    # Each is given the benefit of its sampling error, which is large with few pages or sites.
+    doubt = 1 / np.sqrt(len(np.unique(sites * (targets.max() + 1) + targets)))
+    if found.max() < doubt:
+        return np.ones(len(found))
+    return np.clip((found + doubt / 2) / (FULL_SKILL * found.max()), LEAST_SHARE, 1)
 
 
 def _stretches(X: sparse.csr_matrix) -> Iterator[tuple[np.ndarray, slice]]:

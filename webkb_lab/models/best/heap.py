@@ -47,10 +47,8 @@ class Heap:
 
     def left_out_scores(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """What `scores` gives each of these rows if it learns from the others."""
-        inverse, wanted = (
-            np.linalg.inv(self._kernel(rows, targets)),
-            np.eye(targets.max() + 1)[targets],
-        )
+        inverse = np.linalg.inv(self._kernel(rows, targets))
+        wanted = np.eye(targets.max() + 1)[targets]
         shares = inverse @ wanted
         errors = shares / np.diag(inverse)[:, None]
         # The kernel is centred, so the mean score of the whole heap is the sum of the shares.

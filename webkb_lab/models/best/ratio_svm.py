@@ -9,10 +9,12 @@ from scipy import sparse
 
 from webkb_lab.base.compiled import compiled
 from webkb_lab.base.errors import InputError
-from webkb_lab.features.matrices import Matrix, pages_having
+from webkb_lab.features.matrices import Matrix, Rows, pages_having
 from webkb_lab.models.base import LinearClassifier
 
 MAX_PASSES = 1000
+# A step that goes a little past its row's own optimum brings the whole there sooner.
+_OVERSHOOT = 1.3
 # Even a feature that is spread evenly over the classes keeps a little weight.
 _LEAST_RATIO = 1e-3
 
@@ -39,16 +41,18 @@ class RatioSVM(LinearClassifier):
     intercept_ : ndarray of shape (classes,)
     """
 
-    def __init__(self, C: float = 1.0, ratio_power: float = 0.25, tol: float = 0.05) -> None:
+    def __init__(self, C: float = 1.0, ratio_power: float = 0.25, tol: float = 0.1) -> None:
         self.C = C
         self.ratio_power = ratio_power
         self.tol = tol
 
-    def fit(self, X: Matrix, y: Any) -> Self:
+    def fit(self, X: Matrix, y: Any, duals: np.ndarray | None = None) -> Self:
+        """`duals`, of shape (classes, rows), is where to start. The solution is written to it."""
         if not self.C > 0:
             raise InputError(f"C must be above 0, not {self.C}")
         rows, targets = self._training_set(X, y, copy=False)
         pages_with = pages_having(rows)
+        alphas = np.zeros((len(self.classes_), len(targets))) if duals is None else duals
         # Unsigned indices spare the compiled loops a check for negative ones.
         columns = rows.indices.astype(np.int32, copy=False).view(np.uint32)
         arrays = (rows.indptr.astype(np.uint64), columns, rows.data)
@@ -56,7 +60,8 @@ class RatioSVM(LinearClassifier):
         def solve(target: int) -> np.ndarray:
             members = targets == target
             scales = _squared_scales(rows[members], pages_with, self.ratio_power)
-            return _descend(*arrays, np.where(members, 1.0, -1.0), scales, 0.5 / self.C, self.tol)
+            signs = np.where(members, 1.0, -1.0)
+            return _descend(arrays, signs, scales, alphas[target], 0.5 / self.C, self.tol)
 
         with ThreadPoolExecutor(cpu_count()) as pool:
             # The largest classes take longest, so they start first.
@@ -79,21 +84,22 @@ def _squared_scales(members: sparse.csr_matrix, pages_with: np.ndarray, power: f
 # LinearSVC needs a rescaled copy of the rows for each class, and takes twice as long on WebKB.
 @compiled(nogil=True)
 def _descend(
-    row_starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    signs: np.ndarray,
-    given_scales: np.ndarray,
-    slack: float,
-    tolerance: float,
+    X: Rows, signs: np.ndarray, squares: np.ndarray, alphas: np.ndarray, slack: float, tol: float
 ) -> np.ndarray:
-    """The weights for unscaled rows, and then the intercept."""
-    rows = len(signs)
+    """The weights for unscaled rows, and then the intercept. `squares` are the squared scales."""
+    (row_starts, columns, values), rows = X, len(signs)
     # Waiting for memory takes most of the time, so each weight lies beside its scale.
-    pairs, intercept = np.zeros((len(given_scales) + 1, 2), np.float32), 0.0
+    pairs, curvature = np.zeros((len(squares) + 1, 2), np.float32), np.zeros(rows)
     weights, scales = pairs[:, 0], pairs[:-1, 1]
-    scales[:] = given_scales
-    alphas, curvature = np.zeros(rows), np.zeros(rows)
+    scales[:] = squares
+
+    def add(row: int, amount: float) -> None:
+        weights[-1] += amount
+        for at in range(row_starts[row], row_starts[row + 1]):
+            weights[columns[at]] += amount * np.float64(values[at]) * scales[columns[at]]
+
+    for row in np.flatnonzero(alphas):
+        add(row, alphas[row] * signs[row])
     order, active, state, previous_steepest = np.arange(rows), rows, 1, np.inf
     for _ in range(MAX_PASSES):
         for position in range(active):
@@ -104,7 +110,7 @@ def _descend(
         while position < active:
             row = order[position]
             entries = range(row_starts[row], row_starts[row + 1])
-            score = intercept
+            score = np.float64(weights[-1])
             for at in entries:
                 score += np.float64(values[at]) * weights[columns[at]]
             slope = signs[row] * score - 1 + alphas[row] * slack
@@ -114,24 +120,22 @@ def _descend(
                 order[position], order[active] = order[active], row
                 continue
             position += 1
-            if alphas[row] == 0 and slope >= 0:
+            steepness = abs(slope) if alphas[row] > 0 else -slope
+            steepest = max(steepest, steepness)
+            if steepness < tol / 4:
+                # So small a step is not worth its time.
                 continue
             if curvature[row] == 0:
                 curvature[row] = 1 + slack
                 for at in entries:
                     curvature[row] += np.float64(values[at]) ** 2 * scales[columns[at]]
-            steepest = max(steepest, abs(slope))
-            change = max(-alphas[row], -slope / curvature[row])
+            change = max(-alphas[row], -_OVERSHOOT * slope / curvature[row])
             alphas[row] += change
-            change *= signs[row]
-            intercept += change
-            for at in entries:
-                weights[columns[at]] += change * np.float64(values[at]) * scales[columns[at]]
-        if steepest >= tolerance:
+            add(row, change * signs[row])
+        if steepest >= tol:
             previous_steepest = steepest / 4
         elif saw_all:
             break
         else:
             active = rows
-    weights[-1] = intercept
     return weights

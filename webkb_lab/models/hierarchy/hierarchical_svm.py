@@ -10,13 +10,12 @@ import pandas as pd
 from joblib import cpu_count
 from scipy import sparse
 from scipy.special import log_softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from webkb_lab.base.errors import InputError, check_choice
+from webkb_lab.base.errors import check_choice
 from webkb_lab.features.field_terms import CONTEXT, TERM_BLOCKS, FieldTerms
-from webkb_lab.features.hashing import BLOCK_WIDTH, WIDTH
-from webkb_lab.models.base import decisions
+from webkb_lab.features.hashing import BLOCK_WIDTH
+from webkb_lab.models.base import FieldClassifier
 from webkb_lab.models.best.ratio_svm import RatioSVM
 from webkb_lab.models.hierarchy.topic_weights import TopicWeights
 
@@ -24,7 +23,6 @@ DECODINGS = ("paths", "descent", "flat")
 # Turns an SVM's scores into rough log-odds, so that those of different nodes can be added.
 SHARPNESS = 3
 _OF_NAMES = 10
-_FROM_LINKS = np.isin(TERM_BLOCKS, ["anchors", *CONTEXT])
 
 
 class Node(NamedTuple):
@@ -40,17 +38,14 @@ def choices_in(paths: Sequence[Sequence[str]]) -> list[Node]:
     for number, path in enumerate(paths):
         for depth, turn in enumerate([*path, "/"]):
             turns.setdefault(tuple(path[:depth]), []).append((number, turn))
-    nodes = [
-        Node(
-            np.array([n for n, _ in found]),
-            np.unique([t for _, t in found], return_inverse=True)[1],
-        )
-        for found in turns.values()
-    ]
+    nodes = []
+    for found in turns.values():
+        classes, names = zip(*found, strict=True)
+        nodes.append(Node(np.array(classes), np.unique(names, return_inverse=True)[1]))
     return [node for node in nodes if node.branches.any()]
 
 
-class HierarchicalSVM(ClassifierMixin, BaseEstimator):
+class HierarchicalSVM(FieldClassifier):
     """Classify the rows of `FieldTerms` into paths such as `a/b/c`.
 
     Parameters
@@ -68,6 +63,8 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
     intercept_ : ndarray with the same rows
     """
 
+    UNREAD = np.array([np.isin(TERM_BLOCKS, unread) for unread in ([], ["anchors", *CONTEXT])])
+
     def __init__(self, decoding: str = "paths", C: float = 0.5) -> None:
         self.decoding = decoding
         self.C = C
@@ -80,7 +77,7 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
     def plan(self, X: sparse.csr_matrix, y: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
         """The first step of `fit`: learn the tree, and give the weighted rows and their classes."""
         check_choice("decoding", self.decoding, DECODINGS)
-        _check_terms(X)
+        self._check(X, FieldTerms)
         self.classes_, targets = np.unique(np.asarray(y), return_inverse=True)
         flat = self.decoding == "flat"
         self.nodes_ = choices_in([[str(c)] if flat else str(c).split("/") for c in self.classes_])
@@ -104,17 +101,10 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
         self.coef_, self.intercept_ = sparse.vstack(weights, "csr"), np.concatenate(intercepts)
         return self
 
-    def predict(self, X: sparse.csr_matrix) -> np.ndarray:
-        scores = self.class_scores(X)
-        return self.classes_[scores.argmax(axis=1)]
-
-    def decision_function(self, X: sparse.csr_matrix) -> np.ndarray:
-        return decisions(self.class_scores(X))
-
     def class_scores(self, X: sparse.csr_matrix) -> np.ndarray:
         """Each path's log-probability; under `descent`, how far its turns fall behind the best."""
         check_is_fitted(self)
-        _check_terms(X)
+        self._check(X, FieldTerms)
         margins = (self.weights_.transform(X) @ self.coef_.T).toarray() + self.intercept_
         scores = np.zeros((X.shape[0], len(self.classes_)))
         for (classes, branches), start in zip(self.nodes_, self._starts(), strict=False):
@@ -133,13 +123,14 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
     def view_scores(self, X: sparse.csr_matrix) -> np.ndarray:
         """Scores with the rows' links and without, each of which deserves its own confidence."""
         alone = X.copy()
-        alone.data[_FROM_LINKS[X.indices // BLOCK_WIDTH]] = 0
+        alone.data[self.UNREAD[1, X.indices // BLOCK_WIDTH]] = 0
         alone.eliminate_zeros()
         return np.array([self.class_scores(X), self.class_scores(alone)])
 
-    def views_of(self, X: sparse.csr_matrix) -> np.ndarray:
-        linked = np.concatenate([[0], np.cumsum(_FROM_LINKS[X.indices // BLOCK_WIDTH])])
-        return (np.diff(linked[X.indptr]) == 0).astype(int)
+    def familiarity(self, X: sparse.csr_matrix) -> np.ndarray:
+        block = TERM_BLOCKS.index("body")
+        share = self._known_share(X, block, self.weights_.terms_ + block * BLOCK_WIDTH)
+        return np.column_stack([share, np.ones(len(share))])
 
     def evidence(
         self, row: sparse.csr_matrix, chosen: int, rival: int
@@ -155,12 +146,3 @@ class HierarchicalSVM(ClassifierMixin, BaseEstimator):
 
     def _starts(self) -> np.ndarray:
         return np.cumsum([0, *(node.branches.max() + 1 for node in self.nodes_)])
-
-
-def _check_terms(X: Any) -> None:
-    fits = sparse.issparse(X) and X.format == "csr" and X.shape[1] == WIDTH
-    if not fits or X.indices.max(initial=0) // BLOCK_WIDTH >= len(TERM_BLOCKS):
-        raise InputError(
-            "HierarchicalSVM takes the matrix that FieldTerms makes; "
-            "use make_model('hierarchical-svm')"
-        )

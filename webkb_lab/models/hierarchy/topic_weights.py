@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.features.field_terms import CONTEXT, TERM_BLOCKS
 from webkb_lab.features.hashing import BLOCK_WIDTH, SITE_BLOCK
-from webkb_lab.features.set_output import WideTransformer
-from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sites, site_idf, skill
+from webkb_lab.features.matrices import WideTransformer, entry_rows, in_parts
+from webkb_lab.models.best.across_sites import LEAST_SITES, least_pages, row_sites, site_idf, skills
 
 FIELD_WEIGHTS = {
     "site": 0,
@@ -59,8 +59,7 @@ class TopicWeights(WideTransformer):
 
     def transform(self, X: sparse.csr_matrix) -> sparse.csr_matrix:
         check_is_fitted(self)
-        steps = range(0, X.shape[0], _ROWS_A_STEP)
-        parts = [self._summed(X[start : start + _ROWS_A_STEP], self.weights_) for start in steps]
+        parts = [self._summed(part, self.weights_) for part in in_parts(X, _ROWS_A_STEP)]
         return sparse.vstack(parts, "csr")
 
     def shares(self, row: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -74,8 +73,7 @@ class TopicWeights(WideTransformer):
         blocks, hashes = np.divmod(X.indices, BLOCK_WIDTH)
         positions = pd.Index(self.terms_).get_indexer(hashes)
         kept = (positions >= 0) & (weights[blocks] * self.idf_[positions] > 0)
-        pages = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))[kept]
-        blocks, positions = blocks[kept], positions[kept]
+        pages, blocks, positions = entry_rows(X)[kept], blocks[kept], positions[kept]
         values = (1 + np.log(X.data[kept])) * self.idf_[positions]
         cells = pages * len(weights) + blocks
         values *= weights[blocks] / np.sqrt(np.bincount(cells, values * values))[cells]
@@ -83,9 +81,8 @@ class TopicWeights(WideTransformer):
 
     def _summed(self, X: sparse.csr_matrix, weights: np.ndarray) -> sparse.csr_matrix:
         _, pages, positions, values = self._entries(X, weights)
-        return normalize(
-            sparse.csr_matrix((values, (pages, positions)), (X.shape[0], len(self.idf_)))
-        )
+        shape = X.shape[0], len(self.idf_)
+        return normalize(sparse.csr_matrix((values, (pages, positions)), shape))
 
     def _best_weights(self, X: sparse.csr_matrix, y: np.ndarray, sites: np.ndarray) -> np.ndarray:
         full = np.array([FIELD_WEIGHTS[name] for name in TERM_BLOCKS])
@@ -93,4 +90,8 @@ class TopicWeights(WideTransformer):
         some = np.sort(np.random.default_rng(0).permutation(len(y))[:_ROWS_A_STEP])
         X, targets, sites = X[some], pd.factorize(y[some])[0], pd.factorize(sites[some])[0]
         groups = sites if sites.max() + 1 >= LEAST_SITES else np.arange(len(sites))
-        return max(choices, key=lambda weights: skill(self._summed(X, weights), targets, groups))
+        one_block = np.zeros_like(self.terms_)
+        found = [
+            skills(self._summed(X, weights), targets, groups, one_block) for weights in choices
+        ]
+        return choices[np.argmax(found)]

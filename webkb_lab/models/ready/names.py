@@ -2,41 +2,39 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
-from webkb_lab.base.errors import InputError
+from webkb_lab.base.errors import InputError, warn
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.corpus.topics import tidy_path
 from webkb_lab.features.encoder import MINILM, vectors_of
-from webkb_lab.models.predictions import Answers, Asked, capped, details_of
+from webkb_lab.models.calibration import capped
+from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of
 from webkb_lab.page.anatomy import anatomy_of
 from webkb_lab.page.main.reading import main_text_of
 from webkb_lab.page.table import each_text
 
-CAUTION = (
-    "names suits topics, such as sport or banking, and not kinds of page, such as forum or shop; "
-    "it reads English, and without labels its confidences are only rough"
-)
+Classes: TypeAlias = Iterable[str] | Mapping[str, str] | None
 _SHARPNESS = 20
 # In a site's decision, a page with fewer characters than this counts for less.
 _FULL_TEXT = 1_000
 
 
-class Names:
+class Names(Predictor):
     """Each page gets the class whose words mean most nearly what its title and main text mean.
 
     A class is `name`, `name: description`, or an item of a dict. A name may be a path, `a/b`.
     """
 
-    pages, tests = 0, None
+    pages = 0
 
-    def __init__(self, classes: Iterable[str] | Mapping[str, str] | None) -> None:
-        described = _described(classes)
-        self.classes = list(described)
+    def __init__(self, classes: Classes) -> None:
+        self._described = described = _described(classes)
         paths = [re.sub(r"[._-]+", " ", tidy_path(name)).split("/") for name in described]
         leaves = [text or path[-1] for path, text in zip(paths, described.values(), strict=True)]
         wholes = [
@@ -48,6 +46,14 @@ class Names:
         )
         # What all the names share says nothing of which one fits.
         self._vectors = normalize(normalize(sums) - normalize(sums).mean(axis=0))
+        warn(
+            "names suits topics, such as sport or banking, and not kinds of page, such as forum or "
+            "shop; it reads English, and without labels its confidences are only rough"
+        )
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self._described)
 
     def answers(self, corpus: pd.DataFrame, asked: Asked) -> Answers:
         if asked.explain:
@@ -61,8 +67,8 @@ class Names:
             label=np.array(self.classes, object)[scores.argmax(axis=1)],
             confidence=capped(self.site_confidence(scores), np.sign(sizes), 1 / len(self.classes)),
             trained_on=False,
+            cautious=0.0,
         )
-        table["cautious"] = 0.0
         table = table.join(details_of(corpus)) if asked.details else table
         return Answers(table, sites_of(corpus), scores, np.minimum(sizes / _FULL_TEXT, 1))
 
@@ -70,7 +76,7 @@ class Names:
         return softmax(scores.astype(float), axis=1).max(axis=1)
 
 
-def _described(classes: Iterable[str] | Mapping[str, str] | None) -> dict[str, str]:
+def _described(classes: Classes) -> dict[str, str]:
     if isinstance(classes, Mapping):
         pairs = [(str(name), str(text)) for name, text in classes.items()]
     else:

@@ -7,6 +7,7 @@ from sklearn.svm import LinearSVC
 
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import LinearClassifier
+from webkb_lab.models.linear_weights import linear_weights
 
 
 class LinearSVM(LinearClassifier):
@@ -17,11 +18,8 @@ class LinearSVM(LinearClassifier):
 
     def fit(self, X: Matrix, y: Any) -> Self:
         rows, targets = self._training_set(X, y)
-        weights = np.zeros((1, rows.shape[1] + 1))
+        self.coef_, self.intercept_ = np.zeros((1, rows.shape[1])), np.zeros(1)
         if len(self.classes_) > 1:
-            svm = LinearSVC(C=self.C, random_state=0).fit(rows, targets)
-            weights = np.column_stack([svm.coef_, svm.intercept_])
-        if len(self.classes_) == 2:
-            weights = np.vstack([-weights, weights]) / 2
-        self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
+            fitted = linear_weights(LinearSVC(C=self.C, random_state=0).fit(rows, targets))
+            self.coef_, self.intercept_ = fitted.coef_, fitted.intercept_
         return self

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from webkb_lab.base.compiled import compiled
 from webkb_lab.base.errors import InputError
-from webkb_lab.features.matrices import Matrix
+from webkb_lab.features.matrices import Matrix, Rows, arrays_of
 from webkb_lab.models.base import LinearClassifier
 
 # Weights stop growing well before they overflow.
@@ -42,28 +42,19 @@ class Winnow(LinearClassifier):
         orders = np.tile(np.arange(len(targets)), (self.passes, 1))
         if self.shuffle:
             orders = np.random.default_rng(0).permuted(orders, axis=1)
-        arrays = (rows.indptr, rows.indices, rows.data, rows.shape[1], orders)
-        weights = np.array(
-            [
-                _learn(*arrays, np.where(targets == target, 1.0, -1.0), np.log(self.promotion))
-                for target in range(len(self.classes_))
-            ]
-        )
+        arrays, width, rate = arrays_of(rows), rows.shape[1], np.log(self.promotion)
+        signs = np.where(targets == np.arange(len(self.classes_))[:, None], 1.0, -1.0)
+        weights = np.array([_learn(arrays, width, orders, own, rate) for own in signs])
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         return self
 
 
 @compiled()
 def _learn(
-    row_starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    width: int,
-    orders: np.ndarray,
-    signs: np.ndarray,
-    rate: float,
+    rows: Rows, width: int, orders: np.ndarray, signs: np.ndarray, rate: float
 ) -> np.ndarray:
     """The two weights are always e^x and e^-x, so one exponent stands for both."""
+    row_starts, columns, values = rows
     exponents, weights = np.zeros(width), np.zeros(width)
     for order in orders:
         mistakes = 0

@@ -6,16 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from webkb_lab.base.compiled import compiled
-from webkb_lab.features.matrices import (
-    SortedColumns,
-    sorted_columns,
-    spread,
-    tally_column,
-    xlogx_table,
-)
+from webkb_lab.features.levels import LN2, Entries, sorted_entries, spread, tally, xlogx_table
 from webkb_lab.models.weka.decision_tree import LEAF, TOLERANCE, Tree
 
-LN2 = math.log(2)
 SMALLEST_GAP = 1e-5
 AVERAGE_GAIN_SLACK = 1e-3
 LARGEST_REQUIRED_SIDE = 25
@@ -30,11 +23,9 @@ def grow(X: sparse.csr_matrix, targets: np.ndarray, min_leaf: int) -> Tree:
         np.full((most_nodes, 2), LEAF),
         np.zeros((most_nodes, classes), np.int64),
     )
-    everything = sorted_columns(X)
-    entry_columns = np.repeat(np.arange(X.shape[1]), np.diff(everything.starts))
-    xlogx = xlogx_table(len(targets))
+    everything, xlogx = sorted_entries(X, targets), xlogx_table(len(targets))
     is_left = np.zeros(len(targets), bool)
-    pending = [(0, np.arange(len(targets)), (entry_columns, everything.values, everything.rows))]
+    pending = [(0, np.arange(len(targets)), everything)]
     nodes = 1
     while pending:
         node, rows, entries = pending.pop()
@@ -43,30 +34,30 @@ def grow(X: sparse.csr_matrix, targets: np.ndarray, min_leaf: int) -> Tree:
             continue
         side = 0.1 * len(rows) / classes
         side = min_leaf if side <= min_leaf + TOLERANCE else min(side, LARGEST_REQUIRED_SIDE)
-        attribute, midpoint = _best_split(*entries, targets, totals, float(side), xlogx)
+        attribute, midpoint = _best_split(entries, totals, float(side), xlogx)
         if attribute == LEAF:
             continue
         tree.attribute[node] = attribute
         tree.threshold[node] = _seen_value_under(midpoint, everything, attribute, len(targets))
         tree.children[node] = nodes, nodes + 1
         is_left[rows] = tree.children_reached(X, rows, node) == nodes
-        entry_is_left = is_left[entries[2]]
+        entry_is_left = is_left[entries.rows]
         for goes_left in (True, False):
             kept = np.flatnonzero(entry_is_left == goes_left)
-            child_entries = (entries[0][kept], entries[1][kept], entries[2][kept])
+            child_entries = Entries(*(array[kept] for array in entries))
             pending.append((nodes, rows[is_left[rows] == goes_left], child_entries))
             nodes += 1
     return tree.compacted()
 
 
-def _seen_value_under(midpoint: float, columns: SortedColumns, attribute: int, rows: int) -> float:
+def _seen_value_under(midpoint: float, entries: Entries, attribute: int, rows: int) -> float:
     """The threshold is the largest value in the whole training set that is not above the cut.
 
     Of values that compare as equal, the one in the earlier row stays.
     """
-    stored = slice(columns.starts[attribute], columns.starts[attribute + 1])
+    stored = slice(*np.searchsorted(entries.columns, [attribute, attribute + 1]))
     values = np.zeros(rows)
-    values[columns.rows[stored]] = columns.values[stored]
+    values[entries.rows[stored]] = entries.values[stored]
     threshold = -math.inf
     for record in np.unique(np.maximum.accumulate(values[values - midpoint < TOLERANCE])).tolist():
         if record - threshold > TOLERANCE:
@@ -76,23 +67,11 @@ def _seen_value_under(midpoint: float, columns: SortedColumns, attribute: int, r
 
 @compiled()
 def _best_split(
-    columns: np.ndarray,
-    values: np.ndarray,
-    rows: np.ndarray,
-    targets: np.ndarray,
-    totals: np.ndarray,
-    side: float,
-    xlogx: np.ndarray,
+    entries: Entries, totals: np.ndarray, side: float, xlogx: np.ndarray
 ) -> tuple[int, float]:
     """The attribute with the best gain ratio among those of at least average gain, and its cut."""
-    size = 0
-    for total in totals:
-        size += total
-    levels = np.empty(size + 1)
-    below = np.empty((size + 2, len(totals)), np.int64)
-    attributes = np.empty(len(columns), np.int64)
-    gains, ratios, cuts = np.empty(len(columns)), np.empty(len(columns)), np.empty(len(columns))
-    found, end, total_gain = 0, 0, 0.0
+    columns, values, _, targets = entries
+    candidates, end, total_gain = [], 0, 0.0
     while end < len(columns):
         start = end
         while end < len(columns) and columns[end] == columns[start]:
@@ -100,26 +79,25 @@ def _best_split(
         # One side of any cut lies wholly among the stored entries.
         if end - start < side - TOLERANCE:
             continue
-        count = tally_column(values, rows, start, end, targets, totals, levels, below)
-        gains[found], ratios[found], cuts[found] = _best_cut(levels, below, count, side, xlogx)
-        if gains[found] >= TOLERANCE:
-            attributes[found] = columns[start]
-            total_gain += gains[found]
-            found += 1
-
-    attribute, cut, best_ratio = LEAF, 0.0, 0.0
-    for candidate in range(found):
-        good_enough = gains[candidate] >= total_gain / found - AVERAGE_GAIN_SLACK
-        if good_enough and ratios[candidate] - best_ratio > TOLERANCE:
-            attribute, cut, best_ratio = attributes[candidate], cuts[candidate], ratios[candidate]
-    return attribute, cut
+        levels, below = tally(values[start:end], targets[start:end], totals)
+        gain, ratio, cut = _best_cut(levels, below, side, xlogx)
+        if gain >= TOLERANCE:
+            candidates.append((columns[start], cut, gain, ratio))
+            total_gain += gain
+    best, best_ratio = (LEAF, 0.0), 0.0
+    for attribute, cut, gain, ratio in candidates:
+        good_enough = gain >= total_gain / len(candidates) - AVERAGE_GAIN_SLACK
+        if good_enough and ratio - best_ratio > TOLERANCE:
+            best, best_ratio = (attribute, cut), ratio
+    return best
 
 
 @compiled(inline="always")
 def _best_cut(
-    levels: np.ndarray, below: np.ndarray, count: int, side: float, xlogx: np.ndarray
+    levels: np.ndarray, below: np.ndarray, side: float, xlogx: np.ndarray
 ) -> tuple[float, float, float]:
     """One attribute's gain in bits, less the cost of choosing its cut; its ratio; the cut."""
+    count = len(levels)
     whole, size = spread(below, 0, count, xlogx)
     candidates, best, best_gain, best_rows = 0, 0, 0.0, 0
     for level in range(1, count):

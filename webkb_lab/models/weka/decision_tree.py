@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from webkb_lab.base.compiled import compiled
+from webkb_lab.features.matrices import Rows, arrays_of
 
 LEAF = -1
 # Numbers closer than this compare as equal, in WEKA.
@@ -25,10 +26,10 @@ class Tree(NamedTuple):
     counts: np.ndarray
 
     def leaves_reached(self, X: sparse.csr_matrix, rows: np.ndarray, start: int = 0) -> np.ndarray:
-        return _descend(X.indptr, X.indices, X.data, rows, start, *self[:3], len(self.attribute))
+        return _descend(self, arrays_of(X), rows, start, len(self.attribute))
 
     def children_reached(self, X: sparse.csr_matrix, rows: np.ndarray, node: int) -> np.ndarray:
-        return _descend(X.indptr, X.indices, X.data, rows, node, *self[:3], 1)
+        return _descend(self, arrays_of(X), rows, node, 1)
 
     def walk(self) -> Iterator[tuple[int, int, int]]:
         """(node, its parent, its depth) from the root, each node before its subtrees."""
@@ -49,33 +50,17 @@ class Tree(NamedTuple):
 
 
 @compiled()
-def _descend(
-    row_starts: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    rows: np.ndarray,
-    start: int,
-    attribute: np.ndarray,
-    threshold: np.ndarray,
-    children: np.ndarray,
-    steps: int,
-) -> np.ndarray:
+def _descend(tree: Tree, X: Rows, rows: np.ndarray, start: int, steps: int) -> np.ndarray:
+    starts, columns, values = X
     reached = np.empty(len(rows), np.int64)
     for position, row in enumerate(rows):
-        node = start
+        node, end = start, starts[row + 1]
         for _ in range(steps):
-            if attribute[node] == LEAF:
+            attribute = tree.attribute[node]
+            if attribute == LEAF:
                 break
-            low, high = row_starts[row], row_starts[row + 1]
-            value = 0.0
-            while low < high:
-                middle = (low + high) // 2
-                if columns[middle] < attribute[node]:
-                    low = middle + 1
-                else:
-                    high = middle
-                    if columns[middle] == attribute[node]:
-                        value = values[middle]
-            node = children[node, 0 if value - threshold[node] < TOLERANCE else 1]
+            at = starts[row] + np.searchsorted(columns[starts[row] : end], attribute)
+            value = values[at] if at < end and columns[at] == attribute else 0.0
+            node = tree.children[node, 0 if value - tree.threshold[node] < TOLERANCE else 1]
         reached[position] = node
     return reached

@@ -7,8 +7,9 @@ from scipy import sparse
 from scipy.special import ndtr, softmax
 
 from webkb_lab.base.compiled import compiled
-from webkb_lab.features.discretizer import Cuts, bin_counts, bin_numbers, mdl_cuts
-from webkb_lab.features.matrices import Matrix, sorted_columns
+from webkb_lab.features.discretizer import BinsMixin
+from webkb_lab.features.levels import by_column_and_value
+from webkb_lab.features.matrices import Matrix, Rows, entry_rows, in_parts, pages_having
 from webkb_lab.models.base import SparseClassifier, log_scores
 
 CONSTANT_PRECISION = 0.01
@@ -17,7 +18,7 @@ RESCALE = 1e75
 _ROWS_AT_ONCE = 1000
 
 
-class NaiveBayes(SparseClassifier):
+class NaiveBayes(BinsMixin, SparseClassifier):
     """WEKA's `NaiveBayes`, which is not scikit-learn's `GaussianNB`.
 
     Each attribute has a precision: the mean gap between its distinct training values. Values are
@@ -64,14 +65,11 @@ class NaiveBayes(SparseClassifier):
         if self.discretize:
             has_cuts = np.diff(self.cut_starts_) > 0
             columns = np.flatnonzero(has_cuts | np.roll(has_cuts, 1))
-        joint = np.vstack(
-            [
-                _running_product(
-                    part.indptr, part.indices, self._likelihood(part), at_zero, columns, self.prior_
-                )
-                for part in _in_parts(rows)
-            ]
-        )
+        products = []
+        for part in in_parts(rows, _ROWS_AT_ONCE):
+            likelihoods = part.indptr, part.indices, self._likelihood(part)
+            products.append(_running_product(likelihoods, at_zero, columns, self.prior_))
+        joint = np.vstack(products)
         return joint / joint.sum(axis=1, keepdims=True)
 
     def predict(self, X: Matrix) -> np.ndarray:
@@ -94,22 +92,20 @@ class NaiveBayes(SparseClassifier):
         """`class_scores` without underflow, so that far-behind classes can be told apart."""
         return self._log_joint(self._rows(X))
 
-    def cuts(self, attribute: int) -> np.ndarray:
-        """One attribute's MDL cut points."""
-        return self.cut_points_[self.cut_starts_[attribute] : self.cut_starts_[attribute + 1]]
-
     def _fit_bins(self, X: sparse.csr_matrix, targets: np.ndarray, totals: np.ndarray) -> None:
-        cuts = mdl_cuts(X, targets)
-        self.cut_starts_, self.cut_points_ = cuts
-        bins = np.diff(cuts.starts) + 1
-        smoothed_totals = totals + np.repeat(bins, bins)[:, None]
-        self.bin_likelihood_ = (bin_counts(X, targets, cuts) + 1) / smoothed_totals
+        self._learn_cuts(X, targets)
+        bins, zero_bins = np.diff(self.cut_starts_) + 1, self._bins(np.arange(X.shape[1]), 0)
+        counts, entry_targets = np.zeros((bins.sum(), len(totals))), targets[entry_rows(X)]
+        # Every row starts in the bin of zero, and each stored entry moves it to its own.
+        counts[zero_bins] = totals
+        np.add.at(counts, (zero_bins[X.indices], entry_targets), -1)
+        np.add.at(counts, (self._bins(X.indices, X.data), entry_targets), 1)
+        self.bin_likelihood_ = (counts + 1) / (totals + np.repeat(bins, bins)[:, None])
 
     def _fit_normals(self, X: sparse.csr_matrix, targets: np.ndarray, totals: np.ndarray) -> None:
-        columns = sorted_columns(X)
-        self.precision_ = _precisions(columns.starts, columns.values, len(targets))
+        self.precision_ = _precisions(X)
         rounded = _rounded(X.data, self.precision_[X.indices])
-        cells = X.indices.astype(np.int64) * len(totals) + np.repeat(targets, np.diff(X.indptr))
+        cells = X.indices.astype(np.int64) * len(totals) + targets[entry_rows(X)]
         sums, squares = (
             np.bincount(cells, weights, X.shape[1] * len(totals)).reshape(-1, len(totals))
             for weights in (rounded, rounded * rounded)
@@ -121,7 +117,7 @@ class NaiveBayes(SparseClassifier):
     def _likelihood(self, X: sparse.csr_matrix) -> np.ndarray:
         """Shape (stored entries, classes)."""
         if self.discretize:
-            return self.bin_likelihood_[bin_numbers(X, Cuts(self.cut_starts_, self.cut_points_))[0]]
+            return self.bin_likelihood_[self._bins(X.indices, X.data)]
         precision = self.precision_[X.indices, None]
         deviation = self.deviation_[X.indices]
         distance = _rounded(X.data[:, None], precision) - self.mean_[X.indices]
@@ -138,61 +134,40 @@ class NaiveBayes(SparseClassifier):
 
     def _log_joint(self, X: sparse.csr_matrix) -> np.ndarray:
         at_zero = np.log(self._likelihood_at_zero())
-        shifts = []
-        for part in _in_parts(X):
-            entries = np.arange(part.nnz)
-            owner = sparse.csr_matrix(
-                (np.ones(part.nnz), entries, part.indptr), (part.shape[0], part.nnz)
-            )
-            shifts.append(owner @ (np.log(self._likelihood(part)) - at_zero[part.indices]))
-        return np.log(self.prior_) + at_zero.sum(axis=0) + np.vstack(shifts)
-
-
-def _in_parts(X: sparse.csr_matrix) -> list[sparse.csr_matrix]:
-    """A few rows at a time, to bound the table of likelihoods."""
-    return [X[start : start + _ROWS_AT_ONCE] for start in range(0, X.shape[0], _ROWS_AT_ONCE)]
+        shifts = np.zeros((X.shape[0], len(self.prior_)))
+        for number, part in enumerate(in_parts(X, _ROWS_AT_ONCE)):
+            of_entries = np.log(self._likelihood(part)) - at_zero[part.indices]
+            np.add.at(shifts, number * _ROWS_AT_ONCE + entry_rows(part), of_entries)
+        return np.log(self.prior_) + at_zero.sum(axis=0) + shifts
 
 
 def _rounded(values: np.ndarray, precision: np.ndarray) -> np.ndarray:
     return np.rint(values / precision) * precision
 
 
-@compiled()
-def _precisions(starts: np.ndarray, values: np.ndarray, rows: int) -> np.ndarray:
+def _precisions(X: sparse.csr_matrix) -> np.ndarray:
     """Gaps are added one by one: the last bit decides how a value halfway between two rounds."""
-    precisions = np.full(len(starts) - 1, CONSTANT_PRECISION)
-    for column in range(len(precisions)):
-        at, end = starts[column], starts[column + 1]
-        zero_pending = end - at < rows
-        total, gaps, previous = 0.0, 0, np.nan
-        while at < end or zero_pending:
-            if zero_pending and (at == end or values[at] > 0):
-                value, zero_pending = 0.0, False
-            else:
-                value = values[at]
-                at += 1
-            if value > previous:
-                total += value - previous
-                gaps += 1
-            previous = value
-        if gaps:
-            precisions[column] = total / gaps
-    return precisions
+    with_zero = np.flatnonzero(pages_having(X) < X.shape[0])
+    columns, values = np.append(X.indices, with_zero), np.append(X.data, np.zeros(len(with_zero)))
+    order = by_column_and_value(columns, values)
+    columns, gaps = columns[order], np.diff(values[order])
+    is_gap = (np.diff(columns) == 0) & (gaps > 0)
+    owners = columns[1:][is_gap]
+    sums, counts = (
+        np.bincount(owners, gaps[is_gap], X.shape[1]),
+        np.bincount(owners, None, X.shape[1]),
+    )
+    return np.where(counts > 0, sums / np.maximum(counts, 1), CONSTANT_PRECISION)
 
 
 @compiled()
 def _running_product(
-    row_starts: np.ndarray,
-    entry_columns: np.ndarray,
-    at_entry: np.ndarray,
-    at_zero: np.ndarray,
-    columns: np.ndarray,
-    prior: np.ndarray,
+    likelihoods: Rows, at_zero: np.ndarray, columns: np.ndarray, prior: np.ndarray
 ) -> np.ndarray:
+    row_starts, entry_columns, at_entry = likelihoods
     joint = np.empty((len(row_starts) - 1, len(prior)))
     for row in range(len(joint)):
-        for c in range(len(prior)):
-            joint[row, c] = prior[c]
+        joint[row] = prior
         entry, end = row_starts[row], row_starts[row + 1]
         for column in columns:
             while entry < end and entry_columns[entry] < column:
@@ -203,6 +178,5 @@ def _running_product(
                 joint[row, c] *= at_entry[entry, c] if stored else at_zero[column, c]
                 largest = max(largest, joint[row, c])
             if largest < LEAST_LIKELIHOOD:
-                for c in range(len(prior)):
-                    joint[row, c] *= RESCALE
+                joint[row] *= RESCALE
     return joint
