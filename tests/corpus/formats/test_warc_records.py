@@ -144,6 +144,15 @@ def test_a_revisit_is_the_page_that_it_refers_to(tmp_path):
     assert list(skipped) == [f"{HOME}lost"] and "revisit" in skipped[f"{HOME}lost"]
 
 
+def test_a_manifest_takes_a_url_as_it_is_spelt_and_refuses_two_labels_for_one_page(write):
+    warc = record(HOME, b"<p>plain") + record("https://a.example/", b"<p>secure")
+    folder = write({"a.warc": warc, "one.csv": f"url,label\n{HOME},x"})
+    assert lab.load(folder / "one.csv")["html"].tolist() == ["<p>plain"]
+    write({"two.csv": f"url,label\n{HOME}#top,x\n{HOME}index.html,y"})
+    with pytest.raises(lab.InputError, match="both 'x' and 'y'"):
+        lab.load(folder / "two.csv")
+
+
 def test_a_wacz_in_a_class_folder_or_beside_a_manifest(write):
     files = {"news/a.wacz": wacz(record(HOME)), "shop/b.html": "<p>b"}
     assert lab.load(write(files))["label"].tolist() == ["news", "shop"]
