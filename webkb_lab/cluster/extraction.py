@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from webkb_lab.base.batches import batches
@@ -69,7 +70,8 @@ def extract(
         # pandas would copy the lists of skipped pages into every part.
         invented, pages.attrs = bool(pages.attrs.get("invented")), {}
         paths = list(staged)
-        parts, decided = [], []
+        parts: list[tuple[int, Path, np.ndarray]] = []
+        decided = []
         for number, rows in pages.filter(_DECIDED).groupby(level=0):
             is_kept = staged[paths[number]].index.isin(rows.index.get_level_values(1))
             parts.append((len(parts), paths[number], is_kept))
@@ -100,7 +102,8 @@ def _stage(workers: Workers, source: Source, folder: Path) -> tuple[_Catalogues,
         workers.check_sees(path.resolve())
         shares = batches(_portable(pieces_at(path)), PAGES_A_PART, _piece_size, BYTES_A_PART)
         tasks = ((share, folder / str(number)) for number, share in enumerate(shares))
-        staged, skipped = {}, []
+        staged: _Catalogues = {}
+        skipped: Reasons = []
         for catalogues, reasons in workers.map("reading", _read, tasks):
             staged |= catalogues
             skipped += reasons

@@ -117,7 +117,7 @@ def _files_under(root: Path) -> _Files:
         yield from ((f"{inside}/{name}", f"{folder}{os.sep}{name}") for name in names)
     # Such a folder is listed as a file, which is then skipped with the reason.
     for closed in (Path(error.filename) for error in unreadable):
-        yield closed.relative_to(root).as_posix(), closed.open
+        yield closed.relative_to(root).as_posix(), partial(io.FileIO, closed)
 
 
 def _zip_members(archive: zipfile.ZipFile) -> _Files:
