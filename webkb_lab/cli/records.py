@@ -61,7 +61,7 @@ def records(
     from webkb_lab.corpus.load import path_of
     from webkb_lab.mining.records.depta import Depta
     from webkb_lab.mining.records.export import RECORD_FORMATS, records_html
-    from webkb_lab.mining.records.find import by_recipe, list_pages, named_source, warn_of
+    from webkb_lab.mining.records.find import list_pages, named_source, warn_of
     from webkb_lab.mining.records.tidy.recipe import load_recipe
 
     extension = check_extension(output, RECORD_FORMATS) if output else ".csv"
@@ -78,7 +78,7 @@ def records(
     depta = Depta([*list_pages(map(named_source, pages), url)], lab.RecordSettings(**settings))
     regions = [] if saved else _chosen(depta.regions, table, is_one=extension == ".csv")
     tidy = tidy or bool(save_recipe) or extension == ".html"
-    tables = [by_recipe(depta, saved)] if saved else [depta.table(r, tidy) for r in regions]
+    tables = [depta.table_by(saved)] if saved else [depta.table(r, tidy) for r in regions]
     if save_recipe and not tables:
         raise InputError("no list was found, so there is no recipe to save")
     warn_of(tables)

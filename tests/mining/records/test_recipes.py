@@ -66,6 +66,15 @@ def test_a_real_table_is_known_by_its_headers_in_any_order(tmp_path):
     }
 
 
+def test_a_header_element_is_no_header_of_a_table(tmp_path):
+    def posts(*names):
+        return items(*(f"<header><h2>{name}</h2></header><p>On {name}</p>" for name in names))
+
+    lab.save_recipe(tidy(posts("Anvil", "Bucket", "Chisel")), tmp_path / "r.json")
+    (found,) = lab.find_records(posts("Drill", "Easel"), recipe=tmp_path / "r.json")
+    assert found["title"].tolist() == ["Drill", "Easel"]
+
+
 def test_a_page_that_no_longer_fits_says_so(recipe):
     with pytest.raises(lab.InputError, match="does not fit: no page has its list"):
         lab.find_records(items("a", "b", "c"), recipe=recipe)

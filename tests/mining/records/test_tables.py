@@ -59,6 +59,11 @@ def test_a_company_named_total_is_a_record(rows):
     assert (len(found), found.attrs["notes"]) == (len(rows), [])
 
 
+@pytest.mark.parametrize("total", ["Total|900", "<b>Total</b>|200"], ids=["beyond the sum", "bold"])
+def test_a_last_row_may_be_a_total_that_is_no_sum(total):
+    assert len(plain(table("Company|Sales", "Shell|300", "BP|250", total))) == 2
+
+
 def test_true_totals_are_counted_in_a_note(cli, write):
     html = table(
         "Item|Year|Sum",

@@ -71,6 +71,8 @@ def test_columns_are_named_by_their_role_and_the_idle_ones_go():
         (each("<div class=price>{}</div>", "Free", "$3", "Sold out", "$4"), [None, 3, None, 4]),
         (each("<div class=price>Was $50 Now ${}</div>", 1, 2, 3, 4), [1, 2, 3, 4]),
         (each("<p>Save $2</p><div class=price>${}0 ($1/kg)</div>", 1, 2, 3, 4), [10, 20, 30, 40]),
+        (each("<b class=regular>$50</b><i class=sale>${}</i>", 1, 2, 3, 4), [1, 2, 3, 4]),
+        (each("<b class=shipping>$5</b><i class=x>${}0</i>", 1, 2, 3, 4), [10, 20, 30, 40]),
         (each("<div class=price><i>$</i><b>{}</b><i>49</i></div>", 1, 2, 3, 4), [1.49, 2.49, 3.49, 4.49]),
         (each("<div class=price>{}</div>", "1.299 €", "9,50 €", "Sold out", "3 €"), [1299, 9.5, None, 3]),
     ],
@@ -156,6 +158,11 @@ def test_what_a_value_leaves_unsaid_stays_beside_it():
     pay = ["$25 an hour", "$60,000 a year", "$30 an hour", "$9 an hour"]
     found = tidy(cards(each("<b class=price>{}</b>", *pay)))
     assert (found["price"].tolist(), found["price text"].tolist()) == ([25, 60_000, 30, 9], pay)
+
+
+def test_a_time_of_day_stays_beside_its_date():
+    found = columns(tidy(table("Talk|Start", "a|3 May 2004 10:30", "b|4 May 2004 11:00")))
+    assert (found["Start"][0], found["Start text"][0]) == ("2004-05-03", "3 May 2004 10:30")
 
 
 def test_stars_that_only_a_style_fills_are_no_rating():

@@ -12,8 +12,9 @@ from functools import cached_property
 from itertools import groupby, islice, pairwise
 from operator import itemgetter
 
+from webkb_lab.mining.records.grid import by_column
 from webkb_lab.mining.records.matching import Matcher, agreement, best_pairs
-from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, Shape, line_of
+from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, Row, Shape, line_of
 from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, column_type, type_of
 
 # Past this many, a node's children are a text or a list of its own, and share a cell.
@@ -39,15 +40,21 @@ class Column:
     @cached_property
     def texts(self) -> dict[int, str]:
         """Those of the cells that have any."""
-        texts = {number: cell_text(nodes) for number, nodes in self.cells.items()}
+        texts = {number: _text_of(nodes) for number, nodes in self.cells.items()}
         return {number: text for number, text in texts.items() if text}
+
+    @cached_property
+    def parts(self) -> dict[int, tuple[str, str]]:
+        """Each text as that which stands, and that which is struck through."""
+        return {number: parted(self.cells[number]) for number in self.texts}
 
     @cached_property
     def values(self) -> dict[int, str]:
         """The texts without what is struck through, where a figure takes its place."""
-        rest = {number: parted(self.cells[number])[0] for number in self.texts}
-        return {
-            n: text if any(map(str.isdecimal, text)) else self.texts[n] for n, text in rest.items()
+        return self.texts | {
+            number: standing
+            for number, (standing, struck) in self.parts.items()
+            if struck and any(map(str.isdecimal, standing))
         }
 
 
@@ -63,8 +70,8 @@ class _Slot:
         return next(iter(self.nodes.values()))
 
 
-def cell_text(nodes: Sequence[Node]) -> str:
-    return nodes[0].page.text[nodes[0].start : nodes[-1].end].strip()
+def _text_of(cell: Sequence[Node]) -> str:
+    return cell[0].page.text[cell[0].start : cell[-1].end].strip()
 
 
 def parted(nodes: Sequence[Node]) -> tuple[str, str]:
@@ -84,34 +91,25 @@ class Aligner:
 
     def columns(self, records: Sequence[Record]) -> list[Column]:
         """Every leaf of every record lies in exactly one cell."""
-        if all(len(record) == 1 and record[0].row for record in records):
-            return _folded(self._table_columns([record[0] for record in records]))
+        rows = [record[0].row for record in records if len(record) == 1 and record[0].row]
+        if len(rows) == len(records):
+            return _folded(self._table_columns(rows))
         members = dict(enumerate(records))
         is_apart = any(r[-1].last - r[0].first > sum(n.leaves for n in r) for r in records)
         slots = self._slots(members)
         groups = [[slot] for slot in slots] if is_apart else _grouped(slots, members, True)
         return _folded(self._of_groups(groups, [], len(groups) == 1))
 
-    def _table_columns(self, rows: list[Node]) -> Iterator[Column]:
-        cells: dict[int, dict[int, Node]] = defaultdict(dict)
-        names = rows[0].row.names if rows[0].row else ()
-        for number, row in enumerate(rows):
-            for at, cell in row.row.cells.items() if row.row else ():
-                cells[at][number] = cell
-        for at in sorted({*cells, *range(len(names))}):
+    def _table_columns(self, rows: list[Row]) -> Iterator[Column]:
+        cells, names = by_column(row.cells for row in rows), dict(enumerate(rows[0].names))
+        for at in sorted({*cells, *names}):
             filled = {number: cell for number, cell in cells[at].items() if cell.leaves}
             # A cell of running text stays whole, as its header names it.
-            plain = sum(
-                len(c.kids) < 2 or all(k.is_inline for k in c.kids)
-                for c in map(_core, filled.values())
-            )
-            is_whole = plain >= _USUAL * len(filled)
+            is_whole = sum(map(_is_running_text, filled.values())) >= _USUAL * len(filled)
             found = [Column({n: [cell] for n, cell in filled.items()}, list(filled.values())[:1])]
             if filled and not (is_whole and (names or len(cells) > 2)):
                 found = list(self._below(filled, [], len(cells) == 1))
-            for column in found:
-                column.header = names[at] if at < len(names) else ""
-                yield column
+            yield from (replace(column, header=names.get(at, "")) for column in found)
 
     def _below(self, nodes: dict[int, Node], path: list[Node], is_all: bool) -> Iterator[Column]:
         """The columns inside one slot. `is_all` says that it is the whole record."""
@@ -133,6 +131,7 @@ class Aligner:
             yield from self._of_groups(groups, path, is_all and len(groups) == 1)
 
     def _as_lines(self, kids: Record) -> Record:
+        """Running text as one line, so that it matches the lines of other records."""
         if not all(kid.is_inline for kid in kids) or any(kid in kid.kids for kid in kids):
             return kids
         self.matcher.give_shape(line := line_of(list(kids)))
@@ -142,16 +141,16 @@ class Aligner:
         self, groups: list[list[_Slot]], path: list[Node], is_all: bool
     ) -> Iterator[Column]:
         for group in groups:
-            cells = defaultdict(list)
-            for slot in group:
-                for number, node in slot.nodes.items():
-                    cells[number].append(node)
             if len(group) == 1 and len(path) < 2 * _MOST_SLOTS:
                 yield from self._below(group[0].nodes, path, is_all)
-            else:
-                yield Column(cells, [*path, max(group, key=lambda s: len(s.nodes)).example])
+                continue
+            cells = defaultdict(list)
+            for number, node in (pair for slot in group for pair in slot.nodes.items()):
+                cells[number].append(node)
+            yield Column(cells, [*path, max(group, key=lambda slot: len(slot.nodes)).example])
 
     def _slots(self, members: Mapping[int, Record]) -> list[_Slot]:
+        """The seed of one level. Records whose children have the same shapes are placed as one."""
         members = {n: self._shortened([k for k in kids if k.leaves]) for n, kids in members.items()}
         holders: dict[Pattern, list[int]] = defaultdict(list)
         for number, kids in members.items():
@@ -208,11 +207,10 @@ class Aligner:
         return best
 
 
-def _core(node: Node) -> Node:
-    """The node without the boxes that hold only it."""
+def _is_running_text(node: Node) -> bool:
     while len(node.kids) == 1:
         node = node.kids[0]
-    return node
+    return all(kid.is_inline for kid in node.kids)
 
 
 def _folded(columns: Iterable[Column]) -> list[Column]:
@@ -260,14 +258,13 @@ def _grouped(slots: list[_Slot], members: Mapping[int, Record], is_all: bool) ->
     counts = [Counter(map(_label, kids)) for kids in members.values()]
     labels = Counter(_label(slot.example) for slot in slots)
     has_text = (TEXT_TAG, frozenset()) in labels
-
-    def is_regular(label: tuple[str, frozenset[str]]) -> bool:
-        commonest, times = Counter(count[label] for count in counts).most_common(1)[0]
-        return commonest > 0 and times >= _USUAL * len(members)
-
-    regular = {label: is_regular(label) for label in labels}
+    # A label is regular if most records have it equally often.
+    usual = {label: Counter(count[label] for count in counts).most_common()[0] for label in labels}
+    most = _USUAL * len(members)
+    regular = {label: often > 0 and times >= most for label, (often, times) in usual.items()}
 
     def is_loose(slot: _Slot) -> bool:
+        """Whether it is a piece of a text or of a list, and no field."""
         node, label = slot.example, _label(slot.example)
         is_common = len(slot.nodes) >= (0.5 if is_all else _USUAL) * len(members)
         if node.tag == TEXT_TAG:
@@ -282,18 +279,14 @@ def _grouped(slots: list[_Slot], members: Mapping[int, Record], is_all: bool) ->
             return not (is_common and (regular[label] or (is_all and slot is slots[0])))
         return not (node.classes or is_common or node.pictures or len(slots) < 4)
 
-    groups: list[list[_Slot]] = []
-    for loose, same in groupby(slots, key=is_loose):
-        if loose:
-            groups.append(list(same))
-            continue
-        for (_, prop), named in groupby(
-            same, lambda s: (_label(s.example), s.example.attribute("itemprop"))
-        ):
-            # One property, which a few records have twice.
-            run = list(named)
-            groups += [run] if prop else [[slot] for slot in run]
-    return groups
+    def column_of(slot: _Slot) -> object:
+        if is_loose(slot):
+            return None
+        # A few records may have one property twice.
+        name = slot.example.attribute("itemprop")
+        return (_label(slot.example), name) if name else slot
+
+    return [list(same) for _, same in groupby(slots, column_of)]
 
 
 def _label(node: Node) -> tuple[str, frozenset[str]]:
@@ -302,11 +295,8 @@ def _label(node: Node) -> tuple[str, frozenset[str]]:
 
 def _is_in_a_word(slot: _Slot) -> bool:
     """As in `<b>C</b>ourse`."""
-    return not slot.example.classes and slot.example.tag != "a" and any(
-        node.page.text[max(0, at - 1) : at + 1].isalpha()
-        for node in slot.nodes.values()
-        for at in (node.end,)
-    )  # fmt: skip
+    ends = (node.page.text[max(0, node.end - 1) : node.end + 1] for node in slot.nodes.values())
+    return not slot.example.classes and slot.example.tag != "a" and any(map(str.isalpha, ends))
 
 
 def _is_highlight(slot: _Slot) -> bool:

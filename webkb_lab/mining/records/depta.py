@@ -5,20 +5,20 @@ from statistics import fmean
 
 import pandas as pd
 
+from webkb_lab.base.errors import listing
 from webkb_lab.base.notes import Note, gathered
 from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import as_table, notes_on_rows
+from webkb_lab.mining.records.grid import lay_out
 from webkb_lab.mining.records.joining import Joiner
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import ListPage, Node
+from webkb_lab.mining.records.node import ListPage, Node, Record
 from webkb_lab.mining.records.ranking import is_content, ranked, without_overlaps
 from webkb_lab.mining.records.regions import Region, RegionFinder, spread
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.splitting import at_one_level, is_list, non_contiguous
-from webkb_lab.mining.records.tables.grid import lay_out
 from webkb_lab.mining.records.tag_tree import tag_tree
-from webkb_lab.mining.records.tidy.plan import plan_of
 from webkb_lab.mining.records.tidy.recipe import Recipe
 from webkb_lab.mining.records.tidy.sources import Sources
 from webkb_lab.mining.records.tidy.table import tidy_table
@@ -59,80 +59,83 @@ class Depta:
             self.roots.append(root)
 
         each_that_can(add, ((page.name, page) for page in pages))
-        found = RegionFinder(self.matcher, settings).regions(self.roots)
-        self.candidates = list(filter(is_list, found))
-        joined = non_contiguous(self.roots, self.candidates, self.matcher, settings)
+        finder = RegionFinder(self.matcher, settings)
+        self.candidates = list(filter(is_list, finder.regions(self.roots)))
         self.parents = {k: node for root in self.roots for node in root.walk() for k in node.kids}
-        self._ranked = ranked(at_one_level(joined, self.parents, self.matcher), self.matcher)
-        self.regions = self._with_whole(without_overlaps(self._ranked))
+        found = non_contiguous(self.roots, self.matcher, settings) + self.candidates
+        self._ranked = ranked(at_one_level(found, self.parents, self.matcher), self.matcher)
+        self.regions = self._tables_among(self._ranked)
 
-    def _with_whole(self, regions: list[Region]) -> list[Region]:
+    def _tables_among(self, regions: list[Region]) -> list[Region]:
+        """Those that do not overlap an earlier one, with the first made whole."""
         if not regions:
             return []
-        whole = Joiner(self.roots, self.parents, self.matcher).whole(regions[0], regions[1:])
-        return regions if whole is regions[0] else without_overlaps([whole, *regions[1:]])
+        main, *others = without_overlaps(regions)
+        whole = Joiner(main, self.roots, self.parents).whole(others, self.matcher)
+        return [main, *others] if whole is main else without_overlaps([whole, *others])
 
-    def region_for(self, recipe: Recipe) -> Region | None:
-        """The recipe's list. One record alone is no region, so it is looked for by its tags."""
+    def table(self, region: Region, tidy: bool = False) -> pd.DataFrame:
+        """`attrs` has its `types`, `notes` and `pages`, and if it is tidy its `recipe`."""
+        notes = []
+        if region is self.regions[0]:
+            notes += self._idle_pages(region, "pages that have no row in this table")
+            if not is_content(region):
+                notes.append(Note(NOT_CONTENT, is_warning=True))
+        return self._table(region, tidy, None, notes)
+
+    def table_by(self, recipe: Recipe) -> pd.DataFrame:
+        """The recipe's list, with its columns."""
+        region = self._region_for(recipe)
+        notes = self._idle_pages(region, "pages that the recipe does not fit")
+        return self._table(region, True, recipe, notes)
+
+    def _region_for(self, recipe: Recipe) -> Region:
         fits = {
-            r: fmean(recipe.fit(record[0], self.parents) for record in spread(r.records))
-            for r in self._ranked
+            region: fmean(recipe.fit(record[0], self.parents) for record in spread(region.records))
+            for region in self._ranked
         }
-        best = max(
-            fits,
-            key=lambda region: round(fits[region], 1) if recipe.headers else fits[region] > 0.3,
-            default=None,
-        )
-        if best and fits[best] > (0.5 if recipe.headers else 0.3):
-            return self._with_whole(
-                without_overlaps([best, *(r for r in self._ranked if r is not best)])
-            )[0]
-        found, stack = [], self.roots[::-1]
+        fitting = [region for region in fits if fits[region] > (0.5 if recipe.headers else 0.3)]
+        if recipe.headers:
+            fitting.sort(key=lambda region: -round(fits[region], 1))
+        if fitting:
+            return self._tables_among([*dict.fromkeys([fitting[0], *self._ranked])])[0]
+        # One record alone is no region, so it is looked for by its tags.
+        found: list[Record] = []
+        stack = self.roots[::-1]
         while stack:
             if (node := stack.pop()).length and recipe.fit(node, self.parents) > 0.5:
                 found.append([node])
             else:
                 stack += node.kids[::-1]
-        return Region([list(found)], False) if found else None
+        if not found:
+            wanted = listing(recipe.selectors or sorted(recipe.headers))
+            raise recipe.misfit(f"no page has its list ({wanted})")
+        return Region([found], False)
 
-    def table(
-        self, region: Region, tidy: bool = False, recipe: Recipe | None = None
+    def _table(
+        self, region: Region, tidy: bool, recipe: Recipe | None, notes: list[Note]
     ) -> pd.DataFrame:
-        """`attrs` has its `types`, `notes` and `pages`, and if it is tidy its `recipe`."""
-        records, is_merged = region.records, len(self.roots) > 1
-        aligner, notes = Aligner(self.matcher), notes_on_rows(records)
-        if tidy or recipe:
-            sources = Sources(records, aligner, self.parents)
-            plan, left_out = (recipe.columns, []) if recipe else plan_of(sources)
-            table, style = tidy_table(sources, plan, is_merged, recipe.style if recipe else None)
-            table.attrs["recipe"] = recipe or Recipe.of(records, plan, self.parents, style)
-            notes += table.attrs["notes"] + left_out
+        records, aligner, is_merged = region.records, Aligner(self.matcher), len(self.roots) > 1
+        if tidy:
+            table = tidy_table(Sources(records, aligner, self.parents), recipe, is_merged)
         else:
             table = as_table(aligner.columns(records), records, is_merged)
-        is_main = not recipe and region is self.regions[0]
-        notes += self._left_out(region, is_main)
-        if region.copies:
-            notes.append(
-                Note("copies of its records elsewhere on the page, left out", tuple(region.copies))
-            )
-        if is_main and not is_content(region):
-            notes.append(Note(NOT_CONTENT, is_warning=True))
-        pages = dict.fromkeys(record[0].page for record in records)
-        table.attrs |= {"notes": gathered(notes), "pages": {page.name: page.url for page in pages}}
+        read = notes_on_rows(records) + table.attrs.get("notes", [])
+        table.attrs["notes"] = gathered([*read, *self._left_out(region), *notes])
+        table.attrs["pages"] = {record[0].page.name: record[0].page.url for record in records}
         return table
 
-    def _left_out(self, region: Region, is_main: bool) -> Iterator[Note]:
+    def _left_out(self, region: Region) -> Iterator[Note]:
         taken = {node for record in region.records for node in record}
         headed = (record[0] for record in region.records if record[0].row and record[0].row.names)
-        rows = (
-            row
-            for part in dict.fromkeys(map(self.parents.__getitem__, headed))
-            for row in part.kids
-        )
-        if odd := tuple(
-            r.text for r in rows if r.row and r.row.is_data and r.length and r not in taken
-        ):
+        sections = dict.fromkeys(self.parents[row] for row in headed)
+        rows = (row for section in sections for row in section.kids if row not in taken)
+        if odd := tuple(row.text for row in rows if row.row and row.row.is_data and row.length):
             yield Note("rows left out, as they do not fit the table's columns", odd, True)
-        pages = {node.page for node in taken}
-        if is_main and (idle := tuple(r.page.name for r in self.roots if r.page not in pages)):
-            yield Note("pages that have no row in this table", idle, True)
+        if copies := tuple(region.copies):
+            yield Note("copies of its records elsewhere on the page, left out", copies)
+
+    def _idle_pages(self, region: Region, about: str) -> list[Note]:
+        used = {record[0].page for record in region.records}
+        idle = tuple(root.page.name for root in self.roots if root.page not in used)
+        return [Note(about, idle, True)] if idle else []

@@ -7,16 +7,15 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from webkb_lab.base.errors import InputError, listing, warn
+from webkb_lab.base.errors import InputError, warn
 from webkb_lab.base.files import PathLike
-from webkb_lab.base.notes import Note, gathered
 from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.load import NAMED, Source, load, path_of
 from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.records.tidy.recipe import Recipe, load_recipe
+from webkb_lab.mining.records.tidy.recipe import load_recipe
 from webkb_lab.page.table import text_column
 
 Given: TypeAlias = Source | bytes
@@ -50,9 +49,8 @@ def find_records(
         raise InputError(f"the number of tables must be 1 or more, not {top}")
     settings, saved = RecordSettings(**options), load_recipe(recipe) if recipe else None
     depta = Depta(list(list_pages(html, url)), settings)
-    tables = (
-        [by_recipe(depta, saved)] if saved else [depta.table(r, tidy) for r in depta.regions[:top]]
-    )
+    regions = depta.regions[:top]
+    tables = [depta.table_by(saved)] if saved else [depta.table(r, tidy) for r in regions]
     warn_of(tables)
     return tables
 
@@ -62,34 +60,6 @@ def warn_of(tables: list[pd.DataFrame]) -> None:
     for note in tables[0].attrs["notes"] if tables else ():
         if note.is_warning:
             warn(str(note))
-
-
-def by_recipe(depta: Depta, recipe: Recipe) -> pd.DataFrame:
-    """A page fits if it has the list, and most of the columns that the recipe requires."""
-    advice = "if the site has changed, save a new recipe"
-    if (region := depta.region_for(recipe)) is None:
-        wanted = listing(recipe.selectors or sorted(recipe.headers))
-        raise InputError(f"the recipe does not fit: no page has its list ({wanted}); {advice}")
-    table = depta.table(region, recipe=recipe)
-    required = [column.name for column in recipe.columns if column.is_required]
-    is_empty = table[required].astype(object).fillna("") == ""
-    lacking = is_empty.groupby([id(record[0].page) for record in region.records]).mean() > 0.5
-    if required and (lacking.mean(axis=1) > 0.5).all():
-        names = listing([name for name in required if lacking[name].any()])
-        raise InputError(f"the recipe does not fit: the list lacks the columns {names}; {advice}")
-    notes = list(table.attrs["notes"])
-    for page in (root.page for root in depta.roots):
-        if id(page) not in lacking.index:
-            notes.append(Note("pages that the recipe does not fit", (page.name,), True))
-            continue
-        about = "pages where it is mostly empty, though the recipe requires it"
-        notes += [
-            Note(about, (page.name,), True, name)
-            for name in required
-            if lacking.loc[id(page), name]
-        ]
-    table.attrs["notes"] = gathered(notes)
-    return table
 
 
 def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterator[ListPage]:

@@ -57,11 +57,12 @@ def headings_above(root: Node, records: Sequence[Record]) -> dict[Node, tuple[He
     found: dict[Node, tuple[Heading, ...]] = {}
     active: list[Heading] = []
     stack = [(kid, root) for kid in reversed(root.kids)]
-    while stack:
+    while stack and len(found) < len(openers):
         node, parent = stack.pop()
         active = [heading for heading in active if heading.until > node.first]
         if node in members:
-            found |= {node: tuple(active)} if node in openers else {}
+            if node in openers:
+                found[node] = tuple(active)
         elif (node.tag in HEADINGS or node.length <= LONGEST_HEADING) and not holds_one(node):
             for heading in _headings_in(node, parent, root):
                 active = [*(old for old in active if not _ends(heading, old)), heading]

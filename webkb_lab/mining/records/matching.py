@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import product, starmap
 from typing import TypeVar
 
 from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Shape
@@ -74,7 +75,10 @@ class Matcher:
         if one.tag != other.tag and not (one.tag in HEADINGS and other.tag in HEADINGS):
             return 0
         if (one, other) not in self._matched:
-            below = best_pairs(one.kids, other.kids, self.matched)[0] if one.kids else 0
+            if len(one.kids) > 1 and len(other.kids) > 1:
+                below = best_pairs(one.kids, other.kids, self.matched)[0]
+            else:
+                below = max(starmap(self.matched, product(one.kids, other.kids)), default=0)
             self._matched[one, other] = agreement(one, other) + below
         return self._matched[one, other]
 

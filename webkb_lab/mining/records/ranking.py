@@ -1,6 +1,7 @@
 """Which region is the page's main list, and which others are worth a table."""
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import islice, pairwise
 from statistics import fmean, median
@@ -9,7 +10,7 @@ import numpy as np
 
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Record, length_of, text_of
-from webkb_lab.mining.records.regions import Region, spread
+from webkb_lab.mining.records.regions import Region, share_of, spread
 from webkb_lab.page.values.kinds import MONEY, type_of
 
 _PICTURE_LENGTH = 40
@@ -51,20 +52,18 @@ def score(region: Region, matcher: Matcher) -> float:
     """Its text, weighed by how much its records look like data, and like content."""
     some = spread(region.records)
     distinct = len({text_of(record) or record[0].first for record in region.records})
-    sizes = (min(size, math.sqrt(size * _AMPLE_LENGTH), 1000) for size in map(_size, some))
+    size = fmean(min(size, math.sqrt(size * _AMPLE_LENGTH), 1000) for size in map(_size, some))
     count = len(region.records) / (len(region.records) + 3)
-    alike = fmean([likeness(*pair, matcher) for pair in pairwise(some)] or [1])
+    alike = fmean([_likeness(*pair, matcher) for pair in pairwise(some)] or [1])
     # What looks like a menu counts only as far as it is taken for main text.
     share = min(main_share(some), _AMPLE_SHARE)
     content = 0.002 + share / 2 if _looks_like_a_menu(region) else _AMPLE_SHARE + share
-    has_links = fmean(any(node.link_length for node in record) for record in some) > 0.7
-    return math.prod(
-        [
-            fmean(sizes) * distinct, count, alike**2, min(region.fields, 6) ** 0.7, content,
-            0.2 if fmean(map(_folds, some)) > 0.7 and not has_links else 1,
-            4 if fmean(map(has_price, some)) > 0.7 else 1,
-        ]
-    )  # fmt: skip
+    has_links = share_of(some, lambda record: any(node.link_length for node in record)) > 0.7
+    if not has_links and share_of(some, _folds) > 0.7:
+        content *= 0.2
+    if _is_priced(region):
+        content *= 4
+    return size * distinct * count * alike**2 * min(region.fields, 6) ** 0.7 * content
 
 
 def is_content(region: Region) -> bool:
@@ -72,8 +71,7 @@ def is_content(region: Region) -> bool:
     share, page = main_share(spread(region.records)), region.opener.page
     if _looks_like_a_menu(region):
         return share >= _AMPLE_SHARE
-    is_priced = fmean(map(has_price, spread(region.records))) > 0.7
-    return is_priced or share >= 0.05 or region.length > 0.2 * len(page.text)
+    return share >= 0.05 or region.length > 0.2 * len(page.text) or _is_priced(region)
 
 
 def main_share(records: Sequence[Record]) -> float:
@@ -94,7 +92,13 @@ def _folds(record: Record) -> bool:
     return any(node.tag == "summary" or "aria-expanded" in node.attributes for node in head)
 
 
+def _is_priced(region: Region) -> bool:
+    return share_of(spread(region.records), has_price) > 0.7
+
+
 def has_price(record: Record) -> bool:
+    if not re.search(r"\d", text_of(record)):
+        return False
     nodes = islice((node for part in record for node in part.walk()), _MOST_LOOKED_AT)
     return any(node.length < 30 and type_of(node.text) == MONEY for node in nodes)
 
@@ -103,7 +107,7 @@ def _size(record: Record) -> int:
     return length_of(record) + _PICTURE_LENGTH * any(node.pictures for node in record)
 
 
-def likeness(one: Record, other: Record, matcher: Matcher) -> float:
+def _likeness(one: Record, other: Record, matcher: Matcher) -> float:
     pairs = zip(one, other, strict=False)
     similarity = sum(matcher.similarity(a.shape, b.shape) for a, b in pairs)
     return similarity / max(len(one), len(other))

@@ -7,11 +7,12 @@ which keeps the time linear.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 from statistics import fmean, median
+from typing import TypeVar
 
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import (
@@ -40,6 +41,7 @@ _SURROUNDING_NAMES = re.compile(
     r"drawer|banner|contentinfo|complementary|references|footnotes|hidden)(?![a-z])"
 )
 
+Item = TypeVar("Item")
 Rows = list[list[Node]]
 
 
@@ -72,7 +74,16 @@ class Region:
         return self.records[0][0]
 
 
-def spread(records: list[Record]) -> list[Record]:
+def in_groups(nodes: Iterable[Node], parents: dict[Node, Node]) -> list[list[Record]]:
+    """Records of one node each, as the `groups` of a region."""
+    return [[[node] for node in run] for _, run in groupby(nodes, parents.get)]
+
+
+def share_of(items: Collection[Item], test: Callable[[Item], object]) -> float:
+    return sum(map(bool, map(test, items))) / len(items)
+
+
+def spread(records: list[Item]) -> list[Item]:
     """A few records from all over a region, which stand for the rest."""
     return records[:: len(records) // SAMPLE + 1]
 
@@ -89,6 +100,7 @@ class RegionFinder:
                     yield from (Region(part, is_aside) for part in _by_content(groups))
 
     def _readings(self, rows: Rows) -> Iterator[list[list[Record]]]:
+        """The ways to cut siblings into records. `rows` has the children of each parent."""
         if all(_fills_its_table(node) for row in rows for node in row):
             yield [[[node] for node in row] for row in rows]
             return
@@ -112,6 +124,7 @@ class RegionFinder:
             yield from self._between_gaps(rows)
 
     def _kinds(self, rows: Rows) -> dict[Node, int]:
+        """A number for each node, which those that are alike share."""
         known: dict[Shape, int] = {}
         recent: dict[int, list[Node]] = {}
         for node in (node for row in rows for node in row if node.shape not in known):
@@ -164,15 +177,9 @@ class RegionFinder:
             groups.append([row[at:end] for at, end in zip(starts, ends, strict=False)])
         runs = [run for group in groups for run in group]
         holders = Counter(found for run in runs for found in {kinds[node] for node in run})
-        tags = Counter(tag for run in runs for tag in {(n.tag, n.classes) for n in run[1:]})
         least = max(2, _LEAST_SHARED * len(runs))
         for run in runs:
-            while len(run) > 1 and run[-1].tag != "dd":
-                last = run[-1]
-                if holders[kinds[last]] >= least or (
-                    last.tag == "p" and tags[last.tag, last.classes] >= least
-                ):
-                    break
+            while len(run) > 1 and run[-1].tag != "dd" and holders[kinds[run[-1]]] < least:
                 run.pop()
         longest = max(map(len, runs[:-1]), default=1)
         del runs[-1][longest:]
@@ -204,24 +211,25 @@ class RegionFinder:
 
 
 def _siblings_by_path(roots: Sequence[Node]) -> Iterator[tuple[Rows, bool]]:
+    """The children of the parents that are read together, and whether they lie in a margin."""
     paths: dict[tuple[int, str], int] = {}
     found: dict[tuple[object, ...], Rows] = defaultdict(list)
     stack = [(root, 0, False) for root in reversed(roots)]
     while stack:
         node, path, is_aside = stack.pop()
+        kids = [kid for kid in node.kids if kid.tag != TEXT_TAG and kid.leaves]
+        kids = [kid for kid in kids if not kid.row or kid.row.is_data]
+        if not kids or node.tag == "select":
+            continue
         if node.tag not in FORMATTING_TAGS and node.tag not in ("thead", "tbody"):
             path = paths.setdefault((path, node.tag), len(paths) + 1)
-        is_aside = is_aside or surrounds(node)
-        mains = [kid for kid in node.kids if _is_main(kid)]
-        kids = [kid for kid in node.kids if kid.leaves and (not kid.row or kid.row.is_data)]
-        tags = [kid for kid in kids if kid.tag != TEXT_TAG]
-        if tags and node.tag != "select":
-            stack += [(k, path, is_aside or bool(mains and k not in mains)) for k in reversed(tags)]
-            if not _is_headed(node) and not _is_prose(node):
-                row = tags[0].row
-                columns = row and (row.names or len(row.cells))
-                own = "".join(node.attribute("class").split()[:1]).rstrip("0123456789")
-                found[is_aside, path, own if node.classes else "", columns].append(tags)
+        is_aside, mains = is_aside or surrounds(node), list(filter(_is_main, kids))
+        stack += [(k, path, is_aside or bool(mains and k not in mains)) for k in reversed(kids)]
+        if not _is_headed(node) and not _is_prose(node):
+            row = kids[0].row
+            columns = row and (row.names or len(row.cells))
+            name = node.attribute("class").split()[0].rstrip("0123456789") if node.classes else ""
+            found[is_aside, path, name, columns].append(kids)
     return ((rows, bool(key[0])) for key, rows in found.items())
 
 
@@ -236,7 +244,7 @@ def surrounds(node: Node) -> bool:
         return node.tag in ("nav", "footer")
     if node.tag in _SURROUNDING_TAGS:
         return True
-    return len(node.kids) > 0 < len(node.attributes) and _names_surroundings(
+    return bool(node.kids and node.attributes) and _names_surroundings(
         f"{node.attribute('class')} {node.attribute('id')} {node.attribute('role')}"
     )
 
@@ -270,8 +278,7 @@ def _is_repeated(runs: Rows) -> bool:
 
 def _declared_alike(one: Node, other: Node) -> bool:
     if one.row and other.row:
-        widths = len(one.row.cells), len(other.row.cells)
-        return widths[0] == widths[1] or 2 * min(widths) > len(one.row.names) > 0
+        return len(one.row.cells) == len(other.row.cells)
     if one.classes or other.classes:
         return 2 * len(one.classes & other.classes) >= min(len(one.classes), len(other.classes)) > 0
     return one.tag in LIST_ITEMS or one.tag == other.tag in ("p", *HEADINGS)
@@ -289,6 +296,5 @@ def _by_content(groups: list[list[Record]]) -> Iterator[list[list[Record]]]:
         if not any(1 / 2.5 < lengths[at] / centre < 2.5 for centre in centres):
             centres.append(lengths[at])
     classes = [next(c for c in centres if 1 / 2.5 < length / c < 2.5) for length in lengths]
-    ordered = sorted(range(len(groups)), key=classes.__getitem__)
-    for _, same in groupby(ordered, key=classes.__getitem__):
-        yield [groups[at] for at in same]
+    for centre in sorted(set(classes)):
+        yield [group for group, own in zip(groups, classes, strict=True) if own == centre]

@@ -8,7 +8,15 @@ from statistics import fmean
 
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Record, length_of, text_of
-from webkb_lab.mining.records.regions import LIST_ITEMS, SAMPLE, Region, spread
+from webkb_lab.mining.records.regions import (
+    LIST_ITEMS,
+    SAMPLE,
+    Region,
+    in_groups,
+    share_of,
+    spread,
+    surrounds,
+)
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.page.values.dates import mentions
 
@@ -24,7 +32,7 @@ def is_list(region: Region) -> bool:
     if opener.row and opener.row.names:
         return True
     if opener.tag == "p" and not opener.classes:
-        return count > 2 and fmean(map(_is_entry, spread(region.records))) >= 0.6
+        return count > 2 and share_of(spread(region.records), _is_entry) >= 0.6
     if opener.tag in HEADINGS and region.fields < 2:
         return count > 2 and 2 * sum(r[0].link_length for r in region.records) > region.length
     return count > 2 or (count == 2 and (opener.tag in LIST_ITEMS or region.fields > 1))
@@ -66,8 +74,7 @@ def at_one_level(
     # Items of two kinds may fill the boxes together, as under the letters of an index.
     joined = []
     for outer, inners in parts.items():
-        runs = groupby(_items_in(outer), parents.get)
-        both = Region([[[item] for item in run] for _, run in runs], outer.is_aside)
+        both = Region(in_groups(_items_in(outer), parents), outer.is_aside)
         is_found = sum(len(inner.records) for inner in inners) >= 0.9 * len(both.records) > 0
         if outer not in boxes and is_found and _fill(outer, _inside(outer, both), both.fields):
             boxes |= {outer, *inners}
@@ -120,7 +127,7 @@ def _stand_alone(
 ) -> bool:
     """Whether the inner nodes are records in their own right, and not the outer ones' fields."""
     filled = [records for records in inside if records]
-    if len(filled) < 2 or len(filled) < 0.5 * len(inside):
+    if len(filled) < max(2, 0.5 * len(inside)):
         return True
     tag, each = inner.opener.tag, fmean(map(len, filled))
     if tag == "p":
@@ -143,41 +150,31 @@ def _across_and_down(rows: list[list[Node]], matcher: Matcher) -> tuple[float, f
 
 
 def non_contiguous(
-    roots: Sequence[Node], regions: list[Region], matcher: Matcher, settings: RecordSettings
+    roots: Sequence[Node], matcher: Matcher, settings: RecordSettings
 ) -> list[Region]:
-    """Join records whose names stand in one row and prices in the next, in place of their parts."""
-    aside = {node for r in regions if r.is_aside for record in r.records for node in record}
+    """Records whose names stand in one row and prices in the next."""
     joined: dict[tuple[object, ...], Region] = {}
-    used: set[Node] = set()
-    for parent in (node for root in roots for node in root.walk() if len(node.kids) > 1):
+    stack = list(reversed(roots))
+    while stack:
+        if (parent := stack.pop()).leaves < 4 or surrounds(parent):
+            continue
+        stack += reversed(parent.kids)
         for rows in _strips(parent):
             for band in _bands(rows, matcher, settings):
-                if band[0][0] not in aside:
-                    template = tuple((row[0].tag, row[0].classes) for row in band)
-                    region = joined.setdefault((parent.tag, *template), Region([], False))
-                    region.groups.append(list(zip(*band, strict=True)))
-                    used.update(cell for row in band for cell in row)
-
-    def is_replaced(region: Region) -> bool:
-        nodes = [record[0] for record in region.records]
-        return 2 * sum(n in used or not used.isdisjoint(n.kids) for n in nodes) > len(nodes)
-
-    return [*joined.values(), *(r for r in regions if not (used and is_replaced(r)))]
+                template = tuple((row[0].tag, row[0].classes) for row in band)
+                region = joined.setdefault((parent.tag, *template), Region([], False))
+                region.groups.append(list(zip(*band, strict=True)))
+    return list(joined.values())
 
 
 def _strips(parent: Node) -> Iterator[list[list[Node]]]:
-    """Its children's children, and its own runs of one tag and class, as rows of cells."""
+    """Runs of its children that are each a row of like cells. A table with headers has none."""
     kids = [kid for kid in parent.kids if kid.leaves]
-    if any(kid.row and kid.row.names for kid in kids[:1]):
-        return
-    rows = [[cell for cell in kid.kids if cell.leaves] for kid in kids]
-    for is_strip, same in groupby(rows, key=_is_strip):
-        if is_strip and len(strips := list(same)) > 1:
-            yield strips
-    runs = [list(run) for _, run in groupby(kids, key=lambda kid: (kid.tag, kid.classes))]
-    runs = runs[1:] if runs and len(runs[0]) == 1 else runs
-    if len(runs) > 1 and all(map(_is_strip, runs)) and runs[0][0].tag != "td":
-        yield runs
+    if len(kids) > 1 and not (kids[0].row and kids[0].row.names):
+        rows = [[cell for cell in kid.kids if cell.leaves] for kid in kids]
+        for is_strip, same in groupby(rows, key=_is_strip):
+            if is_strip and len(strips := list(same)) > 1:
+                yield strips
 
 
 def _is_strip(cells: list[Node]) -> bool:
@@ -196,9 +193,9 @@ def _bands(
     if across < max(0.8, down + 0.25):
         return []
     repeats = (n for n in range(2, len(some)) if matcher.resemblance(some[0][0], some[n][0]) > 0.8)
-    heights = [*(n for n in repeats if len(rows) % n == 0), len(rows)]
-    bands = [rows[at : at + heights[0]] for at in range(0, len(rows), heights[0])]
+    height = next((n for n in repeats if len(rows) % n == 0), len(rows))
+    bands = [rows[at : at + height] for at in range(0, len(rows), height)]
     is_even = all(len(set(map(len, band))) == 1 for band in bands)
     # Two lists that are merely as long as each other each have whole records.
     are_parts = all(row[0].shape.leaves <= 3 for row in some)
-    return bands if is_even and are_parts and heights[0] <= settings.max_nodes else []
+    return bands if is_even and are_parts and height <= settings.max_nodes else []

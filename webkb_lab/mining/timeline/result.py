@@ -8,7 +8,7 @@ import pandas as pd
 
 from webkb_lab.base.errors import counted
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.records.names import distinct
+from webkb_lab.mining.records.columns import distinct
 from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.timeline.event import Event
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.records.columns import Field, notes_on_rows
+from webkb_lab.mining.records.columns import Field, distinct, notes_on_rows
 from webkb_lab.mining.records.headings import Heading
-from webkb_lab.mining.records.names import distinct
 from webkb_lab.mining.records.node import ListPage, Node, Record, text_of
 from webkb_lab.mining.timeline.dating import Dater
 from webkb_lab.mining.timeline.event import Event, event_at

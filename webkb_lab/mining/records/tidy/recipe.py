@@ -12,11 +12,19 @@ from webkb_lab.base.files import PathLike, check_extension, write_text
 from webkb_lab.base.inputs import read_text
 from webkb_lab.base.outputs import Kind, kind_of
 from webkb_lab.base.tables import json_of
-from webkb_lab.mining.records.node import Node, Record
+from webkb_lab.mining.records.node import Node
 from webkb_lab.mining.records.tidy.declared import DECLARED
 from webkb_lab.mining.records.tidy.reading import TYPES, Style, Wanted
-from webkb_lab.mining.records.tidy.selectors import SELECTOR, Parents, matches, selector_of
-from webkb_lab.mining.records.tidy.sources import HEADER, HEADING, RECORD
+from webkb_lab.mining.records.tidy.sources import (
+    HEADER,
+    HEADING,
+    RECORD,
+    SELECTOR,
+    Parents,
+    Sources,
+    matches,
+    selector_of,
+)
 
 FORMAT, FORMAT_VERSION = "webkb-lab recipe", 1
 _MOST_SELECTORS = 8
@@ -31,18 +39,16 @@ class Recipe(NamedTuple):
     style: Style
 
     @classmethod
-    def of(
-        cls, records: Sequence[Record], plan: Sequence[Wanted], parents: Parents, style: Style
-    ) -> "Recipe":
-        found = Counter(selector_of(record[0], parents) for record in records)
-        recipe = cls(
-            tuple(name for name, _ in found.most_common(_MOST_SELECTORS)), tuple(plan), style
-        )
-        return recipe._replace(selectors=()) if recipe.headers else recipe
+    def of(cls, sources: Sources, plan: Sequence[Wanted], style: Style) -> "Recipe":
+        openers = () if sources.is_table else (record[0] for record in sources.records)
+        found = Counter(selector_of(node, sources.parents) for node in openers)
+        selectors = tuple(name for name, _ in found.most_common(_MOST_SELECTORS))
+        return cls(selectors, tuple(plan), style)
 
     @property
     def headers(self) -> set[str]:
-        sources = (source for column in self.columns for source in column.sources)
+        """Those of a real table. In another list, `header > a` is a selector."""
+        sources = () if self.selectors else (s for column in self.columns for s in column.sources)
         return {source.removeprefix(HEADER) for source in sources if source.startswith(HEADER)}
 
     def fit(self, node: Node, parents: Parents) -> float:
@@ -52,6 +58,10 @@ class Recipe(NamedTuple):
         if self.selectors:
             return any(matches(node, selector, parents) for selector in self.selectors)
         return len(self.headers.intersection(node.row.names)) / len(self.headers) if node.row else 0
+
+    def misfit(self, why: str) -> InputError:
+        advice = "if the site has changed, save a new recipe"
+        return InputError(f"the recipe does not fit: {why}; {advice}")
 
 
 def save_recipe(table: pd.DataFrame, path: PathLike) -> None:
@@ -79,11 +89,8 @@ def load_recipe(path: PathLike) -> Recipe:
         stored = json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from error
-    if (
-        not isinstance(stored, dict)
-        or stored.get("format") != FORMAT
-        or not isinstance(stored.get("version"), int)
-    ):
+    is_recipe = isinstance(stored, dict) and stored.get("format") == FORMAT
+    if not is_recipe or not isinstance(stored.get("version"), int):
         raise InputError(f"{path} is not a recipe; make one with records --save-recipe")
     if stored["version"] > FORMAT_VERSION:
         raise InputError(f"{path} was written by a newer webkb-lab; upgrade to use it")
@@ -114,20 +121,16 @@ def _checked(stored: dict[str, Any]) -> Recipe:
 
 
 def _column(entry: Any) -> Wanted:
-    if (
-        not isinstance(entry, dict)
-        or not isinstance(entry.get("name"), str)
-        or not entry.get("from")
-    ):
+    if not (isinstance(entry, dict) and isinstance(entry.get("name"), str) and entry.get("from")):
         raise InputError(f'a column needs a "name" and a "from", and {entry!r} lacks one')
     for key in entry:
         check_choice("key of a column", key, ["name", "type", "from", "required", "unit"])
-    check_choice("type", entry.get("type", "text"), TYPES)
-    if not isinstance(entry.get("required", False), bool):
-        raise InputError(f'"required" must be true or false, not {entry["required"]!r}')
+    kind, is_required = entry.get("type", "text"), entry.get("required", False)
+    check_choice("type", kind, TYPES)
+    if not isinstance(is_required, bool):
+        raise InputError(f'"required" must be true or false, not {is_required!r}')
     sources = tuple(_selectors(entry["from"], f'"from" of {entry["name"]}'))
-    kind, unit = entry.get("type", "text"), str(entry.get("unit", "")).lower()
-    return Wanted(entry["name"], kind, sources, entry.get("required", False), unit)
+    return Wanted(entry["name"], kind, sources, is_required, str(entry.get("unit", "")).lower())
 
 
 def _selectors(given: Any, where: str) -> Iterator[str]:

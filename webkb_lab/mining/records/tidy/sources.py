@@ -1,70 +1,72 @@
-"""The places in a list's records that a column can be taken from."""
+"""Where in a list's records a column can be taken from, and what a recipe calls each place.
 
+Most places are called by a selector such as `div.meta > a`, which is a small part of CSS.
+"""
+
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 
-from webkb_lab.mining.records.addresses import link_targets
 from webkb_lab.mining.records.alignment import Aligner, Column
-from webkb_lab.mining.records.columns import row_groups, says_something
+from webkb_lab.mining.records.columns import distinct, link_targets, row_groups, says_something
+from webkb_lab.mining.records.grid import by_column
 from webkb_lab.mining.records.headings import Heading, headings_above
-from webkb_lab.mining.records.names import distinct
-from webkb_lab.mining.records.node import TEXT_TAG, Node, Record
-from webkb_lab.mining.records.tidy.declared import declared_of
-from webkb_lab.mining.records.tidy.selectors import SELECTOR, Parents, matches, selector_of
+from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, path_in
+from webkb_lab.mining.records.tidy.declared import DECLARED, declared_of
 
 RECORD, HEADING, HEADER = "whole record", "heading above", "header "
+_STEP = r"(?:[a-z][\w-]*)?(?:\.[\w-]+)*"
+SELECTOR = re.compile(rf"(?=\S){_STEP}(?:(?: ?> ?| )(?=[\w.]){_STEP})*")
+_MOST_STEPS = 8
+
+Parents = Mapping[Node, Node]
 
 
 class Sources:
-    """`columns` has the cells at each place, by its name in a recipe.
+    """`columns` has the cells at each place, and `texts` what is in no cell.
 
-    A real table's places are its headers. Those of other lists are selectors: of the aligned
-    columns, which are `fields`, and of the boxes around them. `texts` has what is in no cell.
+    A real table's places are its headers. Those of other lists are their aligned columns, which
+    are `fields`, and the boxes around those.
     """
 
     def __init__(self, records: Sequence[Record], aligner: Aligner, parents: Parents) -> None:
-        self.records, self.parents = records, parents
-        self.language = records[0][0].language
+        self.records, self.parents, self.language = records, parents, records[0][0].language
         self.targets = link_targets(records)
         self.is_table = all(len(r) == 1 and r[0].row and any(r[0].row.names) for r in records)
-        self.fields = (
-            self._by_header() if self.is_table else self._aligned(aligner.columns(records))
-        )
-        whole = Column(dict(enumerate(records)), [])
-        boxes = {} if self.is_table else self._boxes()
-        self.columns = (
-            self.fields | {k: v for k, v in boxes.items() if k not in self.fields} | {RECORD: whole}
-        )
-        self.texts = declared_of(records, self.targets) | {HEADING: self._headings()}
+        self.fields = self._headed() if self.is_table else self._aligned(aligner.columns(records))
+        self.columns = self.fields | ({} if self.is_table else self._boxes())
+        declared = declared_of(records, self.targets)
+        self.texts = {name: declared.get(name, {}) for name in DECLARED}
+        self.texts[HEADING] = self._headings()
+        self._others = {RECORD: Column(dict(enumerate(records)), [])}
 
     def column(self, source: str) -> Column:
         """A selector that a person wrote takes its first match in each record."""
-        if source not in self.columns:
-            is_selector = source not in self.texts and SELECTOR.fullmatch(source)
-            cells = {
-                number: [node]
-                for number, nodes in enumerate(self._nodes if is_selector else ())
-                if (node := next((n for n in nodes if matches(n, source, self.parents)), None))
-            }
-            self.columns[source] = Column(cells, [])
-        return self.columns[source]
+        if source in self.columns:
+            return self.columns[source]
+        if source not in self._others:
+            cells: dict[int, Record] = {}
+            if source not in self.texts and SELECTOR.fullmatch(source):
+                for number, node, _ in self._nodes:
+                    if number not in cells and matches(node, source, self.parents):
+                        cells[number] = [node]
+            self._others[source] = Column(cells, [])
+        return self._others[source]
 
     @cached_property
-    def _nodes(self) -> list[list[Node]]:
-        return [[node for part in record for node in part.walk()] for record in self.records]
+    def _nodes(self) -> list[tuple[int, Node, Node]]:
+        """Each with the number of its record, and the part of that record in which it lies."""
+        parts = ((number, part) for number, record in enumerate(self.records) for part in record)
+        return [(number, node, part) for number, part in parts for node in part.walk()]
 
-    def _by_header(self) -> dict[str, Column]:
-        cells: dict[int, dict[int, list[Node]]] = defaultdict(dict)
+    def _headed(self) -> dict[str, Column]:
         rows = [record[0].row for record in self.records if record[0].row]
-        for number, row in enumerate(rows):
-            for at, cell in row.cells.items():
-                cells[at][number] = [cell]
-        names = dict(enumerate(rows[0].names))
+        cells, names = by_column(row.cells for row in rows), dict(enumerate(rows[0].names))
         places = sorted({*cells, *(at for at, name in names.items() if name)})
         headers = distinct([names.get(at) or f"column {at + 1}" for at in places])
         return {
-            HEADER + header: Column(cells[at], [], names.get(at, ""))
+            HEADER + header: Column({n: [c] for n, c in cells[at].items()}, [], names.get(at, ""))
             for at, header in zip(places, headers, strict=True)
         }
 
@@ -84,22 +86,57 @@ class Sources:
         return found
 
     def _boxes(self) -> dict[str, Column]:
-        found: dict[str, dict[int, list[Node]]] = defaultdict(dict)
-        for number, record in enumerate(self.records):
-            for part in record:
-                for node in (node for node in part.walk() if node.tag != TEXT_TAG):
-                    found[selector_of(node, self.parents, part)].setdefault(number, [node])
-        return {selector: Column(cells, []) for selector, cells in found.items()}
+        found: dict[str, dict[int, Record]] = defaultdict(dict)
+        for number, node, part in self._nodes:
+            if node.tag != TEXT_TAG:
+                found[selector_of(node, self.parents, part)].setdefault(number, [node])
+        return {name: Column(cells, []) for name, cells in found.items() if name not in self.fields}
 
     def _headings(self) -> dict[int, str]:
         if any(groups := row_groups(self.records)):
             return dict(enumerate(groups))
         above: dict[Node, tuple[Heading, ...]] = {}
-        for page in dict.fromkeys(record[0].page for record in self.records):
+        for page in {record[0].page for record in self.records}:
             own = [record for record in self.records if record[0].page is page]
-            root = own[0][0]
-            while root in self.parents:
-                root = self.parents[root]
-            above |= headings_above(root, own)
+            above |= headings_above(path_in([], own[0][0], self.parents)[-1], own)
         titles = ([h.text for h in above.get(r[0], ()) if h.is_title] for r in self.records)
         return {number: texts[-1] for number, texts in enumerate(titles) if texts}
+
+
+def selector_of(node: Node, parents: Parents, top: Node | None = None) -> str:
+    """The way to it from the nearest box that has a class name, or from below `top`."""
+    steps: list[str] = []
+    at: Node | None = node
+    while at is not None and len(steps) < _MOST_STEPS and not (steps and at is top):
+        steps.append(_step(_tag(at), at.attribute("class"), at.classes))
+        at = None if "." in steps[-1] or at is top else parents.get(at)
+    return " > ".join(reversed(steps))
+
+
+@lru_cache(maxsize=20_000)
+def _step(tag: str, written: str, lasting: frozenset[str]) -> str:
+    """Without the class names that differ from record to record, such as `post-17` and `odd`."""
+    names = (name for name in written.split() if re.fullmatch(r"[\w-]*[^\W\d]", name))
+    return ".".join([tag, *[n for n in names if re.sub(r"\d", "", n.lower()) in lasting][:2]])
+
+
+def _tag(node: Node) -> str:
+    if node.tag == TEXT_TAG:
+        return "text"
+    return "line" if node.is_line and node.tag == "p" else node.tag
+
+
+def matches(node: Node, selector: str, parents: Parents) -> bool:
+    at: Node | None = node
+    must_be_next = True
+    for child_mark, step in reversed(re.findall(r"(> ?)?([^\s>]+)", selector)):
+        while at is not None and not _is_at(at, *step.split(".")):
+            at = None if must_be_next else parents.get(at)
+        if at is None:
+            return False
+        at, must_be_next = parents.get(at), bool(child_mark)
+    return True
+
+
+def _is_at(node: Node, tag: str, *classes: str) -> bool:
+    return tag in ("", _tag(node)) and set(classes).issubset(node.attribute("class").split())

@@ -1,1 +1,0 @@
-"""HTML tables as a reader sees them."""
