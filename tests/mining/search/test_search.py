@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.mining.search.pagerank import pagerank
+from webkb_lab.mining.search.index import pagerank
 from webkb_lab.runs.notebooks import find_notebook
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

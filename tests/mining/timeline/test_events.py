@@ -51,6 +51,7 @@ def test_a_date_in_parts(html):
             ["3 March – the ruling of 5 May 2018 falls", "5 May – moved to July 2021"],
             ["2020-03-03", "2020-05-05"],
         ),
+        ("2020", ["Lecture 1 (March 25)", "Due: Monday, Oct. 28"], ["2020-03-25", "2020-10-28"]),
         ("Turnout", ["2019: 45%", "2020: 48%", "2021: 51% (record)"], ["2019", "2020", "2021"]),
         ("Films", ["Alien (1979)", "1917 (2019)", "Jaws (1975)"], ["1975", "1979", "2019"]),
         ("Europe", ["476 – Rome falls", "1066 – Hastings"], ["0476", "1066"]),
@@ -69,6 +70,10 @@ def test_a_date_in_parts(html):
 )
 def test_lists_as_people_write_them(heading, rows, dates):
     assert [event.date for event in events(f"<h2>{heading}</h2>{items(*rows)}")] == dates
+
+
+def test_a_month_under_a_year():
+    assert events(f"<h2>2003</h2><h3>May</h3>{items('a', 'b')}")[0].date == "2003-05"
 
 
 def test_year_month_and_day_in_three_columns():

@@ -13,16 +13,9 @@ from webkb_lab.base.files import PathLike, check_writable, make_folder
 from webkb_lab.base.urls import page_key
 from webkb_lab.corpus import fetch
 from webkb_lab.corpus.document import to_row
-from webkb_lab.mining.crawl.frontier import (
-    MAX_WAITING,
-    Frontier,
-    Target,
-    may_be_page,
-    page_heat,
-    promise,
-)
+from webkb_lab.mining.crawl.frontier import MAX_WAITING, Frontier, Target, page_heat, promise
 from webkb_lab.mining.crawl.politeness import Closed, OutOfTime, PoliteClient, redirect_target
-from webkb_lab.mining.crawl.scope import Scope, request_url, seed_url
+from webkb_lab.mining.crawl.scope import Scope, may_be_page, request_url, seed_url
 from webkb_lab.mining.crawl.settings import CrawlSettings
 from webkb_lab.mining.crawl.text_and_links import read_page
 from webkb_lab.mining.crawl.warc_file import Archive, Kept, Passed
@@ -30,9 +23,9 @@ from webkb_lab.mining.keyword import Keyword
 
 Progress = Callable[[int, int], None]
 NOT_HTML = "it is not HTML"
+# The gain of an address that failed in an earlier run, which is tried last.
 _LAST = -1e6
-_LONG_WAIT = 3
-_MOST_REASONS = 10
+_LONG_WAIT, _MOST_REASONS = 3, 10
 
 
 def crawl(
@@ -87,7 +80,7 @@ def crawl(
     table.attrs = {
         "skipped": list(crawler.skipped.items()),
         "resumed": resumed,
-        "waiting": len(crawler.frontier),
+        "waiting": len(crawler.frontier.waiting),
         "limit": "max_seconds" if is_late else crawler.limit_met(),
     }
     return table
@@ -102,7 +95,7 @@ class Crawler:
         self.seed, self.keyword, self.settings = seed, keyword, settings
         self.scope, self.archive = Scope(seed, settings.hosts), Archive(path, seed)
         self.frontier = Frontier()
-        self.frontier.add(Target(seed, 0), 0)
+        self.frontier.add(seed, 0)
         self.matches: dict[str, int] = {}
         self.skipped: dict[str, str] = {}
         self._tried: set[str] = set()
@@ -114,7 +107,7 @@ class Crawler:
         failed = []
         for visit in self.archive.replay():
             url = visit.reply.url if isinstance(visit, Kept) else visit.url
-            target = self.frontier.take(url)
+            target = self.frontier.waiting.pop(url, None)
             self._tried.add(url)
             if isinstance(visit, Kept):
                 self._read(visit.reply, Target(url, visit.depth, target.heat if target else 0))
@@ -122,7 +115,7 @@ class Crawler:
                 failed.append(target)
         for target in failed:
             self._tried.discard(target.url)
-            self.frontier.add(target, _LAST)
+            self.frontier.add(target.url, target.depth, target.heat, _LAST)
 
     def run(self, progress: Progress | None) -> None:
         most = self.settings.max_pages
@@ -132,10 +125,11 @@ class Crawler:
         )  # fmt: skip
 
         def show(wait: float = 0) -> None:
-            matching = sum(map(bool, self.matches.values()))
-            facts = [f"{matching:,} matching"] * bool(self.keyword)
-            facts += [f"{len(self.frontier):,} links"]
-            facts += [f"waiting {wait:.0f} s"] * (wait > _LONG_WAIT)
+            facts = [f"{len(self.frontier.waiting):,} links"]
+            if self.keyword:
+                facts.insert(0, f"{sum(map(bool, self.matches.values())):,} matching")
+            if wait > _LONG_WAIT:
+                facts.append(f"waiting {wait:.0f} s")
             bar.set_postfix_str(", ".join(facts), refresh=wait > _LONG_WAIT)
             bar.update(len(self.matches) - bar.n)
             if progress:
@@ -143,11 +137,11 @@ class Crawler:
 
         with bar, fetch.http_client(self.settings.timeout) as http:
             client = PoliteClient(http, self.scope, self.settings, show)
-            while self.frontier and len(self.matches) < most:
+            while self.frontier.waiting and len(self.matches) < most:
                 self._visit(self.frontier.pop(), client)
 
     def limit_met(self) -> str | None:
-        for limit, urls in (("max_pages", self.frontier), ("max_depth", self._too_deep)):
+        for limit, urls in (("max_pages", self.frontier.waiting), ("max_depth", self._too_deep)):
             if any(map(self._is_new, urls)):
                 return limit
         return None
@@ -203,8 +197,7 @@ class Crawler:
             if not (url and url not in self._tried and url in self.scope and may_be_page(url)):
                 continue
             if target.depth < self.settings.max_depth:
-                score = promise(lead, guide) if guide else 0
-                self.frontier.add(Target(url, target.depth + 1, heat), score)
+                self.frontier.add(url, target.depth + 1, heat, promise(lead, guide) if guide else 0)
             elif len(self._too_deep) < MAX_WAITING:
                 self._too_deep.add(url)
 

@@ -103,7 +103,8 @@ class PoliteClient:
             finally:
                 self._last_request = time.monotonic()
             asked = _retry_after(reply)
-            pause = asked if asked is not None else 2**attempt * (reply.status in _BUSY)
+            backoff = 2**attempt if reply.status in _BUSY else 0
+            pause = backoff if asked is None else asked
             self._not_before[server] = self._last_request + pause
             is_busy = reply.status in _BUSY or (reply.status >= 400 and asked is not None)
             if not is_busy or pause > MAX_WAIT_SECONDS:
@@ -133,8 +134,7 @@ def _retry_after(reply: Reply) -> float | None:
         return float(value)
     until, now = (parsedate_tz(text) for text in (value, reply.headers.get("Date", "")))
     try:
-        return (
-            max(mktime_tz(until) - (mktime_tz(now) if now else time.time()), 0) if until else None
-        )
+        start = mktime_tz(now) if now else time.time()
+        return max(mktime_tz(until) - start, 0) if until else None
     except (ValueError, OverflowError):
         return None

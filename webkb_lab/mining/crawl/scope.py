@@ -1,6 +1,8 @@
 """Which addresses a crawl may request, and their one spelling."""
 
+import re
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -8,6 +10,12 @@ from webkb_lab.base.errors import InputError
 from webkb_lab.base.urls import bare_host, bare_url, is_web_url
 
 MAX_URL_LENGTH = 2_000
+_NOT_A_PAGE = re.compile(
+    r"\.(?:7z|au|avi|bib|bmp|bz2|css|csv|deb|dmg|docx?|dvi|eps|exe|gif|gz|ico|iso|jar|jpe?g|mov|"
+    r"mp[34g]|mpeg|ogg|pdf|png|pptx?|ps|rar|rpm|svg|tar|tgz|tiff?|ttf|txt|wav|web[mp]|woff2?|xbm|"
+    r"xlsx?|xz|z|zip)$",
+    re.IGNORECASE,
+)
 
 
 def request_url(url: str) -> str:
@@ -31,6 +39,12 @@ def seed_url(text: str) -> str:
     if "@" in text.split("/")[2]:
         raise InputError("a crawl cannot log in; give the URL without a name and a password")
     return url
+
+
+def may_be_page(url: str) -> bool:
+    """By the name alone, which spares the server a request. A wiki's `File:a.jpg` is a page."""
+    name = urlsplit(url).path.rpartition("/")[2]
+    return ":" in name or not _NOT_A_PAGE.search(name)
 
 
 def server_of(url: str) -> tuple[str, int | None]:

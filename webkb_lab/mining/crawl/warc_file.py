@@ -9,6 +9,7 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import unquote
@@ -29,6 +30,7 @@ _VERSION_FIELD, _DEPTH_FIELD = "webkb-lab-crawl", "Crawl-Depth"
 # These describe the bytes as they travelled, and the archive holds them decompressed.
 _TRANSPORT = {b"content-encoding", b"transfer-encoding", b"content-length"}
 _TRUNCATED = "WARC-Truncated"
+_DAMAGE = (zlib.error, ArchiveLoadFailed, EOFError, TypeError, ValueError)
 _ELSEWHERE = "name another file, or replace it with --restart"
 
 
@@ -49,42 +51,28 @@ class Archive:
     """Nothing is written before the first page, so a crawl that cannot start replaces nothing."""
 
     def __init__(self, path: Path, seed: str) -> None:
-        self.path, self._seed = path, seed
-        info = {"software": USER_AGENT, "seed": seed, _VERSION_FIELD: FORMAT_VERSION}
-        writer = BufferWARCWriter()
-        self._unwritten: list[bytes] | None = [_packed(writer.create_warcinfo_record("", info))]
+        self.path, self._seed, self._is_begun = path, seed, False
 
     def replay(self) -> Iterator[Kept | Passed]:
         """The visits of an earlier run. A last record that was cut short is then removed."""
         whole = 0
         try:
-            with self.path.open("rb") as file:
-                for member, end in _members(file):
-                    record = next(ArchiveIterator(io.BytesIO(member)))
+            with self.path.open("r+b") as file:
+                for record, end in _records(file):
                     if whole:
                         yield _visit(record)
                     else:
                         self._check_origin(record)
-                    whole = end
+                    whole, self._is_begun = end, True
                 if not whole and file.tell():
                     raise EOFError
-            with self.path.open("r+b") as file:
                 file.truncate(whole)
         except OSError as error:
             raise InputError(f"cannot resume {self.path}: {error.strerror}") from error
         except InputError:
             raise
-        except (
-            zlib.error,
-            ArchiveLoadFailed,
-            EOFError,
-            StopIteration,
-            TypeError,
-            ValueError,
-        ) as error:
+        except _DAMAGE as error:
             raise InputError(f"{self.path} is damaged or is no crawl; {_ELSEWHERE}") from error
-        if whole:
-            self._unwritten = None
 
     def _check_origin(self, record: ArcWarcRecord) -> None:
         lines = record.content_stream().read().decode(errors="replace").splitlines()
@@ -98,14 +86,14 @@ class Archive:
 
     def add(self, visit: Kept | Passed) -> None:
         member = _packed(_page_record(visit) if isinstance(visit, Kept) else _note_record(visit))
-        if self._unwritten is None:
+        if self._is_begun:
             self._append(member)
-            return
-        self._unwritten.append(member)
-        if isinstance(visit, Kept):
+        elif isinstance(visit, Kept):
+            info = {"software": USER_AGENT, "seed": self._seed, _VERSION_FIELD: FORMAT_VERSION}
+            head = _packed(BufferWARCWriter().create_warcinfo_record("", info))
             with atomic_path(self.path, updating=True) as scratch:
-                scratch.write_bytes(b"".join(self._unwritten))
-            self._unwritten = None
+                scratch.write_bytes(head + member)
+            self._is_begun = True
 
     def _append(self, member: bytes) -> None:
         try:
@@ -118,13 +106,14 @@ class Archive:
             raise InputError(f"cannot write {self.path}: {error.strerror}") from error
 
 
-def _members(file: IO[bytes]) -> Iterator[tuple[bytes, int]]:
-    """Each whole gzip member, and where it ends. warcio does not notice one that is cut short."""
+def _records(file: IO[bytes]) -> Iterator[tuple[ArcWarcRecord, int]]:
+    """Each whole one, and where it ends. warcio does not notice a gzip member that is cut short."""
     inflater, parts = zlib.decompressobj(wbits=31), []
     while chunk := file.read(1 << 14):
         parts.append(inflater.decompress(chunk))
         if inflater.eof:
-            yield b"".join(parts), file.seek(-len(inflater.unused_data), io.SEEK_CUR)
+            (record,) = islice(ArchiveIterator(io.BytesIO(b"".join(parts))), 1)
+            yield record, file.seek(-len(inflater.unused_data), io.SEEK_CUR)
             inflater, parts = zlib.decompressobj(wbits=31), []
 
 

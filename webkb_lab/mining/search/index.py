@@ -14,13 +14,13 @@ from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.links import addresses_of, references_of
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.topics import find_node, is_under
-from webkb_lab.mining.search.pagerank import pagerank
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
 from webkb_lab.page.fields import FIELDS, fields_of
 from webkb_lab.page.terms.stems import stems
 from webkb_lab.page.terms.words import split_searchable
 
 K1, B = 1.2, 0.75
+_DAMPING, _ROUNDS, _SETTLED = 0.85, 200, 1e-10
 # A relevant page is compared with the rivals that any one weighting could put near the top.
 _RIVALS = 30
 
@@ -43,6 +43,22 @@ def links_within(corpus: pd.DataFrame) -> pd.DataFrame:
     return table.astype({"source": int, "target": int})
 
 
+def pagerank(sources: np.ndarray, targets: np.ndarray, pages: int) -> np.ndarray:
+    """Each page's rank (Brin and Page, 1998), from links given by positions. They average 1.
+
+    Several links between two pages count once, and a page without links leads anywhere.
+    """
+    links = sparse.csr_matrix((np.ones(len(sources)), (targets, sources)), (pages, pages)).sign()
+    leaving = np.maximum(np.bincount(links.indices, minlength=pages), 1)
+    ranks = np.ones(pages)
+    for _ in range(_ROUNDS):
+        followed = _DAMPING * (links @ (ranks / leaving))
+        ranks, before = followed + 1 - followed.mean(), ranks
+        if np.abs(ranks - before).max() < _SETTLED:
+            break
+    return ranks
+
+
 class SearchIndex:
     """An index of a corpus, to ask many queries of.
 
@@ -55,19 +71,15 @@ class SearchIndex:
     def __init__(self, pages: Source, without: Collection[tuple[int, int]] = ()) -> None:
         corpus = load(pages, links=False, hierarchy=True)
         links = links_within(corpus)
-        links = links.loc[
-            [pair not in without for pair in zip(links["source"], links["target"], strict=True)]
-        ]
+        links = links[~links.set_index(["source", "target"]).index.isin(list(without))]
         fields = fields_of(corpus)
         fields["url"] = [unquote(url.partition("://")[2]) for url in fields["url"]]
         anchors = links.groupby("target")["text"].agg(" ".join)
         fields["anchors"] = anchors.reindex(fields.index, fill_value="")
         self.pages = corpus[["page", "url", "label"]].assign(title=fields["title"])
         self.ranks = pagerank(links["source"].to_numpy(), links["target"].to_numpy(), len(corpus))
-        self._columns: dict[str, int] = {}
-        counts = [self._counts(fields[name]) for name in FIELDS]
-        for matrix in counts:
-            matrix.resize(len(corpus), len(self._columns))
+        self._columns, whole = _counted(text for name in FIELDS for text in fields[name])
+        counts = [whole[at : at + len(corpus)] for at in range(0, whole.shape[0], len(corpus))]
         # A word's rarity is judged over all fields: "home" is not rare for being in few keywords.
         pages_with = np.bincount(sum(counts[1:], counts[0]).indices, None, len(self._columns))
         self._idf = np.log1p((len(corpus) - pages_with + 0.5) / (pages_with + 0.5))
@@ -93,9 +105,8 @@ class SearchIndex:
         rows, features = self.features(query)
         found = self.pages.iloc[rows].assign(score=features @ (ranker or Ranker()).vector)
         if category is not None:
-            found = found[
-                is_under(found["label"], find_node(category, self.pages["label"].dropna()))
-            ]
+            node = find_node(category, self.pages["label"].dropna())
+            found = found[is_under(found["label"], node)]
         ranked = found.sort_values("score", ascending=False, kind="stable", ignore_index=True)
         return ranked[["page", "score", "title"]][:top]
 
@@ -122,12 +133,14 @@ class SearchIndex:
             for query, own in judged.groupby("query")
         )
 
-    def _counts(self, texts: Iterable[str]) -> sparse.csr_matrix:
-        bags, known = [query_terms(text) for text in texts], self._columns
-        columns = [known.setdefault(term, len(known)) for bag in bags for term in bag]
-        counts = [count for bag in bags for count in bag.values()]
-        starts = np.cumsum([0, *map(len, bags)])
-        return sparse.csr_matrix((counts, columns, starts), (len(bags), len(known)), float)
+
+def _counted(texts: Iterable[str]) -> tuple[dict[str, int], sparse.csr_matrix]:
+    """Each term's column, and a row of counts for each text."""
+    bags, known = [query_terms(text) for text in texts], dict[str, int]()
+    columns = [known.setdefault(term, len(known)) for bag in bags for term in bag]
+    counts = [count for bag in bags for count in bag.values()]
+    starts = np.cumsum([0, *map(len, bags)])
+    return known, sparse.csr_matrix((counts, columns, starts), (len(bags), len(known)), float)
 
 
 def _saturated(counts: sparse.csr_matrix) -> sparse.csr_matrix:

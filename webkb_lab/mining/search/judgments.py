@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 
 import pandas as pd
@@ -12,11 +12,11 @@ from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.inputs import read_text
 
-_TOPIC = re.compile(r"<num>\s*(?:Number:)?\s*([^\s<]+)(?:(?!<num>).)*?<title>([^<]*)", re.I | re.S)
+_TOPIC = re.compile(r"(?is)<num>\s*(?:Number:)?\s*([^\s<]+)(?:(?!<num>).)*?<title>([^<]*)")
 _GRADE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*)?")
 # Not the sign in `C#` or `#1`.
 _COMMENT = re.compile(r"(?<=[\s,;])#(?!\d)")
-_MOST_COMMENT_SIGNS = 20
+_MOST_SIGNS = 20
 _ID_HEADERS = {"id", "qid", "query", "query_id", "query-id", "queryid", "topic", "num"}
 
 
@@ -58,9 +58,7 @@ def _queries(path: PathLike) -> dict[str, str]:
     text = read_text(path)
     texts: dict[str, str] = {}
     if topics := _TOPIC.findall(text):
-        return {
-            _id(name): " ".join(title.split()).removeprefix("Topic: ") for name, title in topics
-        }
+        return {_id(name): " ".join(said.split()).removeprefix("Topic: ") for name, said in topics}
     for number, (name, *words) in _lines(text, lambda cells: len(cells) > 1):
         if not words:
             raise InputError(f"{path}, line {number} is not an id and then a query; mend it")
@@ -75,22 +73,19 @@ def _id(name: str) -> str:
     return unicodedata.normalize("NFKC", name).rstrip(":.)").removesuffix(".0").lstrip("0") or "0"
 
 
-def _lines(text: str, is_whole: Callable[[list[str]], bool]) -> Iterator[tuple[int, list[str]]]:
+def _lines(text: str, is_whole: Callable[[list[str]], bool]) -> list[tuple[int, list[str]]]:
     """Each line's number and cells, without comments or a header.
 
     A comment starts at the first `#` that is outside quotes and leaves a whole line before it.
     """
-    is_first = True
+    rows = []
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
-        starts = (
-            line[: sign.start()] for sign in islice(_COMMENT.finditer(line), _MOST_COMMENT_SIGNS)
-        )
+        starts = [line[: sign.start()] for sign in islice(_COMMENT.finditer(line), _MOST_SIGNS)]
         readings = (_cells(start) for start in starts if start.count('"') % 2 == 0)
-        cells = next(filter(is_whole, readings), None) or _cells(line)
-        if cells and not line.startswith("#"):
-            if not (is_first and cells[0].lower() in _ID_HEADERS):
-                yield number, cells
-            is_first = False
+        if (cells := next(filter(is_whole, readings), _cells(line))) and line[0] != "#":
+            rows.append((number, cells))
+    has_header = any(cells[0].lower() in _ID_HEADERS for _, cells in rows[:1])
+    return rows[1:] if has_header else rows
 
 
 def _cells(line: str) -> list[str]:

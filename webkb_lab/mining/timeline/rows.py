@@ -43,11 +43,12 @@ class Rows:
 
     def _take(self, records: Sequence[Record], level: int = 0) -> None:
         group = []
-        are_sections = any(_is_dated_section(r, _items(r)) for r in records)
-        for record in records:
-            if any(map(self.overlap, record)) or not _is_row(record):
+        free = [(one, _items(one)) for one in records if not any(map(self.overlap, one))]
+        are_sections = any(_is_dated_section(record, items) for record, items in free)
+        for record, items in free:
+            if not _is_row(record):
                 continue
-            if level < _MOST_LEVELS and (parts := _parts(record, are_sections)):
+            if level < _MOST_LEVELS and (parts := _parts(record, items, are_sections)):
                 self._take(parts, level + 1)
                 continue
             group.append(record)
@@ -63,9 +64,8 @@ def _is_row(record: Record) -> bool:
     if not text or (all(node.tag in HEADINGS for node in record) and not record[0].link_length):
         return False
     cells = record[0].row.cells.values() if record[0].row else ()
-    return sum(bool(cell.length) for cell in cells) > 1 or not is_date_line(
-        text, record[0].language
-    )
+    has_cells = sum(bool(cell.length) for cell in cells) > 1
+    return has_cells or not is_date_line(text, record[0].language)
 
 
 def _items(record: Record) -> Group:
@@ -74,18 +74,16 @@ def _items(record: Record) -> Group:
 
 def _is_dated_section(record: Record, items: Group) -> bool:
     head = record[0]
-    return bool(items) and is_date_line(
-        head.page.text[head.start : items[0][0].start], head.language
-    )
+    above = head.page.text[head.start : items[0][0].start] if items else ""
+    return is_date_line(above, head.language)
 
 
-def _parts(record: Record, among_sections: bool) -> Group:
+def _parts(record: Record, items: Group, among_sections: bool) -> Group:
     """The rows in a record that is really a section, such as a year with its list; else none."""
     head, *rest = record
     are_alike = len({(node.tag, node.classes) for node in rest}) == 1 < len(rest)
     if are_alike and head.tag != "td" and _YEAR_ALONE.fullmatch(head.text):
         return [[node] for node in rest]
-    items = _items(record)
     inside = sum(map(length_of, items))
     if not items or length_of(record) - inside > max(LONGEST_HEADING, 0.3 * inside):
         return []
@@ -102,7 +100,7 @@ def _lists(nodes: Sequence[Node], nested: bool) -> Iterator[Group]:
     stack = list(reversed(nodes))
     while stack:
         node = stack.pop()
-        if surrounds(node):
+        if not node.kids or surrounds(node):
             continue
         items: list[list[Node]] = []
         for kid in node.kids:

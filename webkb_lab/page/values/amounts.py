@@ -29,8 +29,7 @@ AMBIGUOUS = "cells left empty, as the mark may part thousands or decimals; give 
 _DIGITS = r"(?:\d+(?:[.,'\0]\d+| \d{3}(?!\d))*|(?<![^\W\d])[.,\0]\d+)"
 _NUMBER = re.compile(
     rf"(?P<before>\D*?)(?P<digits>{_DIGITS})(?:[.,:][-–]-?)?"
-    rf"(?: ?[x×·] ?10(?P<tens>[{SUPERSCRIPTS}]{{1,3}})|[eE](?P<e>[-+]\d\d?)"
-    rf"|(?P<raised>[{SUPERSCRIPTS}]+))?(?P<after>\D*)"
+    rf"(?: ?[x×·] ?10(?P<tens>⁻?[⁰¹²³⁴-⁹]{{1,2}})|(?P<raised>[{SUPERSCRIPTS}]+))?(?P<after>\D*)"
 )
 _FOOTNOTES = re.compile(rf"(?: ?(?:\[[^\[\]]{{1,20}}\]|[*†‡§ᵃ-ᶻ]|⁽[{SUPERSCRIPTS}]+⁾))+")
 # As in 1,2 M€, and in 1億2,800万.
@@ -38,6 +37,8 @@ _SIGN_SCALES = {"K": "thousand", "T": "thousand", "M": "million", "G": "bn", "B"
 _SCALED_SIGN = re.compile(r"(?<=\d) ?(K|M|G|B|T(?=€))(?=[$€£¥])")
 _UNIT = r"\d[\d,]{0,5}[兆億亿万千억만천]"
 _COMPOUND = re.compile(rf"(?:{_UNIT} ?){{1,4}}\d[\d,]{{0,5}}[万千만천]?")
+# French shops write 19€99.
+_CENTS_LAST = re.compile(rf"(?<=\d) ?€([\d{SUPERSCRIPTS}]{{2}})$")
 _LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789-")
 _SPELLED = {
     point: re.compile(
@@ -93,10 +94,7 @@ def written(cell: str) -> Written | None:
     """None unless it has one number, with only a sign or a currency before it."""
     text = _FOOTNOTES.sub("", in_plain_figures(cell)).strip() if len(cell) <= LONGEST_VALUE else ""
     text = _COMPOUND.sub(_summed, _SCALED_SIGN.sub(lambda m: f" {_SIGN_SCALES[m[1]]} ", text))
-    # French shops write 19€99.
-    text = re.sub(
-        rf"(?<=\d) ?€([\d{SUPERSCRIPTS}]{{2}})$", lambda m: f"\0{m[1].translate(_LOWERED)}€", text
-    )
+    text = _CENTS_LAST.sub(lambda m: f"{ONLY_DECIMAL}{m[1].translate(_LOWERED)}€", text)
     if not (match := _NUMBER.fullmatch(text)):
         return None
     before, after = match["before"], match["after"].rstrip(f"{SUPERSCRIPTS}, ")
@@ -106,19 +104,14 @@ def written(cell: str) -> Written | None:
     signs = _currency().findall(f"{before}0{after}")
     before, after = _currency().sub("", before), _currency().sub("", after)
     lead, word = before.replace(" ", ""), " ".join(after.split()).strip(".")
-    if "%" in lead and not word:
-        lead, word = lead.replace("%", "", 1), "%"
     if lead not in ("", "+", "#", "-", "–"):
         return None
     sign = -1 if lead in ("-", "–") or after[:1] == word == "-" else 1
-    tens = (match["tens"] or match["e"] or "0").translate(_LOWERED)
-    if not re.fullmatch(r"[-+]?\d\d?", tens):
-        return None
     raised = (match["raised"] or "").translate(_LOWERED)
     currency = max(signs, key=len, default="")
     is_attached = after[:1] != " " and word not in ("m", "mm")
     word = "" if after[:1] == word == "-" else word.lower().removesuffix(" de")
-    digits, power = match["digits"], int(tens)
+    digits, power = match["digits"], int((match["tens"] or "0").translate(_LOWERED))
     # As in 1.2k views.
     if is_attached and (counted := re.fullmatch(r"([kmb]) (\w{3,}s)", word)):
         word, power = counted[2], power + scales("")[counted[1]]
@@ -180,17 +173,18 @@ def read_amounts(
         is_usual = unit.removesuffix("s") == usual.removesuffix("s") and not one.currency
         if not values or not (unit in ("", "%") or is_usual):
             return Amount(doubt=UNREADABLE)
-        if len(set(values.values())) > 1 and point not in values:
+        is_either = len(set(values.values())) > 1
+        if is_either and point not in values:
             return Amount(doubt=AMBIGUOUS)
         value = values.get(point, next(iter(values.values())))
         may_have_cents = raised == "cents" or (one.currency and value == int(value))
-        if may_have_cents and one.raised.isdecimal() and len(one.raised) == 2:
+        if may_have_cents and re.fullmatch(r"\d\d", one.raised):
             value += Decimal(one.raised) / 100
         elif raised == "power" and one.raised:
             value **= int(one.raised)
         sign = -1 if one.is_bracketed and is_ledger else one.sign
         value = sign * value.scaleb(one.tens + powers.get(one.word, 0))
-        return Amount(float(value), one.currency, unit, point=point * (len({*values.values()}) > 1))
+        return Amount(float(value), one.currency, unit, point=point if is_either else "")
 
     return list(map(amount, cells, parts))
 
@@ -212,21 +206,16 @@ def _point_by_form(found: list[Written], expected: str) -> str:
     parting_thousands = "," if mark == "." else "."
     if expected == parting_thousands or (not expected and mark == ","):
         return parting_thousands
-    if any(one.word.isalpha() and one.word in scales("") for one in marked):
-        return expected
 
     def spread(point: str) -> float:
         return pstdev(log10(value) for one in found if (value := one.by(point)))
 
     # Whoever leaves out the decimals of 850 does not write those of 1.200, nor of $1.200.
-    has_zeros = any(one.digits.endswith("0") for one in marked)
-    wholes = [one for one in found if one.digits.isdecimal() and int(one.digits)]
-    is_closer = spread(parting_thousands) < spread(mark)
-    if has_zeros and wholes:
+    with_zeros = {one for one in marked if one.digits.endswith("0")}
+    if with_zeros and any(one.digits.isdecimal() and int(one.digits) for one in found):
+        is_closer = spread(parting_thousands) < spread(mark)
         return parting_thousands if is_closer or not expected else expected
-    if all(one.currency and one.digits.endswith("0") for one in marked):
-        return "" if expected else parting_thousands
-    if is_closer and wholes and all(len(one.digits) < 4 for one in wholes):
+    if all(one.currency and one in with_zeros for one in marked):
         return "" if expected else parting_thousands
     return expected
 
@@ -238,13 +227,11 @@ def _scales_in(found: list[Written], language: str) -> dict[str, int]:
     letters = {one.word for one in scaled}
     is_shown = len(letters - {"mm"}) > 1 or any(one.currency for one in found)
     has_units = any(one.word.isalpha() and one.word not in known for one in found)
-    sure = {
-        one.word
-        for one in scaled
-        if len(one.word) > 2 or not one.word.isascii() or one.word in ("bn", "tn")
-        or (not has_units and (is_shown or one.is_attached))
-    }  # fmt: skip
-    return {word: known[word] for word in sure}
+    words = {word for word in letters if len(word) > 2 or not word.isascii()}
+    words |= letters & {"bn", "tn"}
+    if not has_units:
+        words |= {one.word for one in scaled if is_shown or one.is_attached}
+    return {word: known[word] for word in words}
 
 
 def _meaning_of_raised(found: list[Written]) -> str:

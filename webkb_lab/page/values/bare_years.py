@@ -34,18 +34,15 @@ _SECOND_DATE = re.compile(
 _BEFORE_A_NAMED_YEAR = re.compile(r"(?i)\b(?:the|its|his|her|their|our|an?|de|del|di|van) $")
 _NEXT_WORDS = re.compile(r"[ -]([^\W\d_]+)(?: ([^\W\d_]+))?")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
-_LABELLED_NUMBER = re.compile(r"([^\W\d_]+)[.:]? (\d{3,5})\b")
+_LABELLED_NUMBER = re.compile(r"\b([^\W\d_]+)[.:]? (\d{3,5})\b")
+_EARLY_YEAR = re.compile(r"\d{3} ?[-–—:] ")
+_SET_OFF = re.compile(r"\s{0,8}(?:[–—:.,)\]]|-(?!\w))")
 _NEAR = 24
 
 
 def is_announced(mention: Mention, text: str) -> bool:
     """Whether a word such as `in` or `since` comes before it."""
     return _BEFORE_A_YEAR.search(_before(mention, text)) is not None
-
-
-def numbers_things(label: str) -> bool:
-    """Whether it ends in a word such as `page` or `room`, which no year follows."""
-    return _NUMBERED.search(label) is not None
 
 
 def _before(mention: Mention, text: str) -> str:
@@ -65,27 +62,21 @@ def _counted_word(mention: Mention, text: str, language: str) -> str:
 
 
 def _is_year(mention: Mention, text: str, language: str) -> bool:
-    before, word = _before(mention, text), _counted_word(mention, text, language)
+    """By the words around it alone."""
     if mention.is_certain:
         return True
+    before, word = _before(mention, text), _counted_word(mention, text, language)
     if is_announced(mention, text):
         # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.
-        opens = re.search(r"(?:^|[.:!?] )\W*\w+ $", before) is not None
-        is_count = (word.endswith("s") and not opens) or (
-            word.istitle() and before.lower().endswith("in ")
-        )
-        return not mention.is_short and not is_count
+        is_plural = word.endswith("s") and not re.search(r"(?:^|[.:!?] )\W*\w+ $", before)
+        return not is_plural and not (word.istitle() and before.lower().endswith("in "))
     if mention.year not in LIKELY_YEARS:
         return mention.year < LIKELY_YEARS.start and before.endswith(("(", "of ")) and not word
+    if not word:
+        return not _NUMBERED.search(before)
     # "The 2013 floods" are of a year, and "the 2000 seats" are not.
-    is_of_a_year = _BEFORE_A_NAMED_YEAR.search(before) and (
-        not word.endswith("s") or mention.year % 50
-    )
-    return (
-        (not word or bool(is_of_a_year))
-        and not (word and mention.is_short)
-        and not numbers_things(before)
-    )
+    is_count = word.endswith("s") and mention.year % 50 == 0
+    return bool(_BEFORE_A_NAMED_YEAR.search(before)) and not is_count and not mention.is_short
 
 
 def is_series(years: Sequence[int]) -> bool:
@@ -103,41 +94,28 @@ def are_likely(years: Sequence[int]) -> bool:
 def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[list[Mention]]:
     """The dates of each text of a list. Where years open the texts, those are certain."""
     found = [mentions(text, language, order) for text in texts]
-    # "Model 2010" is no year among "Model 315" and "Model 4120".
-    labelled = defaultdict(set)
-    for label, number in (pair for text in texts for pair in _LABELLED_NUMBER.findall(text[:1000])):
-        labelled[label].add(int(number))
-    serial = {
-        label
-        for label, numbers in labelled.items()
-        if 2 * sum(number not in LIKELY_YEARS for number in numbers) >= len(numbers)
-    }
+    if not any(found):
+        return [[] for _ in texts]
     # A year too: "476 - Rome falls" above "1066 - Hastings".
-    if any(one and one[0].start == 0 and one[0].year < LIKELY_YEARS.start for one in found):
-        early = [re.match(r"(\d{3})(?= ?[-–—:] )", text) for text in texts]
+    if any(own and own[0].start == 0 and own[0].year < LIKELY_YEARS.start for own in found):
         found = [
-            (Mention(int(m[1]), 0, 3), *one) if m and not (one and one[0].start == 0) else one
-            for m, one in zip(early, found, strict=True)
+            (Mention(int(text[:3]), 0, 3), *own) if _EARLY_YEAR.match(text) else own
+            for own, text in zip(found, texts, strict=True)
         ]
-    leads = [(one[0], text) for one, text in zip(found, texts, strict=True) if one]
-    leads = [(mention, text) for mention, text in leads if mention.start <= 1]
-    do_lead = len(leads) > 0.6 * sum(map(bool, found))
-    lead_as_years = do_lead and _lead_as_years(leads, language)
+    firsts = [(own[0], text) for own, text in zip(found, texts, strict=True) if own]
+    leads = [(mention, text) for mention, text in firsts if mention.start <= 1]
+    do_lead = len(leads) > 0.6 * len(firsts)
+    is_chronicle, serial = do_lead and _is_chronicle(leads, language), _serial_labels(texts)
 
     def checked(mention: Mention, text: str) -> Mention | None:
-        is_set_off = re.match(r"\s*(?:[–—:.,)\]]|-(?!\w))", text[mention.end : mention.end + 9])
-        if (
-            mention.start <= 1
-            and do_lead
-            and (is_set_off or (len(leads) > 1 and _is_year(mention, text, language)))
-        ):
-            return mention._replace(is_certain=True)
+        is_year = _is_year(mention, text, language)
+        if do_lead and mention.start <= 1:
+            if _SET_OFF.match(text, mention.end) or (is_year and len(leads) > 1):
+                return mention._replace(is_certain=True)
+            is_year = is_year or is_chronicle
         label = _LAST_WORD.search(_before(mention, text))
-        if not mention.is_certain and label and label[1] in serial:
-            is_told = is_announced(mention, text) and _is_year(mention, text, language)
-            return mention if is_told else None
-        is_lead = mention.start <= 1 and lead_as_years
-        return mention if is_lead or _is_year(mention, text, language) else None
+        is_serial = label and label[1] in serial and not is_announced(mention, text)
+        return mention if is_year and (mention.is_certain or not is_serial) else None
 
     return [
         [date for mention in own if (date := checked(mention, text))]
@@ -145,15 +123,26 @@ def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[
     ]
 
 
-def _lead_as_years(leads: list[tuple[Mention, str]], language: str) -> bool:
+def _serial_labels(texts: Sequence[str]) -> set[str]:
+    """`Model 2010` is no year among `Model 315` and `Model 4120`."""
+    numbers = defaultdict(set)
+    for text in texts:
+        for label, number in _LABELLED_NUMBER.findall(text[:1000]):
+            numbers[label].add(int(number))
+    return {
+        label
+        for label, own in numbers.items()
+        if 2 * sum(number not in LIKELY_YEARS for number in own) >= len(own)
+    }
+
+
+def _is_chronicle(leads: list[tuple[Mention, str]], language: str) -> bool:
     """As in `1998 founded`, `2003 moved`, `2010 sold`, and in `2019 results`, `2020 results`."""
     years = [mention.year for mention, _ in leads]
-    words = [_counted_word(mention, text, language) for mention, text in leads]
-    if len(years) < 3 or not are_likely(years) or years not in (sorted(years), sorted(years)[::-1]):
+    if len(years) < 3 or not are_likely(years) or sorted(years) not in (years, years[::-1]):
         return False
     is_yearly = {abs(later - earlier) for earlier, later in pairwise(years)} == {1}
-    is_round = all(year % 50 == 0 for year in years)
-    return is_yearly or not (is_round or 3 * sum(w.endswith("s") for w in words) >= len(words))
+    return is_yearly or not any(_counted_word(*lead, language).endswith("s") for lead in leads)
 
 
 def is_second_date(label: str) -> bool:

@@ -15,14 +15,13 @@ from webkb_lab.page.values.vocabulary import (
     date_order,
     eras,
     in_plain_figures,
-    months,
+    month_of,
     weekdays,
 )
 
-BUDDHIST_ERA, BUDDHIST_YEARS = "พ.ศ.", range(2300, 2700)
 # Babel has the Gregorian calendar only. For each era, the year before its first.
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民國": 1911}
-_ERAS |= {"民国": 1911, BUDDHIST_ERA: -543}
+_ERAS |= {"民国": 1911, "พ.ศ.": -543}
 # POSIX reads 69 as 1969, and 68 as 2068; pages speak of the past more than of the future.
 LAST_SHORT_YEAR = 2039
 _SEASONS = ("spring", "summer", "fall", "autumn", "winter")
@@ -139,7 +138,7 @@ def _candidates(text: str, language: str, order: str, taken: bytearray) -> Itera
                 date = year._replace(start=left.start(), end=right.end(), is_certain=True)
                 yield _with_month(date, left.groupdict() | right.groupdict(), text, language)
     for match in _WITH_SHORT_YEAR.finditer(text):
-        date = Mention(_in_full(int(match["year"])), *match.span(), is_short=True)
+        date = Mention(_in_full(int(match["year"])), match.start(), match.end(), is_short=True)
         yield _with_month(date, match.groupdict(), text, language)
     for year in years:
         yield year if year.is_certain else _bare_year(year, text)
@@ -161,16 +160,16 @@ def _any_year() -> regex.Pattern[str]:
 
 def _year(match: regex.Match[str]) -> Mention:
     """Only its era makes a year certain by itself."""
-    number = int(match["year"].replace("元", "1").replace(",", ""))
+    number, (start, end) = int(match["year"].replace("元", "1").replace(",", "")), match.span()
     if not (era := next((name for name in ("bc", "ad", "era") if match[name]), None)):
-        return Mention(_in_full(number), *match.span(), is_certain=False, is_short=number < 100)
+        return Mention(_in_full(number), start, end, is_certain=False, is_short=number < 100)
     year = -number if era == "bc" else number + _ERAS.get(match[era], 0)
-    return Mention(year, min(match.start(), match.start(era)), match.end())
+    return Mention(year, min(start, match.start(era)), end)
 
 
 def _in_full(year: int) -> int:
-    if year in BUDDHIST_YEARS:
-        return year + _ERAS[BUDDHIST_ERA]
+    if 2300 <= year < 2700:
+        return year + _ERAS["พ.ศ."]
     return year if year > 99 else LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
 
 
@@ -190,7 +189,7 @@ def _with_month(date: Mention, parts: dict[str, str], text: str, language: str) 
     month = int(parts.get("month") or 0)
     if name:
         is_sure = day > 0 and _is_set_apart(date, name, text)
-        month = months(language, is_sure).get(name.lower(), 0)
+        month = month_of(name, language, is_sure)
         if not day and name.lower() in _SEASONS:
             return date
         # "In 2004 may have" names no month.
@@ -236,7 +235,8 @@ def _readings(match: re.Match[str]) -> dict[str, Mention]:
 def _in_figures(match: re.Match[str], language: str, order: str) -> Mention | None:
     readings = _readings(match)
     # Korean writes 01. 1. 10 year first, and Czech day first.
-    if order != "y" and readings.pop("y", None) and ". " in match[0] and not language:
+    year_first = None if order == "y" else readings.pop("y", None)
+    if year_first and ". " in match[0] and not language:
         return None
     if match["mark"] == "." and not order:
         order = "d"
@@ -289,18 +289,11 @@ def day_and_month(text: str, language: str = "") -> Mention | None:
     for match in (match for spelling in spellings for match in spelling.finditer(text)):
         name, day = match.groupdict().get("name"), int(match["day"])
         # Without a year, "3 may" and "2 out" are more likely words.
-        if name:
-            month = months(language, not name.isascii()).get(name.lower(), 0)
-        else:
-            month = int(match["month"])
-        if day and name != "may" and _exists(date := Mention(0, *match.span(), True, month, day)):
+        month = month_of(name, language, not name.isascii()) if name else int(match["month"])
+        date = Mention(0, match.start(), match.end(), month=month, day=day)
+        if day and name != "may" and _exists(date):
             return date
     return None
-
-
-def month_of(text: str, language: str = "") -> int:
-    """The month that is the whole text, or 0."""
-    return months(language, False).get(text.strip(" .:").lower(), 0)
 
 
 def is_date(text: str, language: str = "") -> bool:
@@ -315,7 +308,5 @@ def is_date(text: str, language: str = "") -> bool:
         return False
     for mention in reversed(found):
         text = f"{text[: mention.start]} {text[mention.end :]}"
-    return all(
-        word in _AROUND_A_DATE or word in weekdays() or word in months(language, True)
-        for word in _WORDS.findall(_CLOCK.sub(" ", text).lower())
-    )  # fmt: skip
+    words = _WORDS.findall(_CLOCK.sub(" ", text).lower())
+    return all(w in _AROUND_A_DATE or w in weekdays() or month_of(w, language) for w in words)

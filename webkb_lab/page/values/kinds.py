@@ -17,32 +17,24 @@ _BLANK = re.compile(r"[-–—?.*]*|n/?a|none|tb[ad]", re.IGNORECASE)
 _MAJORITY = 0.7
 
 
+@lru_cache(maxsize=50_000)
 def type_of(text: str, language: str = "") -> str:
     """A bare 1971 is a number: only its column can show that it is a year."""
-    if len(text) <= LONGEST_VALUE:
-        return _value_type(text, language)
-    return LINK if all(map(_LINK.fullmatch, text.split())) else TEXT
-
-
-@lru_cache(maxsize=50_000)
-def _value_type(text: str, language: str) -> str:
     if text and all(map(_LINK.fullmatch, text.split())):
         return LINK
-    if not any(map(str.isdecimal, text)):
+    if len(text) > LONGEST_VALUE or not any(map(str.isdecimal, text)):
         return TEXT
-    if text.isdecimal() or re.fullmatch(r"\d{1,3}年", text):
+    if text.isdecimal():
         return NUMBER
     if is_date(text, language):
         return DATE
     # A range of prices is money too, though it is no one value.
-    ends = (
-        [written(text)]
-        if written(text)
-        else [*map(written, re.split(r"\b ?[-–] ?", text, maxsplit=1))]
-    )
-    if all(end and (end.word in ("", "%", "+") or end.word in scales(language)) for end in ends):
-        return MONEY if any(end and end.currency for end in ends) else TEXT if ends[1:] else NUMBER
-    return TEXT
+    parts = [text] if written(text) else re.split(r"\b ?[-–] ?", text, maxsplit=1)
+    ends, known = [end for end in map(written, parts) if end], scales(language)
+    has_unit = any(end.word not in ("", "%", "+") and end.word not in known for end in ends)
+    if has_unit or len(ends) < len(parts):
+        return TEXT
+    return MONEY if any(end.currency for end in ends) else TEXT if ends[1:] else NUMBER
 
 
 def is_blank(text: str) -> bool:

@@ -46,14 +46,13 @@ def offer_in(text: str, language: str = "") -> Offer:
     if (is_range or len(found) == 1) and _FORMER.search(labels[found[0]]):
         return Offer([], False, "", (found[0][0],))
     if len(found) == 1:
-        # In $10-20 and 10-20 €, one figure has no sign of its own, and in $1-2M no scale.
         before, price, after = text[: found[0].start()], found[0][0], text[found[0].end() :]
+        # In $10-20 and 10-20 €, one figure has no sign of its own, and in $1-2M no scale.
         other = re.fullmatch(rf"{_TO}([\d.,]+)", after) or re.fullmatch(rf"([\d.,]+){_TO}", before)
+        if other and (end := written(price)) and not end.word:
+            return Offer([price, other[1]], True, "")
         if re.match(rf"{_TO}\d", after) or re.search(rf"\d{_TO}$", before):
-            is_plain = other and (end := written(price)) and not end.word
-            return (
-                Offer([price, other[1]], True, "") if other and is_plain else Offer([], False, text)
-            )
+            return Offer([], False, text)
     if is_range:
         rest = text[: found[0].start()] + text[found[1].end() :]
         return Offer([match[0] for match in found], True, rest.strip())

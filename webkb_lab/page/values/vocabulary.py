@@ -56,17 +56,21 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(set(words), key=lambda word: (-len(word), word))))
 
 
-def _locales(*first: str) -> list[Locale]:
-    return list(filter(None, map(locale_of, (*first, *LANGUAGES))))
+def _locales() -> list[Locale]:
+    return list(filter(None, map(locale_of, LANGUAGES)))
 
 
-@lru_cache(maxsize=200)
-def months(language: str, is_sure: bool) -> dict[str, int]:
-    """Their numbers, by their names in lower case and without a final dot.
+def month_of(name: str, language: str, is_sure: bool = False) -> int:
+    """The month's number, or 0.
 
     Other languages' names are words too: `set 2003`, and in English `Mars 2020`. So their short
     names, and on an English page all of them, count only in what `is_sure` to be a date.
     """
+    return _months(language, is_sure).get(name.strip(" .:").lower(), 0)
+
+
+@lru_cache(maxsize=200)
+def _months(language: str, is_sure: bool) -> dict[str, int]:
     both = ["wide", "abbreviated"]
     foreign = both if is_sure else [] if language.startswith("en") else ["wide"]
     tables = [(other, foreign) for other in reversed(LANGUAGES)] + [("en", both), (language, both)]
