@@ -231,7 +231,7 @@ def run_cells(monkeypatch, tmp_path):
             if (marks := metadata["webkb_lab"]).get("role") == "data":
                 found.tables[marks["name"]] = pd.DataFrame(**json.loads(marks["data"]))
 
-        monkeypatch.setattr(lab.story, "display", display)
+        monkeypatch.setattr("webkb_lab.story.outputs.display", display)
         monkeypatch.chdir(tmp_path)
         with matplotlib.rc_context(), warnings.catch_warnings():
             monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)

@@ -79,7 +79,7 @@ from .page.terms.settings import read_stop_words as read_stop_words
 from .page.terms.steps import page_terms as page_terms
 from .page.terms.steps import page_text as page_text
 from .page.terms.steps import trace_terms as trace_terms
-from .plots.decision_tree import draw_tree as draw_tree
+from .plots.trees import draw_tree as draw_tree
 from .runs.reproduce import reproduce as reproduce
 from .runs.sweep import sweep as sweep
 

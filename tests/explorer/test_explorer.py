@@ -79,7 +79,7 @@ def with_an_upload_of_odd_names(explorer):
     with zipfile.ZipFile(content, "w") as archive:
         for page in explorer.session.pages.query("label in @names").itertuples():
             archive.writestr(f"{names[page.label]}/{page.Index}.html", page.html)
-    send(explorer.pages.upload, "my pages; ls.zip", content.getvalue())
+    send(explorer.pages.file, "my pages; ls.zip", content.getvalue())
     explorer.pages.classes.children[1].value = False
     explorer.evaluation.model.value = "c45"
 
@@ -91,7 +91,7 @@ def with_an_upload_of_odd_names(explorer):
 def test_the_code_and_the_commands_give_the_same_score(explorer, choose, cli):
     choose(explorer)
     click(explorer, "Evaluate")
-    shown = explorer.evaluation.runs[-1][2]
+    shown = explorer.evaluation.runs[-1].result
     names = {}
     exec(explorer.code, names)
     pd.testing.assert_frame_equal(names["result"].predictions, shown.predictions)
@@ -126,8 +126,8 @@ def test_a_mistake_is_explained_by_the_model_that_made_it(explorer, model):
     mistakes = explorer.evaluation.mistakes
     true, predicted = mistakes.cell.value
     assert true != predicted
-    assert set(mistakes.result.explain(mistakes.page.value)["label"]) <= {predicted}
-    assert mistakes.page.value in mistakes.fields.value
+    assert set(mistakes.result.explain(mistakes.page.label)["label"]) <= {predicted}
+    assert mistakes.page.label in mistakes.fields.value
     assert f"Why {predicted}, and not {true}, the true class?" in mistakes.reasons.value
     mistakes.buttons[true, true].click()
     assert len(mistakes.page.options) == mistakes.result.confusion.loc[true, true]
@@ -171,7 +171,7 @@ def test_a_new_page_comes_by_url_by_file_or_pasted(explorer, server):
     for act in (
         lambda: click(panel, "Classify address"),
         lambda: click(panel, "Classify pasted"),
-        lambda: send(panel.upload, "page.html", page.encode()),
+        lambda: send(panel.file, "page.html", page.encode()),
     ):
         panel.answer.value = ""
         act()
@@ -183,8 +183,12 @@ def test_it_uses_public_names_only():
         "webkb_lab.explorer",
         "webkb_lab.labelling",
         "webkb_lab.plots",
+        "webkb_lab.story",
+        "webkb_lab.base.templating",
     )
-    for path in Path(package.__file__).parent.glob("[!t]*.py"):
+    for path in Path(package.__file__).parent.glob("*.py"):
+        if path.stem == "timeline_app":
+            continue
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("webkb_lab"):
                 assert node.module.startswith(FOR_SHOWING), path
@@ -197,10 +201,10 @@ def test_a_users_own_models_are_scored_and_applied(module):
     explorer = lab.explore("sample", {"logistic": LogisticRegression()})
     panel = explorer.evaluation
     panel.protocol.value = "split"
-    panel.evaluate()
+    click(panel, "Evaluate")
     assert "wk-reasons" in panel.mistakes.reasons.value
     panel.add_models("mine:Tree")
-    panel.evaluate()
+    click(panel, "Evaluate")
     assert explorer.results["model"].tolist() == ["logistic", "mine:Tree"]
     assert (
         explorer.results["accuracy"][0]
@@ -209,7 +213,7 @@ def test_a_users_own_models_are_scored_and_applied(module):
     assert "No reasons are shown" in panel.mistakes.reasons.value
     assert "--model mine:Tree" in explorer.commands
     explorer.classify.pasted.value = "homework and exams"
-    explorer.classify._pasted()
+    click(explorer, "Classify pasted")
     assert "mine:Tree says" in explorer.classify.answer.value
     panel.add_models("mine:Bush")
     assert "cannot import mine:Bush" in panel.status.text.value
@@ -242,7 +246,7 @@ def test_each_test_of_a_page_under_repeated_folds_has_its_own_reasons(explorer):
 def test_an_earlier_runs_code_repeats_it_and_replaces_nothing(explorer, cli):
     with_every_option(explorer)
     click(explorer, "Evaluate")
-    first = explorer.evaluation.runs[0][2].predictions
+    first = explorer.evaluation.runs[0].result.predictions
     explorer.evaluation.model.value, explorer.pages.per_class.value = "centroid", 10
     click(explorer, "Evaluate")
     assert "centroid" in explorer.code
@@ -262,13 +266,13 @@ def test_an_earlier_runs_code_repeats_it_and_replaces_nothing(explorer, cli):
     assert pd.read_json("p.json")["predicted"].tolist() == first["predicted"].tolist()
     assert lab.load_model("pages-2.model").name == "naive-bayes"
     click(explorer, "Clear the runs")
-    assert "centroid" in explorer.takeaway.value
+    assert "centroid" in explorer.takeaway.text.value
 
 
 def test_the_code_names_a_table_and_a_model_as_the_notebook_does(sample, monkeypatch):
     names = {"corpus": sample[::3], "models": {"logistic": LogisticRegression()}}
     shell = SimpleNamespace(user_ns=names)
-    monkeypatch.setattr("webkb_lab.explorer.choices.get_ipython", lambda: shell)
+    monkeypatch.setattr("webkb_lab.explorer.session.get_ipython", lambda: shell)
     exec(lab.explore(names["corpus"], names["models"]).code, names)
     assert (names["result"].pages, names["result"].model) == (100, "LogisticRegression")
 
@@ -376,8 +380,8 @@ def test_a_file_that_is_no_page_is_refused_and_the_pages_stay(explorer, name, co
     Path(name).write_text(content, encoding="utf-8")
     for panel, act in (
         (explorer.pages, lambda: explorer.pages.load(name)),
-        (explorer.pages, lambda: send(explorer.pages.upload, name, content.encode())),
-        (explorer.classify, lambda: send(explorer.classify.upload, name, content.encode())),
+        (explorer.pages, lambda: send(explorer.pages.file, name, content.encode())),
+        (explorer.classify, lambda: send(explorer.classify.file, name, content.encode())),
     ):
         panel.status.say()
         act()

@@ -11,9 +11,9 @@ import pytest
 from sklearn.dummy import DummyClassifier
 
 import webkb_lab as lab
-from webkb_lab import Estimate, story
+from webkb_lab import Estimate
 from webkb_lab.runs.notebooks import find_notebook, read_notebook
-from webkb_lab.story import thesis_tables, words
+from webkb_lab.story import outputs, thesis_tables, words
 
 UP, DOWN = Estimate(0.05, 0.02, 0.08), Estimate(-0.078, -0.1, -0.05)
 OPEN = Estimate(-0.187, -0.451, 0.077)
@@ -49,7 +49,7 @@ def thesis_findings(monkeypatch, random, fixed, spread=(0.7, 0.95)):
         for percent in (60, 65, 70)
     )
     shown = []
-    monkeypatch.setattr(story, "display", lambda data, **_: shown.append(data["text/plain"]))
+    monkeypatch.setattr(outputs, "display", lambda data, **_: shown.append(data["text/plain"]))
     thesis_tables.findings(cells, "20 draws", None, luck)
     thesis_tables.tables(cells)
     return "\n".join(shown)

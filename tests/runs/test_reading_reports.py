@@ -72,7 +72,8 @@ def test_a_linked_notebook_reruns_from_its_folder_and_a_doubt_reaches_the_reader
     path = notebook(
         "corpus = 'sample'\ntrain_percent = 70\nruns_folder = None",
         "import pandas as pd, webkb_lab as lab\nlab.story.begin(lab.load(corpus))",
-        "lab.errors.warn(f'{train_percent} is odd')\nlab.story.record(pd.DataFrame({'n': [1]}))",
+        "import warnings\nwarnings.warn(f'{train_percent} is odd', lab.LabWarning)",
+        "lab.story.record(pd.DataFrame({'n': [1]}))",
     )
     ran = cli("reproduce", path, "--corpus", corpus, "-p", "train_percent=0.8")
     folder = tmp_path / "reports" / corpus
@@ -84,11 +85,11 @@ def test_a_linked_notebook_reruns_from_its_folder_and_a_doubt_reaches_the_reader
     assert "runs_folder = None" in saved.cells[1].source
 
     monkeypatch.chdir(folder)
-    assert "2 pages" in str(execute(folder / "n.ipynb", {}, folder / "failed.ipynb"))
+    assert "2 pages" in str(execute(folder / "n.ipynb", {}, folder / "again.ipynb").notebook)
     with pytest.raises(RunError, match="gone does not exist"):
-        execute(folder / "n.ipynb", {"corpus": "gone"}, folder / "failed.ipynb")
+        execute(folder / "n.ipynb", {"corpus": "gone"}, folder / "again.ipynb")
     outputs = [
-        o for c in read_notebook(folder / "failed.ipynb").cells for o in c.get("outputs", [])
+        o for c in read_notebook(folder / "again.failed.ipynb").cells for o in c.get("outputs", [])
     ]
     (shown,) = next(output.traceback for output in outputs if output.output_type == "error")
     assert shown.startswith("error: gone does not exist")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import webkb_lab as lab
 from webkb_lab.runs.notebooks import read_notebook
 from webkb_lab.runs.parameters import parse_grid, rerunnable, source_of
-from webkb_lab.runs.resume import Inputs
+from webkb_lab.runs.resume import Records
 
 DEFAULTS = {"train_percent": 70, "rate": 0.5, "flag": True, "name": "a", "sizes": [1], "free": None}
 RECORD = "import sys, pandas as pd\nfrom webkb_lab import story\nstory.record(pd.DataFrame([{}]))"
@@ -176,8 +176,8 @@ def test_a_run_is_repeated_once_anything_that_it_read_has_changed(
     lab.sweep(path, {}, "out")
 
     def is_kept(**parameters):
-        inputs = Inputs(path, Path("out"))
-        return inputs.finished(Path("out/n-run1.ipynb"), inputs.key(parameters)) is not None
+        records = Records(path, read_notebook(path).cells, Path("out"))
+        return records.is_current(Path("out/n-run1.ipynb"), source_of(parameters))
 
     write({"unread.py": "", "made.txt": "by another run"}, ".")
     assert is_kept() and not is_kept(table="other.csv")
@@ -222,6 +222,7 @@ def test_none_is_a_value_of_any_parameter(cli, notebook, tmp_path):
     path = notebook("depth = 5", RECORD.format("{'accuracy': (depth or 50) / 100}"))
     assert cli("sweep", path, "-p", "depth=3,10,None", "--out", tmp_path / "out").status == 0
     assert pd.read_csv(tmp_path / "out/results.csv")["accuracy"].tolist() == [0.03, 0.1, 0.5]
+    assert "\n3,0.03," in (tmp_path / "out/results.csv").read_text(encoding="utf-8")
     latex = (tmp_path / "out/results.tex").read_text(encoding="utf-8")
     assert "depth = 3 & depth = 10 & depth = None" in latex
 
@@ -230,6 +231,11 @@ def test_a_cell_that_exits_is_a_failure(notebook, tmp_path):
     path = notebook("x = ''", "import sys\neval(x)")
     with pytest.raises(lab.InputError, match=r"3 of 3 runs failed.*cell 2.*called exit"):
         lab.sweep(path, {"x": ["sys.exit()", "sys.exit(0)", "quit()"]}, tmp_path / "out", jobs=2)
+
+
+def test_a_wrong_magic_is_a_failure(notebook, tmp_path):
+    with pytest.raises(lab.InputError, match=r"cell 2 \(%nothing\).*n\.failed\.ipynb"):
+        lab.reproduce(notebook("x = 1", "%nothing"), out=tmp_path / "out")
 
 
 def test_a_corpus_on_another_drive_is_named_by_its_whole_path(notebook, write, monkeypatch):

@@ -4,13 +4,13 @@ import nbformat
 import pandas as pd
 from bs4 import BeautifulSoup
 
+from webkb_lab.runs.report import Run
 from webkb_lab.runs.sweep_report import sweep_report
-from webkb_lab.runs.sweep_summary import facts_of_run
 
 
-def unsaid(results):
-    nothing = facts_of_run(nbformat.v4.new_notebook())
-    return dict.fromkeys(results["notebook"], nothing)
+def report(results, choices, **defaults):
+    runs = [Run(nbformat.v4.new_notebook())] * results["notebook"].nunique()
+    return sweep_report(results, runs, choices, defaults, "n.ipynb")
 
 
 def rows_of(html):
@@ -26,7 +26,7 @@ def test_results_are_pivoted_with_the_spread_over_seeds():
          "accuracy": (percent + seed * spread) / 100, "notebook": f"{percent}-{seed}.ipynb"}
         for percent, seed, (model, spread) in product([60, 70], [1, 2, 3], spreads.items())
     )  # fmt: skip
-    html, latex = sweep_report(results, choices, "Title", [], unsaid(results), {})
+    html, latex = report(results, choices)
     assert rows_of(html) == [
         ["model", "percent = 60", "percent = 70"],
         ["c45", "62.0 ± 1.0", "72.0 ± 1.0"],
@@ -41,7 +41,7 @@ def test_any_recorded_number_is_reported_and_rows_are_never_merged():
         {"size": [1, 1, 2, 2], "part": list("abab"), "loss": [-0.5, 1.5, 2.5, None],
          "notebook": ["1.ipynb", "1.ipynb", "2.ipynb", "2.ipynb"]}
     )  # fmt: skip
-    html, _ = sweep_report(results, {"size": [1, 2]}, "Title", [], unsaid(results), {})
+    html, _ = report(results, {"size": [1, 2]})
     assert rows_of(html) == [
         ["part", "size = 1", "size = 2"],
         ["a", "−0.5", "2.5"],
@@ -60,7 +60,7 @@ def test_the_answer_names_the_best_setting_and_not_one_that_makes_no_difference(
         for model, accuracy in {"mine": own, "svm": 0.5}.items()
     )  # fmt: skip
     defaults = {"corpus": "pages", "terms": 5}
-    html, latex = sweep_report(results, {"terms": [50, 800]}, "T", [], unsaid(results), defaults)
+    html, latex = report(results, {"terms": [50, 800]}, **defaults)
     top = BeautifulSoup(html, "html.parser").select_one(".findings").get_text(" ", strip=True)
     said = [
         f"The highest accuracy {NEW} is 90.0% (model = mine, terms = 800).",
@@ -84,12 +84,12 @@ def test_scores_that_answer_different_questions_are_kept_apart():
          "notebook": ["1.ipynb", "2.ipynb"]}
     )  # fmt: skip
     choices = {"protocol": ["cv", "by-site"]}
-    html, latex = sweep_report(results, choices, "T", [], unsaid(results), {})
+    html, latex = report(results, choices)
     assert rows_of(html)[1:] == [["cv", SAME, "96.0"], ["by-site", NEW, "40.0"]]
     assert f"The accuracy {NEW} is 40.0%" in html and f"{NEW} & 40.0" in latex
 
 
 def test_seeds_that_change_nothing_do_not_pass_for_certainty():
     results = pd.DataFrame({"seed": [1, 2], "accuracy": 0.8, "notebook": ["1.ipynb", "2.ipynb"]})
-    html, latex = sweep_report(results, {"seed": [1, 2]}, "T", [], unsaid(results), {})
+    html, latex = report(results, {"seed": [1, 2]})
     assert "Every seed gave the same" in html and "±" not in html and "pm$" not in latex

@@ -25,13 +25,11 @@ def reproduce(
     ] = None,
 ) -> None:
     """Run studies, and write their HTML reports, tables and notebooks."""
-    from webkb_lab.runs.notebooks import read_notebook
+    from webkb_lab.runs.notebooks import read_notebook, study_paths
     from webkb_lab.runs.parameters import defaults_of, parse_values
-    from webkb_lab.runs.reproduce import study_paths
 
-    notebooks = map(read_notebook, study_paths(studies or "thesis").values())
-    defaults = {name: value for one in notebooks for name, value in defaults_of(one).items()}
-    values = parse_values(parameter or [], defaults)
+    notebooks = map(read_notebook, study_paths(studies or ["thesis"]).values())
+    values = parse_values(parameter or [], defaults_of(*notebooks))
     print(lab.reproduce(studies or "thesis", corpus, out, seed, values))
 
 

@@ -1,1 +1,1 @@
-"""The explorer: one module a panel. It works through the package's public names alone."""
+"""The explorer: one module a tab. It works through the package's public names."""

@@ -6,7 +6,6 @@ from typing import Any
 import ipywidgets as ui
 import pandas as pd
 
-from webkb_lab.explorer.choices import commands, python_code
 from webkb_lab.explorer.classify_panel import ClassifyPanel
 from webkb_lab.explorer.dataset_panel import DataSetPanel
 from webkb_lab.explorer.evaluation_panel import EvaluationPanel
@@ -14,7 +13,7 @@ from webkb_lab.explorer.extraction_panel import ExtractionPanel
 from webkb_lab.explorer.label_panel import LabelPanel
 from webkb_lab.explorer.pages_panel import PagesPanel
 from webkb_lab.explorer.session import Session
-from webkb_lab.explorer.takeaway_panel import TakeawayPanel
+from webkb_lab.explorer.takeaway_panel import TakeawayPanel, commands, python_code
 from webkb_lab.explorer.views import style_and_script
 
 
@@ -29,34 +28,27 @@ class Explorer(ui.VBox):
         self.evaluation = EvaluationPanel(self.session)
         self.classify = ClassifyPanel(self.session)
         self.label = LabelPanel(self.session)
-        self.repeat = TakeawayPanel(self.session, self.evaluation)
-        self.takeaway = self.repeat.text
-        panels = {
-            "1 Pages": self.pages,
-            "2 Extraction": self.extraction,
-            "3 Data set": self.dataset,
-            "4 Evaluate": self.evaluation,
-            "5 Classify": self.classify,
-            "6 Label": self.label,
-            "7 Take it away": self.repeat,
-        }
-        self.tabs = ui.Tab(list(panels.values()), titles=list(panels))
+        self.takeaway = TakeawayPanel(self.session, self.evaluation.run)
+        panels = [self.pages, self.extraction, self.dataset, self.evaluation]
+        panels += [self.classify, self.label, self.takeaway]
+        names = ("Pages", "Extraction", "Data set", "Evaluate", "Classify", "Label", "Take it away")
+        self.tabs = ui.Tab(panels, titles=[f"{n} {name}" for n, name in enumerate(names, start=1)])
         # The commands name files that do not exist yet, and another tab may have made one.
-        self.tabs.observe(lambda _: self.repeat.refresh(), "selected_index")
+        self.tabs.observe(lambda _: self.takeaway.refresh(), "selected_index")
         super().__init__([style_and_script(), self.tabs])
         self.add_class("wk")
 
     @property
     def code(self) -> str:
-        return python_code(self.repeat.choices)
+        return python_code(self.takeaway.choices)
 
     @property
     def commands(self) -> str:
-        return commands(self.repeat.choices)
+        return commands(self.takeaway.choices)
 
     @property
     def results(self) -> pd.DataFrame:
-        rows = [run.summary.assign(settings=about) for _, about, run in self.evaluation.runs]
+        rows = [run.result.summary.assign(settings=run.about) for run in self.evaluation.runs]
         return pd.concat(rows, ignore_index=True) if rows else pd.DataFrame()
 
     def __repr__(self) -> str:

@@ -1,53 +1,32 @@
 """Classifying a new page."""
 
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ipywidgets as ui
 import pandas as pd
 
 import webkb_lab as lab
-from webkb_lab.explorer.controls import (
-    Status,
-    button,
-    columns,
-    keep,
-    on_change,
-    on_enter,
-    row,
-    upload,
-)
-from webkb_lab.explorer.extraction_panel import fields_view
-from webkb_lab.explorer.page_files import check_pages
-from webkb_lab.explorer.session import ALL_CHOICES, Session
-from webkb_lab.explorer.views import reasons_view, view
+from webkb_lab.explorer.panel import Panel, columns, keep, on_change, typed
+from webkb_lab.explorer.session import ALL_CHOICES, Session, checked
+from webkb_lab.explorer.views import fields_view, reasons_view, view
 from webkb_lab.plots.style import title_of
 
 
-class ClassifyPanel(ui.VBox):
+class ClassifyPanel(Panel):
     def __init__(self, session: Session) -> None:
-        self.session, self.status = session, Status()
+        self.session, self.note, self.answer, self.fields = session, ui.HTML(), ui.HTML(), ui.HTML()
         self.model: lab.Model | None = None
-        wide = {"layout": {"flex": "1 1 300px"}}
-        self.address = ui.Text(placeholder="A URL, or the path of a saved page", **wide)
-        self.pasted = ui.Textarea(placeholder="Or paste HTML or text", rows=4, **wide)
-        self.upload = upload(
-            "Upload a page", self._uploaded, self.status, "type its path, for “Classify address”"
-        )
-        self.note, self.answer, self.fields = ui.HTML(), ui.HTML(), ui.HTML()
-        super().__init__(
-            [
-                self.note,
-                row(self.address, button("Classify address", self._named, main=True), self.upload),
-                row(self.pasted, button("Classify pasted", self._pasted, main=True)),
-                self.status,
-                columns(self.answer, self.fields),
-            ]
-        )
+        self.address = ui.Text(placeholder="A URL, or the path of a saved page")
+        self.pasted = ui.Textarea(placeholder="Or paste HTML or text", rows=4)
+        if_large = "type its path, for “Classify address”"
+        self.file = self.upload("Upload a page", self._uploaded, if_large)
+        by_address = self.button("Classify address", self._named, "Reading the page…", main=True)
+        by_text = self.button("Classify pasted", self._pasted, main=True)
+        first = self.row(self.address.add_class("wk-long"), by_address, self.file)
+        second = self.row(self.pasted.add_class("wk-long"), by_text)
+        super().__init__([self.note, first, second, self.status, columns(self.answer, self.fields)])
         session.watch(ALL_CHOICES, self._forget)
-        on_enter(self._named, self.address)
-        self.status.follow(self.address, self.pasted)
         on_change(self._withdraw, self.status.text)
 
     def _withdraw(self) -> None:
@@ -56,44 +35,32 @@ class ClassifyPanel(ui.VBox):
             self.answer.value = self.fields.value = ""
 
     def _named(self) -> None:
-        with self.status.guard("Reading the page…"):
-            if not (address := self.address.value.strip().strip("\"'")):
-                raise lab.InputError("the box is empty; type a URL or a path")
-            self._classify(address)
+        self._classify(checked(typed(self.address, "a URL or a path")))
 
     def _pasted(self) -> None:
-        with self.status.guard():
-            if not self.pasted.value.strip():
-                raise lab.InputError("the box is empty; paste a page's HTML or text")
-            self._classify(pd.DataFrame({"page": ["pasted page"], "html": [self.pasted.value]}))
+        typed(self.pasted, "or paste a page's HTML or text")
+        self._classify(pd.DataFrame({"page": ["pasted page"], "html": [self.pasted.value]}))
 
     def _uploaded(self, name: str, content: bytes) -> None:
-        with self.status.guard(), TemporaryDirectory() as folder:
-            self._classify(keep(name, content, Path(folder)))
+        with TemporaryDirectory() as folder:
+            self._classify(checked(keep(name, content, folder)))
 
-    def _classify(self, source: str | Path | pd.DataFrame) -> None:
+    def _classify(self, source: str | pd.DataFrame) -> None:
         self.answer.value = self.fields.value = ""
-        if not isinstance(source, pd.DataFrame):
-            check_pages(source)
         page, choices = lab.load(source, links=False), self.session.choices
         if len(page) > 1:
             raise lab.InputError(f"that holds {len(page):,} pages; name one of them")
         if self.model is None:
             self.status.say("Training on the chosen pages…")
-            self.model = lab.train(
-                self.session.pages, choices.model_argument, **choices.model_options
-            )
+            self.model = lab.train(self.session.pages, choices.classifier, **choices.model_options)
         found = self.model.predict(page).iloc[0]
-        title = title_of(choices.model)
-        self.answer.value = view("answer", title, found["label"], found["confidence"])
-        self.answer.value += reasons_view(partial(self.model.explain, page))
+        answer = view("answer", title_of(choices.model), found["label"], found["confidence"])
+        self.answer.value = answer + reasons_view(partial(self.model.explain, page))
         self.fields.value = fields_view(page)
         self.status.say()
 
     def _forget(self) -> None:
         self.model, self.answer.value, self.fields.value = None, "", ""
         self.status.say()
-        title = title_of(self.session.choices.model)
-        self.note.value = view(
-            "hint", f"By the model chosen under Evaluate, {title}, trained on all the chosen pages."
-        )
+        model = f"By the model chosen under Evaluate, {title_of(self.session.choices.model)}"
+        self.note.value = view("hint", f"{model}, trained on all the chosen pages.")

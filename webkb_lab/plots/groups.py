@@ -6,8 +6,7 @@ from matplotlib.figure import Figure
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.templating import COLOURS
-from webkb_lab.plots.scores import MARKERS, panels
-from webkb_lab.plots.style import shortened, styled
+from webkb_lab.plots.style import MARKERS, panels, shortened, styled
 
 _MOST_IN_A_LEGEND = 24
 
@@ -37,7 +36,4 @@ def group_figure(groups: pd.DataFrame) -> Figure:
         axes.legend(
             title="Group, telling words (pages)", loc="center left", bbox_to_anchor=(1, 0.5)
         )
-        figure = plt.gcf()
-        figure.draw_without_rendering()
-    plt.close(figure)
-    return figure
+        return plt.gcf()

@@ -6,8 +6,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from webkb_lab.mining.records.depta import Depta
-from webkb_lab.plots.scores import panels
-from webkb_lab.plots.style import ACCENT
+from webkb_lab.plots.style import ACCENT, panels
 
 _MOST_REGIONS = 15
 

@@ -1,43 +1,79 @@
-"""Running one notebook through papermill, and reading what it recorded."""
+"""Running one notebook through papermill."""
 
 import logging
 import os
 import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
-import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
-from nbformat import NotebookNode
+from papermill.engines import NBClientEngine
+from papermill.iorw import load_notebook_node
 
 from webkb_lab.base import disk_cache
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import NOTEBOOK_FOLDERS, cache_folder, write_text
 from webkb_lab.runs.notebooks import read_notebook
 from webkb_lab.runs.parameters import INJECTED, injected, rerunnable
+from webkb_lab.runs.report import Run
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-_START = "__import__('webkb_lab.runs.kernel_start')"
+_START = "--IPKernelApp.code_to_run=__import__('webkb_lab.runs.kernel')"
 # A RunError says all that papermill would log, in one line.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 
 class RunError(InputError):
-    """A notebook that stopped at a cell. The message names the parameters and the cell."""
+    """A notebook that stopped. Its message names the parameters, and its cause the cell."""
 
 
-class _Exited(Exception):
-    pass
+def execute(path: Path, parameters: Mapping[str, Any], saved: Path, **variables: str) -> Run:
+    """Run a notebook that is to be `saved` under that name. A failed one is saved beside it."""
+    notebook = load_notebook_node(injected(read_notebook(path), parameters))
+    notebook.metadata["kernelspec"] = nbformat.from_dict(_KERNEL)
+    kernel = _own_kernel(path.resolve().parent, variables)
+    try:
+        # Unlike `papermill.execute_notebook`, it fills in this very notebook, up to any error.
+        NBClientEngine.execute_notebook(
+            notebook, _KERNEL["name"], progress_bar=False, kernel_manager_class=kernel
+        )
+    except DeadKernelError:
+        last = [cell for cell in notebook.cells if cell.metadata.papermill.start_time][-1]
+        reason = "the kernel died, perhaps for lack of memory"
+        last.outputs.append(nbformat.v4.new_output("error", ename="RunError", evalue=reason))
+    failed_copy = saved.with_suffix(".failed.ipynb")
+    cells = [cell for cell in notebook.cells if INJECTED not in cell.metadata.tags]
+    for number, cell in enumerate(cells, start=1):
+        if reason := _failure(cell):
+            write_text(failed_copy, nbformat.writes(notebook) + "\n")
+            values = ", ".join(f"{name}={str(value)[:80]}" for name, value in parameters.items())
+            raise RunError(
+                f"{path.name} with {values or 'its default parameters'} failed in cell {number} "
+                f"({cell.source.strip().splitlines()[0][:60]}): {reason}; see {failed_copy}"
+            ) from InputError(f"cell {number}: {reason}")
+    failed_copy.unlink(missing_ok=True)
+    return Run(rerunnable(notebook, parameters, saved.parent))
+
+
+def _failure(cell: nbformat.NotebookNode) -> str:
+    """Why the cell failed, in a line. Empty if it did not."""
+    for output in cell.get("outputs", []):
+        if output.get("ename") == "SystemExit":
+            return "it called exit, so the notebook did not finish"
+        if output.output_type == "error":
+            kind = "" if output.ename in ("InputError", "RunError") else f"{output.ename}: "
+            return " ".join(f"{kind}{output.evalue}".split())
+    # A wrong %magic, for one, only prints its complaint.
+    return "IPython refused it" if cell.metadata.papermill.exception else ""
 
 
 def _own_kernel(folder: Path, variables: Mapping[str, str]) -> type[AsyncKernelManager]:
     """This very interpreter, whatever kernels are installed or named in the notebook."""
-    launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
+    launch = ["-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL", _START]
     environment = {
         # Figures must land in the notebook even where the shell has chosen another backend.
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
@@ -47,79 +83,8 @@ def _own_kernel(folder: Path, variables: Mapping[str, str]) -> type[AsyncKernelM
     }
     # The kernel reads `$name` in a value as another variable.
     environment = {name: value.replace("$", "$$") for name, value in environment.items()}
-    argv = [sys.executable, *launch, f"--IPKernelApp.code_to_run={_START}"]
 
     class OwnKernel(AsyncKernelManager):
-        kernel_spec = KernelSpec(argv=argv, env=environment, **_KERNEL)
+        kernel_spec = KernelSpec(argv=[sys.executable, *launch], env=environment, **_KERNEL)
 
     return OwnKernel
-
-
-def execute(
-    path: Path, parameters: Mapping[str, Any], failed_copy: Path, **variables: str
-) -> NotebookNode:
-    """The executed notebook. One that fails is saved as `failed_copy`, up to its error.
-
-    It is made ready to be saved in that copy's folder, and run again from there.
-    """
-    notebook = injected(read_notebook(path), parameters)
-    notebook.metadata["kernelspec"] = nbformat.from_dict(_KERNEL)
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder, "run.ipynb")
-        nbformat.write(notebook, scratch)
-        try:
-            executed = papermill.execute_notebook(
-                str(scratch),
-                str(scratch),
-                progress_bar=False,
-                kernel_manager_class=_own_kernel(path.resolve().parent, variables),
-            )
-            _check_no_exit(executed)
-        except (papermill.PapermillExecutionError, DeadKernelError, _Exited) as error:
-            failed = read_notebook(scratch)
-            save_notebook(failed, failed_copy)
-            raise RunError(
-                f"{path.name} with {describe(parameters)} failed in {_failure(failed, error)}; "
-                f"see {failed_copy}"
-            ) from error
-    failed_copy.unlink(missing_ok=True)
-    return rerunnable(executed, parameters, failed_copy.parent)
-
-
-def _check_no_exit(notebook: NotebookNode) -> None:
-    """papermill takes `sys.exit()` for a success, and skips the remaining cells."""
-    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
-    if any(output.get("ename") == "SystemExit" for output in outputs):
-        raise _Exited
-
-
-def describe(parameters: Mapping[str, Any]) -> str:
-    shown = (f"{name}={str(value)[:80]}" for name, value in parameters.items())
-    return ", ".join(shown) or "its default parameters"
-
-
-def _failure(notebook: NotebookNode, error: Exception) -> str:
-    """The cell by its place in the notebook as the user saved it, its first line, and the error."""
-    added = {INJECTED, "papermill-error-cell-tag"}
-    cells = [cell for cell in notebook.cells if not added & set(cell.metadata.get("tags", []))]
-    reason = "the kernel died, perhaps for lack of memory"
-    if isinstance(error, _Exited):
-        reason = "it called exit, so the notebook did not finish"
-    if isinstance(error, papermill.PapermillExecutionError):
-        kind = "" if error.ename in ("InputError", "RunError") else f"{error.ename}: "
-        reason = " ".join(f"{kind}{error.evalue}".split())
-    for number, cell in reversed(list(enumerate(cells, start=1))):
-        if cell.metadata.get("papermill", {}).get("start_time"):
-            return f"cell {number} ({cell.source.strip().splitlines()[0][:60]}): {reason}"
-    return f"a cell: {reason}"
-
-
-def notebook_text(notebook: NotebookNode) -> str:
-    """The notebook as it is saved, without the scratch paths that papermill notes in it."""
-    for name in ("input_path", "output_path"):
-        notebook.metadata.get("papermill", {}).pop(name, None)
-    return nbformat.writes(notebook) + "\n"
-
-
-def save_notebook(notebook: NotebookNode, path: Path) -> None:
-    write_text(path, notebook_text(notebook))

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,12 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from webkb_lab.base.errors import InputError
+from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.base.files import PathLike, bundled, working_folders, write_together
-from webkb_lab.story.marks import MARK
+from webkb_lab.story.outputs import MARK
 
 
-def find_notebook(name: PathLike) -> Path:
+def find_notebook(name: PathLike, kind: str = "notebook") -> Path:
     """A path; `table` for a bundled notebook; `02-table` for the user's copy, or else that one."""
     by_name = {short_name(path): path for path in bundled_notebooks()}
     if isinstance(name, str) and name in by_name:
@@ -26,14 +27,27 @@ def find_notebook(name: PathLike) -> Path:
     if found := next(filter(os.path.isfile, paths), None):
         return found
     if given.suffix.lower() != ".ipynb":
-        raise InputError(
-            f"there is no notebook {name}; give a path, or one of {', '.join(by_name)}"
-        )
+        check_choice(kind, str(name), [*by_name, "a notebook's path"])
     nearby = sorted(Path().glob(f"[!.]*/{glob.escape(given.name)}"))
     remedy = f"did you mean {nearby[0]}?" if nearby else "give its path"
     if (short := short_name(given)) in by_name:
         remedy += f" (the bundled one is named {short})"
-    raise InputError(f"there is no file {name}{f' in {Path.cwd()}' * (not given.root)}; {remedy}")
+    where = "" if given.root else f" in {Path.cwd()}"
+    raise InputError(f"there is no file {name}{where}; {remedy}")
+
+
+def study_paths(studies: Iterable[PathLike]) -> dict[str, Path]:
+    """Each notebook by the name that its report gets. `all` stands for the bundled studies."""
+    paths: dict[str, Path] = {}
+    for study in studies:
+        found = bundled_studies().values() if study == "all" else [find_notebook(study, "study")]
+        for path in found:
+            name = short_name(path)
+            if name == "index" or not paths.setdefault(name, path).samefile(path):
+                raise InputError(f"two reports would both be {name}.html; rename {path}")
+    if not paths:
+        raise InputError("no study is named; give one, or all")
+    return paths
 
 
 def short_name(path: Path) -> str:
@@ -48,32 +62,27 @@ def bundled_notebooks() -> list[Path]:
 @cache
 def bundled_studies() -> dict[str, Path]:
     """The bundled notebooks whose metadata calls them a study, by name."""
-    notebooks = bundled_notebooks()
-    return {
-        short_name(path): path for path in notebooks if facts_of(read_notebook(path)).get("study")
-    }
+    paths = bundled_notebooks()
+    return {short_name(path): path for path in paths if fact_of(read_notebook(path), "study")}
 
 
-def facts_of(notebook: NotebookNode) -> dict[str, Any]:
-    """What the notebook's metadata tells this package."""
+def fact_of(notebook: NotebookNode, name: str) -> Any:
+    """What the notebook's metadata tells this package, or None."""
     facts = notebook.metadata.get(MARK)
-    return facts if isinstance(facts, dict) else {}
+    return facts.get(name) if isinstance(facts, dict) else None
 
 
 def read_notebook(path: Path) -> NotebookNode:
     try:
         return nbformat.read(path, as_version=4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise InputError(
-            f"{path} is damaged or is not a notebook; save it from JupyterLab"
-        ) from error
+        message = f"{path} is damaged or is not a notebook; save it from JupyterLab"
+        raise InputError(message) from error
 
 
 def copy_notebooks(folder: PathLike) -> list[Path]:
     """Copy the notebooks to work in. A copy that has been edited is never replaced."""
-    texts = {
-        Path(folder) / path.name: path.read_text(encoding="utf-8") for path in bundled_notebooks()
-    }
+    texts = {Path(folder, path.name): path.read_text("utf-8") for path in bundled_notebooks()}
     for path, text in texts.items():
         if path.is_file() and path.read_bytes() != text.encode():
             raise InputError(f"{path} exists and differs; name another folder, or move it away")

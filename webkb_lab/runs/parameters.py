@@ -12,6 +12,7 @@ from typing import Any
 
 import nbformat
 import numpy as np
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
 from webkb_lab.base.errors import InputError, check_choice
@@ -24,38 +25,35 @@ _HEADING = "# Parameters of this run. They override the cell above, so change th
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
-def defaults_of(notebook: NotebookNode) -> dict[str, Any]:
-    """The names set in the cell tagged `parameters`. A computed default counts as None."""
-    # papermill.inspect_notebook misreads a default with `#` in it, and loses one with `=`.
-    from IPython.core.inputtransformer2 import TransformerManager
+def _has_tag(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
 
+
+def defaults_of(*notebooks: NotebookNode) -> dict[str, Any]:
+    """The names set in the cells tagged `parameters`. A computed default counts as None."""
+    # papermill.inspect_notebook misreads a default with `#` in it, and loses one with `=`.
+    cells = [cell.source for one in notebooks for cell in one.cells if _has_tag(cell, "parameters")]
+    try:
+        statements = ast.parse("\n".join(map(TransformerManager().transform_cell, cells))).body
+    except SyntaxError as error:
+        raise InputError(f"the notebook's parameters cell is not Python: {error.msg}") from error
     defaults: dict[str, Any] = {}
-    for cell in notebook.cells:
-        if "parameters" not in cell.metadata.get("tags", []):
-            continue
-        try:
-            statements = ast.parse(TransformerManager().transform_cell(cell.source)).body
-        except SyntaxError as error:
-            raise InputError(
-                f"the notebook's parameters cell is not Python: {error.msg}"
-            ) from error
-        for statement in statements:
-            if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
-                target = (
-                    statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
-                )
-                if isinstance(target, ast.Name):
-                    defaults[target.id] = None
-                    with suppress(ValueError):
-                        defaults[target.id] = ast.literal_eval(statement.value)
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Name(name), *_], value) | ast.AnnAssign(ast.Name(name), _, value):
+                defaults[name] = None
+                with suppress(ValueError):
+                    defaults[name] = ast.literal_eval(value or "None")
     return defaults
 
 
-def check_names(names: Iterable[str], defaults: dict[str, Any]) -> None:
-    for name in names:
+def check_parameters(values: Mapping[str, Any], defaults: dict[str, Any]) -> None:
+    """Refuse a name that the notebook lacks, and a value that cannot reach it."""
+    for name, value in values.items():
         if not defaults:
             raise InputError("the notebook has no cell tagged `parameters`; add that tag to one")
         check_choice("parameter", name, defaults)
+        source_of(value, name)
 
 
 def parse_grid(options: Iterable[str], defaults: dict[str, Any]) -> dict[str, list[Any]]:
@@ -63,12 +61,11 @@ def parse_grid(options: Iterable[str], defaults: dict[str, Any]) -> dict[str, li
     grid: dict[str, list[Any]] = {}
     for option in options:
         name, equals, values = (part.strip() for part in option.partition("="))
-        if not equals or not values:
+        if not equals or not _split_values(values):
             raise InputError(f"-p {option} has no values; write -p NAME=A,B")
-        check_names([name], defaults)
-        grid.setdefault(name, []).extend(
-            _typed(name, text, defaults[name]) for text in _split_values(values)
-        )
+        check_parameters({name: values}, defaults)
+        for text in _split_values(values):
+            grid.setdefault(name, []).append(_typed(name, text, defaults[name]))
     return grid
 
 
@@ -137,8 +134,8 @@ def injected(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookN
     imports = ["import pathlib"] if any("pathlib.Path(" in line for line in lines) else []
     cell = nbformat.v4.new_code_cell("\n".join([_HEADING, *imports, *lines]))
     cell.id, cell.metadata.tags = INJECTED, [INJECTED]
-    cells = [cell for cell in notebook.cells if INJECTED not in cell.metadata.get("tags", [])]
-    last = max(n for n, cell in enumerate(cells) if "parameters" in cell.metadata.get("tags", []))
+    cells = [cell for cell in notebook.cells if not _has_tag(cell, INJECTED)]
+    last = max(n for n, cell in enumerate(cells) if _has_tag(cell, "parameters"))
     notebook.cells = [*cells[: last + 1], cell, *cells[last + 1 :]]
     return notebook
 
@@ -146,8 +143,9 @@ def injected(notebook: NotebookNode, parameters: Mapping[str, Any]) -> NotebookN
 def rerunnable(notebook: NotebookNode, parameters: Mapping[str, Any], folder: Path) -> NotebookNode:
     """An executed notebook that finds its corpus from `folder`, and leaves the report's runs be."""
     kept = dict(parameters)
-    corpus = (defaults_of(notebook) | kept).get("corpus")
-    if isinstance(corpus, str | Path) and _is_relative_path(corpus):
+    corpus: Any = (defaults_of(notebook) | kept).get("corpus")
+    is_path = isinstance(corpus, str | Path) and corpus not in NAMED and os.path.lexists(corpus)
+    if is_path and not Path(corpus).is_absolute():
         try:
             moved = os.path.relpath(corpus, folder.resolve())
         except ValueError:  # On Windows, no relative path leads to another drive.
@@ -156,10 +154,6 @@ def rerunnable(notebook: NotebookNode, parameters: Mapping[str, Any], folder: Pa
     if RUNS_FOLDER in parameters:
         kept[RUNS_FOLDER] = None
     return injected(notebook, kept)
-
-
-def _is_relative_path(corpus: str | Path) -> bool:
-    return corpus not in NAMED and os.path.lexists(corpus) and not Path(corpus).is_absolute()
 
 
 def named_files(values: Iterable[Any]) -> Iterator[str | Path]:
@@ -171,7 +165,7 @@ def named_files(values: Iterable[Any]) -> Iterator[str | Path]:
             yield value
 
 
-def source_of(value: Any, name: str) -> str:
+def source_of(value: Any, name: str = "") -> str:
     """Code that gives an equal value of the same type. A NumPy number becomes Python's."""
     value = value.item() if isinstance(value, np.generic) else value
     kind = type(value)

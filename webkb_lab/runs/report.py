@@ -1,56 +1,102 @@
-"""An executed notebook as one HTML file that is complete offline."""
+"""An executed notebook: what it told through `story`, and its report as one offline HTML file."""
 
 import copy
-from collections.abc import Collection, Sequence
+import json
+from collections.abc import Collection, Mapping
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote, unquote
 
+import nbformat
+import pandas as pd
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
+from webkb_lab.base.errors import WARNING_MARK
 from webkb_lab.base.templating import FOLDER, TEMPLATES
 from webkb_lab.runs.notebooks import short_name
-from webkb_lab.story.marks import MARK, marked, role_of, warnings_of
+from webkb_lab.story.outputs import MARK
 
-_MOST_CAUTIONS = 10
-_LEFT_OUT = {"findings", "instructions"}
-_SHOWN_FIRST = ("notice", "findings", "summary")
+MOST_WARNINGS = 10
+_TAGS_LEFT_OUT = {"findings", "instructions"}
+# The first three open the report instead.
+_ROLES_LEFT_OUT = ("notice", "findings", "summary", "data")
 # Widgets and scripts need a kernel or the network, so their static forms stand in for them.
-_STATIC_TYPES = (
-    "text/html",
-    "text/markdown",
-    "image/png",
-    "image/jpeg",
-    "image/svg+xml",
-    "text/plain",
-)
+_STATIC = ("text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml", "text/plain")
 
 
-class Link(NamedTuple):
-    text: str
-    file: str
+class Run:
+    """`story` marks each output with a role, such as `findings`, and with facts about it."""
+
+    def __init__(self, notebook: NotebookNode) -> None:
+        self.notebook = notebook
+        self._outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        self.title = _take_title(copy.deepcopy(notebook))
+        self.headline = self.mark("findings", "headline")
+
+    def _marked(self, role: str) -> list[NotebookNode]:
+        return [output for output in self._outputs if _role_of(output) == role]
+
+    def html(self, role: str) -> list[str]:
+        return [output.data["text/html"] for output in self._marked(role)]
+
+    def mark(self, role: str, key: str) -> Any:
+        """A fact about the first output in that role, or empty text."""
+        return next((output.metadata[MARK].get(key, "") for output in self._marked(role)), "")
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """What was passed to `story.record`, by name."""
+        tables: dict[str, list[pd.DataFrame]] = {}
+        for marks in (output.metadata[MARK] for output in self._marked("data")):
+            tables.setdefault(marks["name"], []).append(pd.DataFrame(**json.loads(marks["data"])))
+        return {name: pd.concat(parts, ignore_index=True) for name, parts in tables.items()}
+
+    def csv_files(self, study: str) -> dict[str, pd.DataFrame]:
+        """Those tables by the name of their file. The main one is named after the study."""
+        tables = self.tables().items()
+        return {f"{study if name == 'results' else name}.csv": table for name, table in tables}
+
+    def warnings(self) -> list[str]:
+        printed = "".join(output.text for output in self._outputs if output.get("name") == "stderr")
+        lines = dict.fromkeys(printed.split("\n"))
+        return [line.removeprefix(WARNING_MARK) for line in lines if line.startswith(WARNING_MARK)]
+
+    def notices(self) -> list[str]:
+        """As HTML: that the pages are invented, and each warning that the findings lack."""
+        said = "".join(self.html("findings"))
+        unsaid = [text for text in map(escape, self.warnings()) if text not in said]
+        cautions = [f'<p class="notice"><b>Take care:</b> {text}.</p>' for text in unsaid]
+        return self.html("notice") + cautions[:MOST_WARNINGS]
+
+    def files(
+        self, saved: Path, links: Mapping[str, str], neighbours: Collection[str] = ()
+    ) -> dict[Path, str]:
+        """The notebook and its report: the notices and findings, then the cells with code folded.
+
+        `links` maps a text to a file. `neighbours` are the studies with a report in that folder.
+        """
+        html = TEMPLATES.get_template("page.html.j2").render(
+            title=self.title,
+            links=links,
+            notices=self.notices(),
+            findings=self.html("findings") + self.html("summary"),
+            body=_body(copy.deepcopy(self.notebook), neighbours),
+            code_style=HtmlFormatter().get_style_defs(".highlight"),
+        )
+        return {saved.with_suffix(".html"): html, saved: nbformat.writes(self.notebook) + "\n"}
 
 
-def report_html(
-    notebook: NotebookNode, links: Sequence[Link] = (), neighbours: Collection[str] = ()
-) -> str:
-    """The notices and findings first, then the notebook with its code folded.
-
-    `neighbours` are the studies that have a report in the same folder.
-    """
-    body = copy.deepcopy(notebook)
-    body.metadata.pop("widgets", None)
-    title = _take_title(body)
-    for cell in body.cells:
+def _body(notebook: NotebookNode, neighbours: Collection[str]) -> str:
+    notebook.metadata.pop("widgets", None)
+    _take_title(notebook)
+    cells = notebook.cells
+    notebook.cells = [one for one in cells if _TAGS_LEFT_OUT.isdisjoint(one.metadata.tags)]
+    for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [_static(output) for output in cell.outputs if _is_in_body(output)]
-    body.cells = [
-        cell for cell in body.cells if _LEFT_OUT.isdisjoint(cell.metadata.get("tags", []))
-    ]
     exporter = HTMLExporter(
         template_name="basic",
         raw_template=(FOLDER / "cells.html.j2").read_text(encoding="utf-8"),
@@ -58,55 +104,18 @@ def report_html(
         exclude_output_prompt=True,
         exclude_anchor_links=True,
     )
-    page = BeautifulSoup(exporter.from_notebook_node(body)[0], "html.parser")
-    _link_reports(page, neighbours)
-    for image in page.select(".output_png > img, .output_jpeg > img"):
-        # A ticked box shows the plot at full size, which needs no script.
-        frame = image.wrap(page.new_tag("label", attrs={"class": "plot"}))
-        frame.insert(0, page.new_tag("input", type="checkbox", title="Enlarge the plot"))
-    return TEMPLATES.get_template("page.html.j2").render(
-        title=title,
-        links=links,
-        notices=notices_of(notebook),
-        findings=html_of(notebook, "findings") + html_of(notebook, "summary"),
-        body=str(page),
-        code_style=HtmlFormatter().get_style_defs(".highlight"),
-    )
-
-
-def notices_of(notebook: NotebookNode) -> list[str]:
-    """As HTML: that the pages are invented, and each warning that the findings do not repeat."""
-    said = "".join(html_of(notebook, "findings"))
-    cautions = [text for text in map(escape, warnings_of(notebook)) if text not in said]
-    return [
-        *html_of(notebook, "notice"),
-        *(f'<p class="notice"><b>Take care:</b> {text}.</p>' for text in cautions[:_MOST_CAUTIONS]),
-    ]
-
-
-def _link_reports(page: BeautifulSoup, neighbours: Collection[str]) -> None:
-    """A link to a notebook leads to its report, or without one becomes plain text."""
+    page = BeautifulSoup(exporter.from_notebook_node(notebook)[0], "html.parser")
+    # A link to a notebook leads to its report, or without one becomes plain text.
     for link in page.select(".text_cell a[href$='.ipynb']:not([href*='/'])"):
         if (name := short_name(Path(unquote(str(link["href"]))))) in neighbours:
             link["href"] = f"{quote(name)}.html"
         else:
             link.unwrap()
-
-
-def title_of(notebook: NotebookNode) -> str:
-    return _take_title(copy.deepcopy(notebook))
-
-
-def csv_name(study: str, table: str) -> str:
-    return f"{study if table == 'results' else table}.csv"
-
-
-def html_of(notebook: NotebookNode, role: str) -> list[str]:
-    return [output.data["text/html"] for output in marked(notebook, role)]
-
-
-def mark_of(notebook: NotebookNode, role: str, key: str) -> Any:
-    return next((output.metadata[MARK].get(key, "") for output in marked(notebook, role)), "")
+    # A ticked box shows a plot at full size, which needs no script.
+    for image in page.select(".output_png > img, .output_jpeg > img"):
+        frame = image.wrap(page.new_tag("label", attrs={"class": "plot"}))
+        frame.insert(0, page.new_tag("input", type="checkbox", title="Enlarge the plot"))
+    return str(page)
 
 
 def _take_title(notebook: NotebookNode) -> str:
@@ -118,16 +127,19 @@ def _take_title(notebook: NotebookNode) -> str:
     return "Notebook report"
 
 
+def _role_of(output: NotebookNode) -> str | None:
+    return output.get("metadata", {}).get(MARK, {}).get("role")
+
+
 def _is_in_body(output: NotebookNode) -> bool:
     is_widget = "application/vnd.jupyter.widget-view+json" in output.get("data", {})
-    return not is_widget and role_of(output) not in (*_SHOWN_FIRST, "data")
+    return not is_widget and _role_of(output) not in _ROLES_LEFT_OUT
 
 
 def _static(output: NotebookNode) -> NotebookNode:
     if "data" in output:
         for kind in {"image/png", "image/jpeg"} & set(output.data):
-            output.metadata.setdefault(kind, {}).setdefault(
-                "alt", output.data.get("text/plain", "")
-            )
-        output.data = {kind: output.data[kind] for kind in _STATIC_TYPES if kind in output.data}
+            picture = output.metadata.setdefault(kind, {})
+            picture.setdefault("alt", output.data.get("text/plain", ""))
+        output.data = {kind: output.data[kind] for kind in _STATIC if kind in output.data}
     return output

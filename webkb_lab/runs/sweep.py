@@ -6,33 +6,25 @@ import sys
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from nbformat import NotebookNode
 from tqdm import tqdm
 
 from webkb_lab.base.errors import InputError, warn
 from webkb_lab.base.files import PathLike, check_output, make_folder, write_text, write_together
 from webkb_lab.base.tables import csv_text
-from webkb_lab.runs.execute import RunError, execute, notebook_text
-from webkb_lab.runs.index import check_index
+from webkb_lab.runs.execute import RunError, execute
+from webkb_lab.runs.index import INDEX, check_index
 from webkb_lab.runs.notebooks import bundled_notebooks, find_notebook, read_notebook
-from webkb_lab.runs.opened import LOG
-from webkb_lab.runs.parameters import check_names, defaults_of, named_files, source_of
-from webkb_lab.runs.report import Link, notices_of, report_html, title_of
-from webkb_lab.runs.resume import Inputs, record_of
+from webkb_lab.runs.parameters import check_parameters, defaults_of, named_files, source_of
+from webkb_lab.runs.report import MOST_WARNINGS, Run
+from webkb_lab.runs.resume import Records
 from webkb_lab.runs.sweep_report import sweep_report
-from webkb_lab.runs.sweep_summary import facts_of_run
-from webkb_lab.story.marks import recorded, warnings_of
 
 MAX_RUNS = 10_000
-RESULTS = "results.csv"
-PARTIAL_RESULTS = "results.partial.csv"
-_MOST_CAUTIONS = 10
+_RESULTS, _PARTIAL, _LATEX = "results.csv", "results.partial.csv", "results.tex"
 
 
 def sweep(
@@ -56,101 +48,86 @@ def sweep(
     """
     path = find_notebook(notebook)
     source = read_notebook(path)
-    check_names(grid, defaults_of(source))
     choices = {name: _as_list(values) for name, values in grid.items()}
+    check_parameters(choices, defaults_of(source))
     count = math.prod(map(len, choices.values()))
     if not 0 < count <= MAX_RUNS:
         raise InputError(f"the grid has {count:,} combinations; a sweep takes 1 to {MAX_RUNS:,}")
     if jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    for name, values in choices.items():
-        source_of(values, name)
     folder = make_folder(out)
-    for name in (RESULTS, PARTIAL_RESULTS, "results.tex"):
+    for name in (_RESULTS, _PARTIAL, _LATEX):
         check_output(folder / name, *named_files(choices.values()))
     has_index = check_index(folder, "sweep")
-    swept = [name for name in choices if len(choices[name]) > 1]
-    inputs = Inputs(path, folder)
+    records, kept = Records(path, source.cells, folder), []
 
-    def run(number: int, parameters: dict[str, Any]) -> tuple[pd.DataFrame, NotebookNode, bool]:
-        words = [path.stem, f"run{number}", *(str(parameters[name]) for name in swept)]
-        name = re.sub(r"[^\w.]+", "-", "-".join(words))[:100].rstrip("-")
-        saved, key = folder / f"{name}.ipynb", inputs.key(parameters)
-        earlier = None if restart else inputs.finished(saved, key)
-        executed = earlier or _executed(path, parameters, saved, inputs)
-        table = _results(executed, parameters).assign(notebook=saved.name)
-        return table, executed, earlier is not None
+    def run_one(number: int, values: tuple[Any, ...]) -> tuple[Run, pd.DataFrame]:
+        parameters = dict(zip(choices, values, strict=True))
+        swept = [str(value) for name, value in parameters.items() if len(choices[name]) > 1]
+        name = re.sub(r"[^\w.]+", "-", "-".join([path.stem, f"run{number}", *swept]))
+        saved, code = folder / f"{name[:100].rstrip('-')}.ipynb", source_of(parameters)
+        if not restart and records.is_current(saved, code):
+            run = Run(read_notebook(saved))
+            kept.append(saved)
+        else:
+            with records.recording(saved, code) as variables:
+                run = execute(path, parameters, saved, **variables)
+                links = {"All the runs": INDEX, "This notebook": saved.name}
+                write_together(run.files(saved, links))
+        return run, _results(run, parameters, choices).assign(notebook=saved.name)
 
-    tables, failures, reused = [], [], 0
-    notices: list[str] = []
-    cautions: dict[str, None] = {}
-    facts: dict[str, dict[str, str]] = {}
+    runs, tables, failures = [], [], []
     pool = ThreadPoolExecutor(jobs)
     try:
-        runs = [
-            pool.submit(run, number, dict(zip(choices, values, strict=True)))
-            for number, values in enumerate(product(*choices.values()), start=1)
-        ]
-        for future in tqdm(runs, desc=path.stem, unit="run", disable=quiet):
+        futures = [pool.submit(run_one, *one) for one in enumerate(product(*choices.values()), 1)]
+        for future in tqdm(futures, desc=path.stem, unit="run", disable=quiet):
             try:
-                table, executed, was_done = future.result()
+                run, table = future.result()
             except RunError as error:
                 failures.append(error)
             else:
+                runs.append(run)
                 tables.append(table)
-                facts |= dict.fromkeys(table["notebook"], facts_of_run(executed))
-                notices, reused = notices + notices_of(executed), reused + was_done
-                cautions |= dict.fromkeys(warnings_of(executed))
-                write_text(folder / PARTIAL_RESULTS, csv_text(pd.concat(tables)))
+                write_text(folder / _PARTIAL, csv_text(pd.concat(tables)))
     finally:
         pool.shutdown(cancel_futures=True)
 
-    for caution in list(cautions)[:_MOST_CAUTIONS]:
+    cautions = dict.fromkeys(caution for run in runs for caution in run.warnings())
+    for caution in list(cautions)[:MOST_WARNINGS]:
         warn(caution)
-    if reused and not quiet:
-        print(f"kept {reused} of {count} runs from before; --restart repeats them", file=sys.stderr)
+    if kept and not quiet:
+        said = f"kept {len(kept)} of {count} runs from before; --restart repeats them"
+        print(said, file=sys.stderr)
     if failures:
-        kept = f"; the other results are in {folder / PARTIAL_RESULTS}" if tables else ""
-        raise RunError(f"{len(failures)} of {count} runs failed: {_in_brief(failures)}{kept}")
+        others = f"; the other results are in {folder / _PARTIAL}" if tables else ""
+        raise RunError(f"{len(failures)} of {count} runs failed: {_in_brief(failures)}{others}")
     results = pd.concat(tables, ignore_index=True)
-    title = f"{title_of(source)} ({'the bundled ' * (path in bundled_notebooks())}{path.name})"
-    notices = list(dict.fromkeys(notices))
-    html, latex = sweep_report(results, choices, title, notices, facts, defaults_of(source))
-    write_together(
-        {folder / "results.tex": latex, **({folder / "index.html": html} if has_index else {})}
-    )
-    (folder / PARTIAL_RESULTS).replace(folder / RESULTS)
+    origin = f"the bundled {path.name}" if path in bundled_notebooks() else path.name
+    html, latex = sweep_report(results, runs, choices, defaults_of(source), origin)
+    write_together({folder / _LATEX: latex} | ({folder / INDEX: html} if has_index else {}))
+    (folder / _PARTIAL).replace(folder / _RESULTS)
     return results
 
 
 def _in_brief(failures: list[RunError]) -> str:
     """The first run that failed for each of the first few causes."""
-    by_cause: dict[str, RunError] = {}
+    by_cause: dict[str, str] = {}
     for failure in failures:
-        by_cause.setdefault(str(failure.__cause__), failure)
+        by_cause.setdefault(str(failure.__cause__), str(failure))
     shown = list(by_cause.values())[:3]
     more = len(failures) - len(shown)
-    return "; ".join([*map(str, shown), *[f"{more} more in *.failed.ipynb"] * (more > 0)])
+    return "; ".join(shown) + (f"; {more} more in *.failed.ipynb" if more else "")
 
 
-def _executed(path: Path, parameters: dict[str, Any], saved: Path, inputs: Inputs) -> NotebookNode:
-    record_of(saved).unlink(missing_ok=True)
-    with TemporaryDirectory() as scratch:
-        (log := Path(scratch, "opened")).touch()
-        executed = execute(path, parameters, saved.with_suffix(".failed.ipynb"), **{LOG: str(log)})
-        links = [Link("All the runs", "index.html"), Link("This notebook", saved.name)]
-        html = report_html(executed, links)
-        write_together({saved.with_suffix(".html"): html, saved: notebook_text(executed)})
-        inputs.stamp(saved, parameters, log)
-    return executed
-
-
-def _results(executed: NotebookNode, parameters: dict[str, Any]) -> pd.DataFrame:
+def _results(run: Run, parameters: dict[str, Any], choices: dict[str, list[Any]]) -> pd.DataFrame:
     """One run's results, after its parameters. A run that records nothing still gets a row."""
-    results = recorded(executed).get("results", pd.DataFrame())
+    results = run.tables().get("results", pd.DataFrame())
     results = results if len(results) else pd.DataFrame(index=[0])
     given = {key: [value] * len(results) for key, value in parameters.items() if key not in results}
-    return pd.DataFrame(given, results.index).join(results)
+    table = pd.DataFrame(given, results.index).join(results)
+    # Beside a None, pandas would turn 3 into 3.0.
+    whole = [key for key in given if set(map(type, choices[key])) == {int, type(None)}]
+    return table.astype(dict.fromkeys(whole, "Int64"))
 
 
 def _as_list(values: Any) -> list[Any]:

@@ -1,0 +1,11 @@
+from .outputs import begin as begin
+from .outputs import blocks as blocks
+from .outputs import command as command
+from .outputs import comparison as comparison
+from .outputs import described as described
+from .outputs import findings as findings
+from .outputs import provenance as provenance
+from .outputs import record as record
+from .outputs import say as say
+from .outputs import scores as scores
+from .outputs import table as table
