@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import linear_model, naive_bayes
-from sklearn.decomposition import TruncatedSVD
+from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.ensemble import RandomForestClassifier, StackingClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC, LinearSVC
@@ -88,6 +88,31 @@ def test_one_that_needs_dense_rows_or_text_gets_them(few):
     texts = FunctionTransformer(lambda pages: list(map(lab.page_text, pages["html"])))
     usual = make_pipeline(TfidfVectorizer(), LogisticRegression())
     assert predicted(few, usual) == by_hand(few, texts, usual)
+
+
+def test_dense_rows_are_tried_where_the_tags_promise_sparse_ones_in_vain(few):
+    shrunk = make_pipeline(PCA(0.9), LogisticRegression())
+    dense = FunctionTransformer(lambda X: X.toarray())
+    assert predicted(few, shrunk) == by_hand(few, lab.PageVectorizer("ltc"), dense, shrunk)
+
+
+def test_a_search_over_a_text_pipeline_gets_text(few):
+    usual = make_pipeline(TfidfVectorizer(), LogisticRegression())
+    assert predicted(few, GridSearchCV(usual, {}, cv=2)) == predicted(few, usual)
+
+
+def test_a_failure_names_each_input_only_where_its_reasons_differ(few):
+    class Picky:
+        def fit(self, X, y):
+            raise ValueError("no text" if isinstance(X, list) else "no table")
+
+        predict = fit
+
+    told = "terms or the table of pages, ValueError: no table; on their text, ValueError: no text"
+    with pytest.raises(lab.InputError, match=told):
+        lab.evaluate(few, Picky())
+    with pytest.raises(lab.InputError, match=r"failed: InvalidParameterError: [^;]*$"):
+        lab.evaluate(few, LogisticRegression(C=-1))
 
 
 def test_an_estimator_on_the_table_gets_it_without_its_labels(few):

@@ -110,7 +110,8 @@ class FieldClassifier(Classifier):
 
     def views_of(self, X: sparse.csr_matrix) -> np.ndarray:
         blocks = X.indices // BLOCK_WIDTH
-        return sum(count_by_row(X, unread[blocks]) == 0 for unread in self.UNREAD[1:])
+        loses_nothing = [count_by_row(X, unread[blocks]) == 0 for unread in self.UNREAD[1:]]
+        return np.sum(loses_nothing, axis=0)
 
     def decision_function(self, X: sparse.csr_matrix) -> np.ndarray:
         return _decisions(self.class_scores(X))

@@ -23,6 +23,15 @@ def test_the_solver_finds_liblinears_weights(sample, power):
         assert ours.intercept_[position] == pytest.approx(theirs.intercept_[0], abs=5e-3)
 
 
+def test_a_start_from_another_solution_leads_to_the_same_weights(sample):
+    X, y = lab.PageVectorizer("ltc").fit_transform(sample), sample["label"]
+    duals = np.zeros((y.nunique(), len(y)))
+    lab.RatioSVM().fit(X[:, ::2], y, duals)
+    assert duals.any()
+    warm, cold = (lab.RatioSVM(tol=1e-4).fit(X, y, start) for start in (duals, None))
+    assert warm.coef_ == pytest.approx(cold.coef_, abs=1e-3)
+
+
 def test_a_page_alone_is_judged_as_by_a_model_that_never_saw_links(sample):
     train, test = sample[::2], without_links(sample[1::2])
     with_them = lab.make_model("best").fit(train, train["label"])

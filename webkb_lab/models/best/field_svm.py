@@ -15,6 +15,8 @@ from webkb_lab.models.best.ratio_svm import RatioSVM
 # The fields that each view does without: a page may lack link context, and a URL too.
 VIEWS = ((), ("anchors", "links"), ("anchors", "links", "url"))
 _FIELDS = [block.field for block in BLOCKS.values()]
+# Solving more exactly changes about one label in a thousand, as often for the worse.
+_TOLERANCE = 0.1
 
 
 class FieldSVM(FieldClassifier):
@@ -61,7 +63,8 @@ class FieldSVM(FieldClassifier):
         duals = np.zeros((len(sizes), rows.shape[0]))
         for used in map(self._uses, range(len(VIEWS))):
             if not self.svms_ or used.sum() < self.svms_[-1].n_features_in_:
-                svm = RatioSVM(self.C).fit(rows if used.all() else rows[:, used], y, duals)
+                svm = RatioSVM(self.C, tol=_TOLERANCE)
+                svm.fit(rows if used.all() else rows[:, used], y, duals)
                 svm.intercept_ = (svm.intercept_ - self.balance * np.log(sizes)).astype(np.float32)
                 self.svms_.append(svm)
             self.view_svms_.append(len(self.svms_) - 1)

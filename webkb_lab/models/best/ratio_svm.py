@@ -41,7 +41,7 @@ class RatioSVM(LinearClassifier):
     intercept_ : ndarray of shape (classes,)
     """
 
-    def __init__(self, C: float = 1.0, ratio_power: float = 0.25, tol: float = 0.1) -> None:
+    def __init__(self, C: float = 1.0, ratio_power: float = 0.25, tol: float = 0.05) -> None:
         self.C = C
         self.ratio_power = ratio_power
         self.tol = tol
@@ -98,8 +98,9 @@ def _descend(
         for at in range(row_starts[row], row_starts[row + 1]):
             weights[columns[at]] += amount * np.float64(values[at]) * scales[columns[at]]
 
-    for row in np.flatnonzero(alphas):
-        add(row, alphas[row] * signs[row])
+    for row in range(rows):
+        if alphas[row] > 0:
+            add(row, alphas[row] * signs[row])
     order, active, state, previous_steepest = np.arange(rows), rows, 1, np.inf
     for _ in range(MAX_PASSES):
         for position in range(active):
