@@ -16,5 +16,5 @@ dependencies:
   - seaborn
   - pip
   - pip:
-      # The package itself, and with it what conda-forge lacks: selectolax and w3lib 2.6.
+      # The package itself, and with it what conda-forge lacks: turbohtml and w3lib 2.6.
       - --editable .

@@ -12,9 +12,11 @@ from training.main_text import fit
 from training.truth import fold_of, with_truth, words_of
 from webkb_lab.base.urls import bare_host
 from webkb_lab.mining.records.depta import Depta
-from webkb_lab.mining.records.node import ListPage, text_of
+from webkb_lab.mining.records.node import text_of
 from webkb_lab.mining.records.ranking import has_price, is_content
+from webkb_lab.page.main.reading import Reading
 from webkb_lab.page.main.weights import Weights
+from webkb_lab.page.page import Page
 
 # Pages of these hosts are cases of the tests, so they count as seen.
 _SEEN = ("rei.com", "aljazeera.com")
@@ -28,7 +30,9 @@ def is_in(rows: list[str], main_text: str) -> bool:
 
 
 def judged(html: str, main_text: str, weights: Weights) -> dict[str, bool]:
-    regions = Depta([ListPage(html)], weights=weights).regions
+    dom = (page := Page(html)).dom
+    dom.blocks = Reading(dom.root, dom.declared, weights)
+    regions = Depta([page]).regions
     hits = [is_in(list(map(text_of, region.records)), main_text) for region in regions]
     is_missed = not any(hits[:1])
     records = regions[0].records if regions else []

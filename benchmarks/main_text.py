@@ -18,8 +18,8 @@ from training.examples import examples_of
 from training.main_text import fit
 from training.truth import fold_of, is_right, snippet_f1, with_truth, word_f1
 from webkb_lab.corpus.table import COLUMNS
-from webkb_lab.page.fields import MAIN_FIELDS
-from webkb_lab.page.main.reading import FIELDS, read_main
+from webkb_lab.page.main.reading import FIELDS, Reading
+from webkb_lab.page.table import MAIN_FIELDS, pages_of
 
 FOLDS = 5
 _PAGES_A_TURN = 50
@@ -60,7 +60,8 @@ def held_out(pages: pd.DataFrame) -> pd.DataFrame:
     for fold in range(FOLDS):
         weights = fit([one for one in examples if fold_of(one.site, FOLDS) != fold])
         test = pages[folds == fold]
-        rows = [read_main(page.html, page.url, weights) for page in test.itertuples()]
+        doms = ((page.dom, page.url) for page in pages_of(test))
+        rows = [Reading(dom.root, dom.declared, weights).main(url) for dom, url in doms]
         parts.append(pd.DataFrame(rows, test.index))
     return pd.concat(parts).sort_index()
 

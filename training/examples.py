@@ -13,6 +13,7 @@ from training.alignment import main_shares
 from training.truth import words_of
 from webkb_lab.page.main.description import Description
 from webkb_lab.page.main.outline import Outline
+from webkb_lab.page.page import Page
 
 _SHORT_TEXTS = (60, 600)
 
@@ -74,7 +75,9 @@ class Example:
 def examples_of(pages: pd.DataFrame) -> Iterator[Example]:
     for row in pages.itertuples(index=False):
         truth = row._asdict()
-        if page := Description.of(truth.pop("html")):
+        dom = Page(truth.pop("html")).dom
+        if dom.blocks.outline.blocks:
+            page = dom.blocks.description
             texts = [block.text for block in page.outline.blocks]
             words = np.array([len(words_of(text)) for text in texts])
             yield Example(truth, page, words, main_shares(texts, truth["main_text"]))

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import Ridge
 
-from webkb_lab.page.main.learned import Forest, Lexicon
+from webkb_lab.page.main.weights import Forest, Lexicon
 
 
 def common_tokens(

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from training.examples import Example
 from training.fitting import common_tokens, ridge
-from webkb_lab.page.main.learned import Lexicon
+from webkb_lab.page.main.weights import Lexicon
 
 KINDS = [("article",), ("forum",), ("product",), ("collection", "listing"), ("service",)]
 

@@ -12,10 +12,9 @@ from training.lexicons import vocabularies, weighted
 from training.truth import fold_of, is_right, with_truth
 from webkb_lab.page.main.columns import Columns, as_rows
 from webkb_lab.page.main.facts.clues import Evidence
-from webkb_lab.page.main.learned import Forest
 from webkb_lab.page.main.reading import FIELDS
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
-from webkb_lab.page.main.weights import FILE, Weights
+from webkb_lab.page.main.weights import FILE, Forest, Weights
 
 CREDIT = "Learned from the Web Content Extraction Benchmark, by Murrough Foley, CC BY 4.0"
 SEED = 1

@@ -71,7 +71,7 @@ from .models.rivals.svm import LinearSVM as LinearSVM
 from .models.rivals.winnow import Winnow as Winnow
 from .models.weka.c45 import C45 as C45
 from .models.weka.naive_bayes import NaiveBayes as NaiveBayes
-from .page.main.reading import page_blocks as page_blocks
+from .page.table import page_blocks as page_blocks
 from .page.terms.settings import THESIS as THESIS
 from .page.terms.settings import Extraction as Extraction
 from .page.terms.settings import parse_stop_words as parse_stop_words

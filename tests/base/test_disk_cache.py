@@ -30,8 +30,8 @@ def test_a_second_run_tokenises_nothing(monkeypatch):
         return matrix.indices.tolist(), matrix.data.tolist()
 
     first = new_run(), rows()
-    monkeypatch.setattr(bags, "page_words", lambda *_: pytest.fail("a page was read again"))
-    monkeypatch.setattr(features, "Page", lambda *_: pytest.fail("a page was read again"))
+    monkeypatch.setattr(bags, "text_of", lambda *_: pytest.fail("a page was read again"))
+    monkeypatch.setattr(features, "Subject", lambda *_: pytest.fail("a page was read again"))
     assert (new_run(), rows()) == first
 
 
@@ -41,7 +41,7 @@ def test_changed_pages_settings_or_code_are_worked_anew(monkeypatch, folder):
     assert new_run(PAGES[:1], stem=False)[1] == ["red", "foxes", "run"]
     assert new_run(PAGES[:1], stop_words=["red"])[1] == ["fox", "run"]
     monkeypatch.setattr(disk_cache, "code_digest", lambda: "0" * 16)
-    monkeypatch.setattr(bags, "page_words", lambda *_: "cats")
+    monkeypatch.setattr(bags, "text_of", lambda *_: "cats")
     assert new_run(PAGES[:1])[1] == ["cat"]
     assert len(list(folder.iterdir())) == 1
 

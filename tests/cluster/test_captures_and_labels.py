@@ -20,6 +20,6 @@ def test_captures_folders_and_labels_equal_the_serial_ones(dask, write, tmp_path
     labels = write({"l.csv": text}, ".") / "l.csv" if with_labels else None
     with lab.Cluster(dask.address) as cluster:
         assert cluster.extract(heap, tmp_path / "out.parquet", labels=labels) == 4
-    serial = with_fields(lab.load(heap, labels=labels))
+    serial = with_fields(heap, labels)
     pd.testing.assert_frame_equal(lab.load(tmp_path / "out.parquet"), serial, check_like=True)
     assert serial["label"].dropna().tolist() == (list("xzyx") if with_labels else [])

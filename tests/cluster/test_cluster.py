@@ -20,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("cluster")
 
 
 def assert_same_as_serial(extracted, source):
-    serial = with_fields(lab.load(source))
+    serial = with_fields(source)
     pd.testing.assert_frame_equal(lab.load(extracted), serial, check_like=True)
     assert serial["anchors"].str.len().sum() > 0
 
@@ -54,7 +54,7 @@ def test_warc_shards_and_legacy_encodings(dask, data, tmp_path):
     shutil.unpack_archive(data / "formats.tar.gz", tmp_path / "in", filter="data")
     with lab.Cluster(dask.address) as cluster:
         cluster.extract(tmp_path / "in", tmp_path / "out.parquet")
-    serial = with_fields(lab.load(tmp_path / "in"))
+    serial = with_fields(tmp_path / "in")
     pd.testing.assert_frame_equal(lab.load(tmp_path / "out.parquet"), serial, check_like=True)
 
 

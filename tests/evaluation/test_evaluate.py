@@ -89,6 +89,6 @@ def test_no_links_drops_link_columns_that_are_already_there(cli, sample):
 
 def test_skipped_pages_are_counted(cli, write):
     files = {f"{row.label}/{row.Index}.html": row.html for row in pets().itertuples()}
-    result = cli("evaluate", write(files | {"cat/deep.html": "<div>" * 9000}), "--json")
-    assert json.loads(result.out)["skipped_pages"][0]["page"] == "cat/deep.html"
-    assert "skipped cat/deep.html: its tags nest deeper" in result.err
+    result = cli("evaluate", write(files | {"cat/paper.html": b"%PDF-1.4"}), "--json")
+    assert json.loads(result.out)["skipped_pages"][0]["page"] == "cat/paper.html"
+    assert "skipped cat/paper.html: it is a binary file" in result.err

@@ -17,8 +17,8 @@ def test_a_page_that_is_no_string_is_refused(transformer, page):
 
 @pytest.mark.parametrize("transformer", TRANSFORMERS)
 def test_a_page_past_a_limit_is_named(transformer):
-    pages = pd.DataFrame({"html": ["<p>exam", "<div>" * 6000]}, ["fine", "deep"])
-    with pytest.raises(lab.InputError, match="row deep: its tags nest deeper"):
+    pages = pd.DataFrame({"html": ["<p>exam", " " * 50_000_001]}, ["fine", "long"])
+    with pytest.raises(lab.InputError, match="row long: it is larger"):
         transformer().fit_transform(pages)
 
 

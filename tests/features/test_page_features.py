@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
-from webkb_lab.page.limits import checked
 
 PIECES = ["<a href=x>", "</a>", "<p>", "<main>", "<title>", "<nav>", "<h1>", "<", " 1", "狐", "é"]
 LONG = {
@@ -81,8 +80,7 @@ def test_every_feature_of_any_page_has_a_name(html, path):
 
 
 @pytest.mark.parametrize("name", LONG)
-def test_pathological_pages_within_the_limits_get_features(name):
-    checked(LONG[name])
+def test_pathological_pages_get_features(name):
     row = lab.PageFeatures().transform(lab.load(pd.DataFrame({"html": [LONG[name]]})))
     assert row.nnz > 0
     assert np.isfinite(row.data).all()

@@ -11,7 +11,6 @@ from sklearn.pipeline import make_pipeline
 
 import webkb_lab as lab
 from webkb_lab.explorer.views import reasons_view
-from webkb_lab.page.markup import lexbor_text
 from webkb_lab.page.terms.stems import stem
 from webkb_lab.page.terms.words import split_words
 
@@ -28,7 +27,7 @@ MEASURES = {"tags", "proportions", "place in site", "declarations"}
 
 def check_reasons(reasons, page):
     """Each word is in the place that its reason names, and each absent word is not on the page."""
-    shown = lexbor_text(page["html"].iloc[0]).lower()
+    shown = lab.page_text(page["html"].iloc[0])
     places = lab.extract_fields(page).iloc[0].to_dict() | page.iloc[0].to_dict()
     places |= {"markup": places["html"], "title": shown, "body": shown}
     words = set(split_words(shown))

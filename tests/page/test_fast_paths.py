@@ -18,40 +18,11 @@ import webkb_lab as lab
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.cluster.exchange import KeyFilter, key_hashes
 from webkb_lab.features.bags import BAGS, bags_of
-from webkb_lab.features.hashing import hashed_row
-from webkb_lab.page import prescan, repairs
-from webkb_lab.page.prescan import INLINE_TAGS, extent_of, spaced
+from webkb_lab.page import repairs
 from webkb_lab.page.terms import stems, words
 
 PORTER = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
-BOUNDARY = rf"(?ia)<(?=/?[a-z])(?:(?!/?(?:{'|'.join(INLINE_TAGS)})[\s/>])|(?<=</a><))"
 SYLLABLES = "a e i y yy bl log kk xx tt ll s ss ed ing ies at iz ation é B".split()
-MARKUP = ["<", ">", "/", " ", "\n", "a", "B", "p", "acronym", "</A>", "<b", "é", "<!--", "script"]
-
-
-@settings(max_examples=1000)
-@given(st.lists(st.sampled_from(MARKUP)).map("".join))
-def test_spaces_go_before_the_tags_that_end_a_word(html):
-    for bytes_left in (10**6, 0):
-        prescan._START.bytes_left = bytes_left
-        assert spaced(html.encode()).decode() == re.sub(BOUNDARY, " <", html)
-    assert extent_of(html.encode()).depth <= html.count("<")
-
-
-@pytest.mark.parametrize(
-    ("html", "depth"),
-    [
-        ("<div><DIV class=a></div><span>", 2),
-        ("</div></div><div>", 1),
-        ("<!-- <div> --><SCRIPT>'<div>'</script><style><div></STYLE><p><br>", 0),
-        ("<scripts><div>", 2),
-        ("<table><td><b><i><td><b>", 3),
-        ("<td><b><i><td><u>", 3),
-        ("<svg><path/><g/>", 2),
-    ],
-)
-def test_depth(html, depth):
-    assert extent_of(html.encode()).depth == depth
 
 
 @given(st.text() | st.text("ab =\u0338\u0301\xad\u2000—漢字ไทย"))
@@ -121,8 +92,8 @@ FRAMES = [
 @given(st.lists(st.sampled_from(FRAMES), max_size=8).map("".join).map(str.encode))
 def test_the_quick_look_for_frames_and_shadow_roots_misses_no_repair(source):
     with patch.object(repairs, "_SUSPECT", re.compile(b"")):
-        thorough = repairs.repaired(source, str)
-    assert repairs.repaired(source, str) == thorough
+        thorough = repairs.repaired(source, bytes)
+    assert repairs.repaired(source, bytes) == thorough
 
 
 def test_the_filter_of_a_corpus_holds_all_its_keys_and_few_others():
@@ -139,18 +110,6 @@ def test_long_and_short_pages_keep_their_order_and_text():
     pages = lab.load(pd.DataFrame({"html": sources}), links=False)
     assert pages["html"].tolist() == [source.decode() for source in sources]
     assert lab.extract_fields(pages[1:])["body"].str[:1].tolist() == ["é", "b", "", "é", "é", "é"]
-
-
-def test_a_bag_may_be_tokens_or_their_counts():
-    listed, counted = hashed_row([[], ["a", "b", "a"]]), hashed_row([{}, {"a": 2, "b": 1}])
-    assert listed[0].tolist() == counted[0].tolist()
-    assert sorted(listed[1]) == sorted(counted[1]) == [1, 2]
-
-
-def test_a_page_past_a_limit_is_refused_every_time():
-    for _ in range(2):
-        with pytest.raises(lab.InputError, match="nest deeper"):
-            lab.page_text("<div>" * 6000)
 
 
 def test_two_processes_give_the_same_matrix():

@@ -2,16 +2,16 @@ import pytest
 
 import webkb_lab as lab
 from webkb_lab.page.limits import MAX_PAGE_BYTES
+from webkb_lab.page.page import Page
 
-REFUSED = {
-    "deep": ("<div>" * 200_000, "nest deeper"),
-    "deep inline": ("<b>" * 200_000, "nest deeper"),
-    "deep and self-closed": ("<div/>" * 200_000, "nest deeper"),
-    "attributes": ("<a " + " ".join(f"a{n}=1" for n in range(100_000)) + ">", "attributes"),
-    "tag names": ("".join(f"<t{n}></t{n}>" for n in range(50_000)), "tag names"),
-    "reopened": ("<p>" + "".join(f"<b id={n}>" for n in range(2000)) + "<p>x" * 50_000, "unclosed"),
-}
-ACCEPTED = {
+ODD = {
+    "deep": "<div>" * 200_000,
+    "deep inline": "<b>" * 200_000,
+    "deep and self-closed": "<div/>" * 200_000,
+    "deep in many tags": "".join(f"<t{n}>" for n in range(50_000)),
+    "attributes": "<a " + " ".join(f"a{n}=1" for n in range(100_000)) + ">",
+    "tag names": "".join(f"<t{n}></t{n}>" for n in range(50_000)),
+    "reopened": "<p>" + "".join(f"<b id={n}>" for n in range(2000)) + "<p>x" * 50_000,
     "less-thans": "<" * 1_000_000,
     "open comments": "<!--" * 250_000,
     "ampersands": "&" * 1_000_000,
@@ -21,16 +21,8 @@ ACCEPTED = {
     "unclosed fonts in cells": "<table>" + "<tr><td><font size=2>x" * 20_000,
     "comparisons in a script": "<script>" + "if(a<b&&c>d){}" * 50_000 + "</script>",
     "drawing": "<svg>" + "<path d='M0'/>" * 20_000 + "</svg>",
-    "deep but allowed": "<div>" * 3000,
     "ten megabytes": "<p>some <b>bold</b> words in a paragraph</p>" * 230_000,
 }
-
-
-@pytest.mark.parametrize("name", REFUSED)
-def test_markup_beyond_a_limit_is_refused(name):
-    source, reason = REFUSED[name]
-    with pytest.raises(lab.InputError, match=reason):
-        lab.page_terms(source)
 
 
 def test_an_oversized_page_is_refused():
@@ -39,6 +31,23 @@ def test_an_oversized_page_is_refused():
 
 
 @pytest.mark.parametrize("preset", ["default", "thesis"])
-@pytest.mark.parametrize("name", ACCEPTED)
-def test_odd_markup_within_the_limits_is_read(name, preset):
-    assert lab.page_terms(f"first {ACCEPTED[name]}", preset)[0] == "first"
+@pytest.mark.parametrize("name", ODD)
+def test_odd_markup_is_read(name, preset):
+    assert lab.page_terms(f"first {ODD[name]}", preset)[0] == "first"
+
+
+@pytest.mark.parametrize("unclosed", ["<font size=2>", "<div>", "<blockquote><b>", "<x-row>"])
+@pytest.mark.parametrize("count", [500, 508, 600, 6000])
+def test_a_page_below_many_unclosed_tags_is_read_like_any_other(unclosed, count):
+    rows = "".join(f"<tr><td><a href=/{n}>Cup {n}</a><td>200{n}" for n in range(5))
+    page = f"<script>code()</script><h1>Cups</h1><table><tr><th>Cup<th>Year{rows}</table>"
+    deep = f"{unclosed * count}{page}"
+    assert lab.page_terms(deep) == lab.page_terms(page)
+    assert Page(deep).parts.links == Page(page).parts.links
+    assert lab.find_records(deep)[0].equals(lab.find_records(page)[0])
+
+
+def test_blocks_stay_apart_where_their_tags_are_never_closed():
+    lines = [f"Line {number}" for number in range(700)]
+    html = "".join(f"<div>{line}" for line in lines) + "<font>un" * 600
+    assert lab.page_blocks(html)["text"].tolist() == [*lines[:-1], lines[-1] + "un" * 600]

@@ -45,10 +45,9 @@ def test_content_that_react_streams_is_not_hidden():
     assert lab.find_records(f'<div hidden id="menu"><ul>{items}</ul></div>') == []
 
 
-def test_a_frames_document_keeps_to_the_limits():
-    deep = f'<iframe srcdoc="{html.escape("<div>" * 9000)}">'
-    with pytest.warns(lab.LabWarning, match="nest deeper"):
-        assert len(lab.load(pd.DataFrame({"html": [deep, "fine"]}))) == 1
+def test_a_frames_document_may_nest_deep():
+    inner = "<div>" * 9000 + "<script>code</script>kept"
+    assert lab.page_terms(f'<iframe srcdoc="{html.escape(inner)}">') == ["kept"]
 
 
 @given(
@@ -67,14 +66,14 @@ def test_a_frames_document_keeps_to_the_limits():
 )
 def test_a_page_that_needs_no_repair_gets_none(pieces):
     source = "".join(pieces).encode()
-    assert repaired(source, str) == source
+    assert repaired(source, bytes) == source
 
 
 @pytest.mark.parametrize(
     "piece", ["<iframe>", "<title/>", '<iframe a="', "<iframe ", "<template>x</template>"]
 )
 def test_a_long_run_of_one_fault_is_read(piece):
-    assert len(repaired((piece * 100_000).encode(), str)) >= 100_000 * len(piece)
+    assert len(repaired((piece * 100_000).encode(), bytes)) >= 100_000 * len(piece)
 
 
 def test_the_page_of_an_mhtml_file_is_its_start_part(write):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
-_PAGES_A_STEP, _BYTES_A_STEP = 32, 2_000_000
 
 
 def batches(
@@ -24,9 +23,3 @@ def batches(
             batch, filled = [], 0
     if batch:
         yield batch
-
-
-def in_steps(pages: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """A few at a time. One step for several pages, and then the next, is a tenth quicker than
-    all steps for each page, because the step's code stays in the processor's cache."""
-    return batches(pages, _PAGES_A_STEP, size, _BYTES_A_STEP)

@@ -21,7 +21,7 @@ from zlib import crc32
 VARIABLE = "WEBKB_LAB_CACHE"
 OFF = "off"
 MAX_BYTES = 2_000_000_000
-_LIBRARIES = ("beautifulsoup4", "pystemmer", "regex", "selectolax")
+_LIBRARIES = ("beautifulsoup4", "pystemmer", "regex", "turbohtml")
 
 
 def is_on() -> bool:

@@ -1,29 +1,18 @@
 """Remembering work done on a page, so that folds and sweeps share it."""
 
 import hashlib
-import struct
 import threading
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from itertools import chain
-from time import perf_counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import compress
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from webkb_lab.base import disk_cache
-from webkb_lab.base.batches import batches
 
 Result = TypeVar("Result")
-Job = tuple[bytes, Callable[[], Result]]
-Finish = Callable[[list[Any]], list[Result]]
+Item = TypeVar("Item")
 _MOST_WORDS = 500_000
-_SECONDS = struct.Struct("<d")
-_spared = 0.0
-
-
-def uncached_clock() -> float:
-    """Seconds that also pass for what `get_all` looks up, by as many as it first took."""
-    return perf_counter() + _spared
 
 
 def digest(*texts: str | bytes | memoryview) -> bytes:
@@ -66,58 +55,43 @@ class Memo(Generic[Result]):
         self, size: Callable[[Result], int], capacity: int, codec: Codec | None = None
     ) -> None:
         self._codec, self._lock = codec, threading.Lock()
-        self._results: LRUCache[Hashable, tuple[Result, float]]
-        self._results = LRUCache(capacity, lambda entry: size(entry[0]))
+        # A result that is larger than all the room is kept alone.
+        self._results: LRUCache[Hashable, Result]
+        self._results = LRUCache(capacity, lambda result: min(size(result), capacity))
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         if (result := self.peek(key)) is None:
-            self._keep({key: ((result := compute()), 0.0)})
+            result = compute()
+            with self._lock:
+                self._results[key] = result
         return result
 
     def peek(self, key: Hashable) -> Result | None:
         with self._lock:
-            return self._results.get(key, (None,))[0]
+            return self._results.get(key)
 
     def get_all(
-        self, jobs: Iterable[Job[Any]], finish: Finish[Result] = list, at_once: int = 64
+        self,
+        keys: Sequence[bytes],
+        items: Iterable[Item],
+        compute: Callable[[Iterable[Item]], Iterable[Result]],
     ) -> list[Result]:
-        """The result of each (key, computation), shared with other runs if the store is on.
+        """Each item's result, shared with other runs if the store on disk is on.
 
-        `finish` makes results of what several computations gave, where that is quicker at once.
+        `compute` gets the items whose keys are new, and gives their results in that order.
         """
-        found = (self._get_batch(batch, finish) for batch in batches(jobs, at_once))
-        return list(chain.from_iterable(found))
-
-    def _get_batch(self, jobs: list[Job[Any]], finish: Finish[Result]) -> list[Result]:
-        global _spared
-        with self._lock:
-            known = {key: found for key, _ in jobs if (found := self._results.get(key))}
-        missing = {key: compute for key, compute in jobs if key not in known}
-        codec = self._codec if missing and disk_cache.is_on() else None
-        new = {}
-        if codec:
-            for key, kept in disk_cache.read([*missing]).items():
-                new[key] = codec.unpack(kept[_SECONDS.size :]), _SECONDS.unpack_from(kept)[0]
-        _spared += sum(seconds for _, seconds in (known | new).values())
-        if left := [key for key in missing if key not in new]:
-            start = perf_counter()
-            results = dict(zip(left, finish([missing[key]() for key in left]), strict=True))
-            seconds = (perf_counter() - start) / len(left)
-            new |= {key: (result, seconds) for key, result in results.items()}
+        found = {key: result for key in keys if (result := self.peek(key)) is not None}
+        codec = self._codec if disk_cache.is_on() else None
+        if codec and (missing := [key for key in keys if key not in found]):
+            found |= {key: codec.unpack(kept) for key, kept in disk_cache.read(missing).items()}
+        if any(is_new := [key not in found for key in keys]):
+            new = dict(zip(compress(keys, is_new), compute(compress(items, is_new)), strict=True))
             if codec:
-                cost = _SECONDS.pack(seconds)
-                disk_cache.write({key: cost + codec.pack(results[key]) for key in left})
-        self._keep(new)
-        return [(new.get(key) or known[key])[0] for key, _ in jobs]
-
-    def _keep(self, results: Mapping[Any, tuple[Result, float]]) -> None:
+                disk_cache.write({key: codec.pack(result) for key, result in new.items()})
+            found |= new
         with self._lock:
-            for key, result in results.items():
-                if self._results.getsizeof(result) <= self._results.maxsize:
-                    self._results[key] = result
-
-    def __len__(self) -> int:
-        return len(self._results)
+            self._results.update(found.items())
+        return [found[key] for key in keys]
 
     def clear(self) -> None:
         with self._lock:

@@ -65,15 +65,18 @@ def extract(
 
     from webkb_lab.base.tables import json_lines, save_table
     from webkb_lab.corpus import extract as fields
+    from webkb_lab.corpus.formats.parquet import write_parquet
 
     is_parquet = output and check_extension(output, fields.EXTRACT_FORMATS) == ".parquet"
     # Workers write Parquet as a folder, which has a check of its own.
     if output and not (scheduler and is_parquet and output.is_dir()):
         check_output(output, corpus, labels, kind=Kind.FIELDS)
     if scheduler is None:
-        pages = lab.load(corpus, labels=labels, allow_empty=main)
-        if output:
-            fields.save_extracted(pages, output, main)
+        pages = fields.with_fields(corpus, labels, main)
+        if output and is_parquet:
+            write_parquet(pages, output)
+        elif output:
+            save_table(fields.named_fields(pages, main), output)
         else:
             print(json_lines(fields.named_fields(pages, main)), end="")
     elif output and is_parquet:

@@ -29,7 +29,7 @@ from webkb_lab.corpus.formats.parquet import INDEX_NAME, PAGES_A_PART
 from webkb_lab.corpus.formats.pieces import Piece, Unread, documents_in
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import addresses_of
-from webkb_lab.corpus.load import Source, load, path_of, with_labels
+from webkb_lab.corpus.load import Source, is_selection, load, path_of, with_labels
 from webkb_lab.corpus.sources import pieces_at
 from webkb_lab.corpus.table import OPTIONAL, Reasons, draft_tables, no_pages_in, settled
 
@@ -117,7 +117,7 @@ def _stage(workers: Workers, source: Source, folder: Path) -> tuple[_Catalogues,
         invented = parquet.is_invented(files)
     else:
         # The links of webkb-600 come from pages that it leaves out.
-        whole = load(source, links=isinstance(source, str) and source == "webkb-600")
+        whole = load(source, links=is_selection(source))
         tables = (whole[at : at + PAGES_A_PART] for at in range(0, len(whole), PAGES_A_PART))
         invented = whole.attrs.get("invented", False)
     staged = _staged(tables, folder / "table")

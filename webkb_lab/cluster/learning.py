@@ -24,7 +24,7 @@ from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
 from webkb_lab.models.model import Model, fingerprints, name_hashes
 from webkb_lab.models.predictions import Answers, Asked
 from webkb_lab.models.ready.names import Names
-from webkb_lab.page.fields import FIELDS
+from webkb_lab.page.table import FIELDS
 
 _CATALOGUE_COLUMNS = ["page", "url", "site", "label", "topic", "folder", "fetched", "in_degree"]
 

@@ -21,7 +21,7 @@ from webkb_lab.corpus.extract import own_fields
 from webkb_lab.corpus.formats.parquet import write_parquet
 from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
 from webkb_lab.corpus.site_places import places
-from webkb_lab.page.anatomy import ANATOMIES
+from webkb_lab.page.page import PARTS
 from webkb_lab.page.table import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 
 _CONTEXT_COLUMNS = [name for name in LINK_COLUMNS if name not in PLACE_COUNTS]
@@ -68,7 +68,7 @@ class Linking:
         known = KeyFilter(self.known_keys.read_bytes())
         found = [reference for _, reference in references_of(pages, known)]
         # No later task needs them, and the next part can reuse their memory.
-        ANATOMIES.clear()
+        PARTS.clear()
         self._scatter(self._exchange("links"), part, found, Reference._fields)
         addresses = addresses_of(pages)
         rows = [(page_key(u), part, n, int(is_network_url(u))) for n, u in enumerate(addresses)]

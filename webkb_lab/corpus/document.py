@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from selectolax.lexbor import LexborHTMLParser
+from turbohtml import tokenize
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.urls import is_web_url, site_of
 from webkb_lab.page.decoding import content_type_in, decode
 from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
-from webkb_lab.page.markup import readable_source
 
 Row = dict[str, str | None]
 
@@ -68,7 +67,6 @@ def to_row(document: Document) -> Row:
     if document.headers is None:
         document = _unwrapped(document)
     html = _html(document)
-    readable_source(html)
     if html.find(_OUR_MARK, 0, 200) >= 0:
         raise InputError(f"{document.page} was written by webkb-lab, and is a result, not a page")
     url = document.url or _url_in_name(document.page) or _url_in_page(html)
@@ -152,8 +150,10 @@ def _url_in_page(html: str) -> str | None:
     if saved and is_web_url(saved[1]):
         return saved[1]
     for tag in _CANONICAL_LINK.finditer(html):
-        link = LexborHTMLParser(tag[0]).css_first('link[rel~="canonical" i]')
-        href = (link.attrs.get("href") or "").strip() if link else ""
+        link = next(iter(tokenize(tag[0])), None)
+        if not link or "canonical" not in (link.attr("rel") or "").lower().split():
+            continue
+        href = (link.attr("href") or "").strip()
         href = f"https:{href}" if href.startswith("//") else href
         if is_web_url(href):
             return href

@@ -14,9 +14,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from webkb_lab.base.memory_cache import Memo, digest
-from webkb_lab.page.markup_signals import main_content
-from webkb_lab.page.table import each_text
+from webkb_lab.base.memory_cache import Memo
+from webkb_lab.page.page import Page
+from webkb_lab.page.table import pages_of
 from webkb_lab.page.terms.words import split_tokens
 
 LEAST_SHARED = 0.5
@@ -34,13 +34,12 @@ def first_copies(pages: pd.DataFrame) -> np.ndarray:
 
 def phrases_of(pages: pd.DataFrame) -> list[np.ndarray]:
     """Each page's distinct words and word pairs, as hashes. All numbers are one word."""
-    sources = each_text(pages, "html")
-    return _PHRASES.get_all((digest(html), partial(_phrases, html)) for html in sources)
+    return [_PHRASES.get(page.key, partial(_phrases, page)) for page in pages_of(pages)]
 
 
-def _phrases(html: str) -> np.ndarray:
+def _phrases(page: Page) -> np.ndarray:
     # Pages without text, such as framesets, can differ in nothing but their source.
-    tokens = split_tokens(_NUMBER.sub("0", main_content(html).text or html)) or [""]
+    tokens = split_tokens(_NUMBER.sub("0", page.parts.content.text or page.html)) or [""]
     words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint32)
     return pd.unique(np.append(words, words[:-1] * _MIXER + words[1:]))
 

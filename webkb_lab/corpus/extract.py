@@ -7,12 +7,22 @@ import pandas as pd
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import listing, warn
-from webkb_lab.base.files import PathLike, check_extension
-from webkb_lab.base.tables import TABLE_FORMATS, save_table
-from webkb_lab.corpus.formats.parquet import extracted_files, parts_of, write_parquet
-from webkb_lab.corpus.load import Source, load_in_place
+from webkb_lab.base.files import PathLike
+from webkb_lab.base.tables import TABLE_FORMATS
+from webkb_lab.corpus.formats.parquet import extracted_files, parts_of
+from webkb_lab.corpus.labels import Labeller
+from webkb_lab.corpus.links import with_links
+from webkb_lab.corpus.load import Source, is_selection, load, load_in_place, with_labels
 from webkb_lab.corpus.table import COLUMNS
-from webkb_lab.page.fields import FIELDS, MAIN_FIELDS, OWN_FIELDS, fields_of, main_fields_of
+from webkb_lab.page.table import (
+    FIELDS,
+    MAIN_FIELDS,
+    OWN_FIELDS,
+    fields_of,
+    main_fields_of,
+    own_texts,
+    pages_of,
+)
 
 EXTRACT_FORMATS = (".parquet", *TABLE_FORMATS)
 
@@ -39,33 +49,29 @@ def extract_main(pages: Source) -> pd.DataFrame:
     return corpus.assign(**dict(found.items()))
 
 
+def with_fields(source: Source, labels: PathLike | None = None, main: bool = False) -> pd.DataFrame:
+    """The corpus with its links and fields, which one pass over its pages gives."""
+    corpus = load(source, links=is_selection(source), allow_empty=main)
+    fields = own_fields(corpus, main)
+    corpus = with_links(corpus).assign(**dict(fields.items()))
+    return with_labels(corpus, source, None if labels is None else Labeller(labels))
+
+
+def own_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
+    """The fields that a corpus lacks: `url` and `anchors` are its own columns."""
+    rows = [(*own_texts(page), *(page.main if main else ())) for page in pages_of(corpus, main)]
+    return pd.DataFrame(rows, corpus.index, [*OWN_FIELDS, *MAIN_FIELDS * main], TEXT_DTYPE)
+
+
 def named_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
-    return with_fields(corpus, main)[_named(main)].fillna({"url": ""})
+    return corpus[_named(main)].fillna({"url": ""})
 
 
 def stored_fields(path: Path, main: bool = False) -> Iterator[pd.DataFrame]:
     """`named_fields` of extracted Parquet, part by part."""
     for part in parts_of(extracted_files(path)):
-        yield part.read(_named(main)).fillna({"url": ""})
+        yield named_fields(part.read(_named(main)), main)
 
 
 def _named(main: bool) -> list[str]:
     return ["page", "label", *FIELDS, *MAIN_FIELDS * main]
-
-
-def own_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
-    """The fields that a corpus lacks: `url` and `anchors` are its own columns."""
-    fields = fields_of(corpus)[OWN_FIELDS]
-    return fields.assign(**dict(main_fields_of(corpus).items())) if main else fields
-
-
-def with_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
-    return corpus.assign(**dict(own_fields(corpus, main).items()))
-
-
-def save_extracted(corpus: pd.DataFrame, path: PathLike, main: bool = False) -> None:
-    """Write the fields as the extension says. Parquet also holds the corpus, so `load` reads it."""
-    if check_extension(path, EXTRACT_FORMATS) == ".parquet":
-        write_parquet(with_fields(corpus, main), path)
-    else:
-        save_table(named_fields(corpus, main), path)

@@ -5,19 +5,16 @@ Each page emits its links, which are then grouped by target: a map and a reduce.
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import pandas as pd
 
-from webkb_lab.base.batches import in_steps
 from webkb_lab.base.dtypes import TEXT_DTYPE
-from webkb_lab.base.urls import absolute, is_network_url, link_key, page_key
+from webkb_lab.base.urls import is_network_url, link_key, page_key
 from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
-from webkb_lab.page.anatomy import Anatomy, anatomy_of
-from webkb_lab.page.decoding import declared_encoding
-from webkb_lab.page.table import LINK_COLUMNS, LINK_TEXTS, Html, as_text, each_html, text_column
+from webkb_lab.page.page import Page
+from webkb_lab.page.table import LINK_COLUMNS, LINK_TEXTS, pages_of, text_column
 
 OPENING_LENGTH = 400
 # A hub's thousandth neighbour adds nothing but bulk.
@@ -62,10 +59,8 @@ def references_of(
     pages: pd.DataFrame, wanted: Container[str] | None = None
 ) -> Iterator[tuple[int, Reference]]:
     """The map: every link of every page to the `wanted` keys, after its page's position."""
-    parsed = ((anatomy_of(html), html) for html in each_html(pages))
-    sources = chain.from_iterable(in_steps(parsed, lambda source: len(source[0].body)))
-    for row, (source, address) in enumerate(zip(sources, addresses_of(pages), strict=True)):
-        for reference in _references(*source, address, wanted):
+    for row, page in enumerate(pages_of(pages.assign(url=addresses_of(pages)))):
+        for reference in _references(page, wanted):
             yield row, reference
 
 
@@ -93,16 +88,13 @@ def addresses_of(pages: pd.DataFrame) -> list[str]:
     return [url or f"file:///{quote(name or str(row))}" for row, (url, name) in enumerate(named)]
 
 
-def _references(
-    page: Anatomy, html: Html, address: str, wanted: Container[str] | None
-) -> Iterator[Reference]:
-    source = page_key(address)
-    base = (page.base and absolute(address, page.base)) or address
-    hrefs = {link.href for link in page.links}
-    encoding = "utf-8" if all(map(str.isascii, hrefs)) else declared_encoding(as_text(html))
+def _references(page: Page, wanted: Container[str] | None) -> Iterator[Reference]:
+    parts, base, source = page.parts, page.base, page_key(page.url)
+    hrefs = {link.href for link in parts.links}
+    encoding = "utf-8" if all(map(str.isascii, hrefs)) else page.encoding
     targets = {href: link_key(base, href, encoding) for href in hrefs}
     others = set(targets.values()) - {"", source}
-    is_on_web = is_network_url(address)
+    is_on_web = is_network_url(page.url)
     ways = {
         target: direction(source, target) if is_on_web else ""
         for target in others
@@ -110,11 +102,11 @@ def _references(
     }
     if not ways:
         return
-    summary = f"{page.description} {page.keywords} {page.body[:OPENING_LENGTH]}"
+    summary = f"{parts.description} {parts.keywords} {parts.body[:OPENING_LENGTH]}"
     opening = summary.strip()[:OPENING_LENGTH]
-    for href, text, heading in page.links:
+    for href, text, heading in parts.links:
         if (to := targets[href]) in ways:
-            yield Reference(to, source, text, heading, page.title, opening, ways[to], len(others))
+            yield Reference(to, source, text, heading, parts.title, opening, ways[to], len(others))
 
 
 def inbound_context(found: Sequence[Reference]) -> dict[str, Any]:

@@ -62,11 +62,16 @@ def load(
         raise no_pages_in("the table" if isinstance(source, pd.DataFrame) else source)
     if links:
         pages = with_links(pages)
-    if isinstance(source, str) and source == "webkb-600":
+    if is_selection(source):
         pages = named.thesis_selection(pages)
     if not isinstance(source, pd.DataFrame):
         pages.attrs["corpus"] = corpus_name(source)
     return with_labels(pages, source, None if labels is None else Labeller(labels), hierarchy)
+
+
+def is_selection(source: Source) -> bool:
+    """Whether it names a part of a corpus, whose links come from the whole."""
+    return isinstance(source, str) and source == "webkb-600"
 
 
 def with_labels(

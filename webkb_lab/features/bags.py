@@ -1,7 +1,9 @@
 """Pages to bags of terms, each made once for all folds and runs."""
 
+import os
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 
@@ -10,12 +12,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from webkb_lab.base.memory_cache import Codec, Finish, Memo, digest
-from webkb_lab.base.startup import collector_paused
-from webkb_lab.page.markup import naming_refusals
-from webkb_lab.page.table import Html, each_html, text_column
+from webkb_lab.base.batches import batches
+from webkb_lab.base.memory_cache import Codec, Memo, digest
+from webkb_lab.page.page import Page
+from webkb_lab.page.table import pages_of
 from webkb_lab.page.terms.settings import Extraction
-from webkb_lab.page.terms.steps import lexicon, page_terms, page_words
+from webkb_lab.page.terms.steps import lexicon, terms_of, text_of
+from webkb_lab.page.terms.words import words_apart
 
 # A page's distinct terms in order of first appearance, and how often each occurs.
 Bag = tuple[tuple[str, ...], np.ndarray]
@@ -34,26 +37,20 @@ def _unpacked(packed: bytes) -> Bag:
 BAGS: Memo[Bag] = Memo(lambda bag: 30 + len(bag[0]), 15_000_000, Codec(_packed, _unpacked))
 
 
-@collector_paused()
 def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:
     recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
-    needs_order = ngrams > 1 or settings.first_stop_word_only
-    read = partial(_bag, ngrams=ngrams) if needs_order else page_words
-    finish: Finish[Bag] = list if needs_order else partial(_counted, settings=settings)
-    jobs = (
-        (_key(recipe, html, headers), partial(read, html, settings, headers))
-        for html, headers in zip(each_html(pages), text_column(pages, "headers"), strict=True)
-    )
-    with naming_refusals(pages):
-        return BAGS.get_all(jobs, finish, _PAGES_AT_ONCE)
+    keys = [digest(recipe, page.key, page.headers) for page in pages_of(pages)]
+    return BAGS.get_all(keys, pages_of(pages), partial(_bags, settings=settings, ngrams=ngrams))
 
 
-def _key(recipe: bytes, html: Html, headers: str) -> bytes:
-    return recipe + digest(html if isinstance(html, str) else html.key, headers)
+def _bags(pages: Iterable[Page], settings: Extraction, ngrams: int) -> list[Bag]:
+    if ngrams > 1 or settings.first_stop_word_only or os.environ.get("PLAIN"):
+        return [_bag(terms_of(page, settings), ngrams) for page in pages]
+    texts = (words_apart(text_of(page, settings)) for page in pages)
+    return [bag for some in batches(texts, _PAGES_AT_ONCE) for bag in _counted(some, settings)]
 
 
-def _bag(html: Html, settings: Extraction, headers: str, ngrams: int) -> Bag:
-    terms = page_terms(html, settings, headers)
+def _bag(terms: list[str], ngrams: int) -> Bag:
     counts = Counter(terms)
     for size in range(2, ngrams + 1):
         counts.update(map(" ".join, zip(*(terms[at:] for at in range(size)), strict=False)))

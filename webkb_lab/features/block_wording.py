@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 
 from webkb_lab.base.errors import counted
-from webkb_lab.features.blocks import LONG_PARAGRAPH, Page
+from webkb_lab.features.blocks import LONG_PARAGRAPH, Subject
 from webkb_lab.features.spelling import speller
-from webkb_lab.page import markup_signals
 from webkb_lab.page.terms.stems import stem
 from webkb_lab.page.terms.words import fold_digits, split_tokens
 
@@ -28,7 +27,7 @@ _WAYS = {
 }
 
 
-def _path(page: Page) -> Wording:
+def _path(page: Subject) -> Wording:
     """A run of characters counts for the folder or name in which its middle lies."""
     marked = f"^{fold_digits(page.path)}$"
 
@@ -44,7 +43,7 @@ def _quantities(sentences: dict[str, str]) -> Wording:
     return lambda token: sentences[re.split(" >?= |: ", token)[0]]
 
 
-def _proportions(page: Page) -> Wording:
+def _proportions(page: Subject) -> Wording:
     content, words = page.content, page.content_words
     length, count = max(len(content.text), 1), max(len(words), 1)
     paragraphs = content.paragraph_lengths
@@ -65,7 +64,7 @@ def _proportions(page: Page) -> Wording:
     )
 
 
-def _place(page: Page) -> Wording:
+def _place(page: Subject) -> Wording:
     links = page.links
     sources = {
         way: f"{counted(links[f'links_from_{way}'], 'page')} {where}"
@@ -100,8 +99,8 @@ def _place(page: Page) -> Wording:
     )
 
 
-def _tags(page: Page) -> Wording:
-    counts = markup_signals.tag_counts(page.html)
+def _tags(page: Subject) -> Wording:
+    counts = page.tag_counts
     return _quantities({f"<{tag}>": counted(n, f"<{tag}> tag") for tag, n in counts.items()})
 
 
@@ -111,7 +110,7 @@ def _declared(token: str) -> str:
 
 
 # A block that is not here has tokens that need no other words.
-WORDINGS: dict[str, Callable[[Page], Wording]] = {
+WORDINGS: dict[str, Callable[[Subject], Wording]] = {
     "main text": lambda page: speller(page.parts.body if page.main_text else page.content.text),
     "all text": lambda page: speller(page.parts.body, stem),
     "opening": lambda page: speller(page.parts.body),

@@ -5,17 +5,15 @@ Saved models depend on the order of the blocks and on their tokens, so add new b
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key, path_and_query
-from webkb_lab.page import markup_signals
-from webkb_lab.page.anatomy import anatomy_of
-from webkb_lab.page.main.reading import main_text_of
+from webkb_lab.page.page import Page
 from webkb_lab.page.table import LINK_COUNTS
 from webkb_lab.page.terms.stems import stems
 from webkb_lab.page.terms.words import fold_digits, split_tokens
@@ -26,32 +24,41 @@ LEAD_WORDS = 30
 LONG_PARAGRAPH = 250
 # Character n-grams of anything longer say no more, and cost much.
 _LONGEST_SPELT = 300
+_STYLE_NAMES = re.compile(r"""\s(?:class|id)\s*+=\s*+["']([^"'<>]{1,500})""", re.IGNORECASE)
+_NAME_PARTS = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
+_TAG_NAMES = re.compile(r"<([a-zA-Z][a-zA-Z0-9-]{0,30})")
+_DECLARATIONS = {
+    "type": re.compile(r'"@type"\s{0,9}:\s{0,9}\[?\s{0,40}"(\w{1,40})'),
+    "itemtype": re.compile(r"schema\.org/(\w{1,40})"),
+    "itemprop": re.compile(r"""itemprop=["']?(\w{1,40})"""),
+    "og:type": re.compile(r"""og:type["'] content=["']([\w.:]{1,40})"""),
+    "meta": re.compile(r"""<meta (?:property|name)=["']([\w.:-]{1,40})"""),
+}
 
 
-class Page:
-    """One page's inputs, and the work that several blocks share.
+class Subject:
+    """A page with its link context, and the work that several blocks share.
 
     `links` is empty for a page that has no link context, or none of any use. With `main_text`,
     that is the whole body, headings and all.
     """
 
-    def __init__(
-        self, html: str, url: str, links: Mapping[str, Any], main_text: bool = False
-    ) -> None:
-        self.html, self.parts, self.main_text = html, anatomy_of(html), main_text
+    def __init__(self, page: Page, links: Mapping[str, Any], main_text: bool = False) -> None:
+        self.html, self.parts, self.main_text = page.html, page.parts, main_text
+        self.content = self.parts.content
         if main_text:
-            self.parts = replace(self.parts, body=main_text_of(html), headings="")
-        self.url = url if is_network_url(url) and page_key(url) else ""
+            self.parts = self.parts._replace(body=page.main.main_text, headings="")
+        self.url = page.url if is_network_url(page.url) and page_key(page.url) else ""
         connected = any(links.get(name) for name in ("in_degree", "levels_to_parent", "children"))
         self.links = links if connected else {}
+
+    @property
+    def tag_counts(self) -> Counter[str]:
+        return Counter(" ".join(_TAG_NAMES.findall(self.html)).lower().split())
 
     @cached_property
     def words(self) -> list[str]:
         return split_tokens(self.parts.body)
-
-    @cached_property
-    def content(self) -> markup_signals.Content:
-        return markup_signals.main_content(self.html)
 
     @cached_property
     def content_words(self) -> list[str]:
@@ -96,11 +103,11 @@ def _reached(name: str, most: int, step: float) -> list[str]:
     return [f"{name} >= {least}" for least in {math.ceil(step**power) for power in range(most + 1)}]
 
 
-def _url_shape(page: Page) -> list[str]:
+def _url_shape(page: Subject) -> list[str]:
     return _grams(re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", page.path)), 2, 6)
 
 
-def _place(page: Page) -> list[str]:
+def _place(page: Subject) -> list[str]:
     links = page.links
     if not links:
         return []
@@ -120,7 +127,7 @@ def _place(page: Page) -> list[str]:
     return tokens
 
 
-def _proportions(page: Page) -> list[str]:
+def _proportions(page: Subject) -> list[str]:
     content, words = page.content, page.content_words
     length, count = len(content.text) + 1, len(words) + 1
     paragraphs = content.paragraph_lengths
@@ -136,13 +143,23 @@ def _proportions(page: Page) -> list[str]:
     ]
 
 
-def _tags(page: Page) -> list[str]:
-    counts = markup_signals.tag_counts(page.html)
-    return [token for name, count in counts.items() for token in _levels(f"<{name}>", count)]
+def _tags(page: Subject) -> list[str]:
+    return [token for name, n in page.tag_counts.items() for token in _levels(f"<{name}>", n)]
 
 
-def _declared(page: Page) -> list[str]:
-    counts = markup_signals.declarations(page.html)
+def _style_words(page: Subject) -> set[str]:
+    """The words in class names and ids: `productCard__price` gives product, card and price."""
+    names = " ".join(set(_STYLE_NAMES.findall(page.html)))
+    return {part.lower() for part in set(_NAME_PARTS.findall(names))}
+
+
+def _declared(page: Subject) -> list[str]:
+    """What the page tells search engines about itself: schema.org, Open Graph and meta names."""
+    counts = Counter(
+        f"{kind}={value.lower()}"
+        for kind, pattern in _DECLARATIONS.items()
+        for value in pattern.findall(page.html)
+    )
     return [*counts, *(f"{name}, repeated" for name, count in counts.items() if count > 3)]
 
 
@@ -151,7 +168,7 @@ class Block(NamedTuple):
 
     field: str
     weight: float
-    tokens: Callable[[Page], Iterable[str]]
+    tokens: Callable[[Subject], Iterable[str]]
 
 
 BLOCKS = {
@@ -178,7 +195,7 @@ BLOCKS = {
         "links", 0.4, lambda page: _phrases(page.links.get("linking_headings", ""))
     ),
     "place in site": Block("links", 0.5, _place),
-    "style names": Block("markup", RETIRED, lambda page: markup_signals.style_words(page.html)),
+    "style names": Block("markup", RETIRED, _style_words),
     "tags": Block("markup", 0.3, _tags),
     "proportions": Block("markup", 0.4, _proportions),
     "declarations": Block("markup", 0.35, _declared),

@@ -11,8 +11,7 @@ import numpy as np
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.memory_cache import Codec, Memo, digest
 from webkb_lab.features.hashing import StatelessTransformer
-from webkb_lab.page.anatomy import anatomy_of
-from webkb_lab.page.table import Pages, as_table, text_column
+from webkb_lab.page.table import Pages, as_table, pages_of
 
 # The ONNX export of sentence-transformers/all-MiniLM-L6-v2.
 MINILM = "Xenova/all-MiniLM-L6-v2"
@@ -43,7 +42,7 @@ class SentenceEncoder(StatelessTransformer):
         self.model = model
 
     def transform(self, X: Pages) -> np.ndarray:
-        parts = map(anatomy_of, text_column(as_table(X), "html"))
+        parts = (page.parts for page in pages_of(as_table(X)))
         texts = [f"{page.title} {page.body}" for page in parts]
         return self._output(vectors_of(texts, str(self.model)), X)
 
@@ -53,9 +52,9 @@ class SentenceEncoder(StatelessTransformer):
 
 
 def vectors_of(texts: list[str], model: str) -> np.ndarray:
-    network, starts = _network(model), (text.strip()[:_MAX_CHARACTERS] for text in texts)
-    jobs = [(digest(network.identity, text), partial(_vector, network, text)) for text in starts]
-    return np.array(VECTORS.get_all(jobs))
+    network, starts = _network(model), [text.strip()[:_MAX_CHARACTERS] for text in texts]
+    keys = [digest(network.identity, text) for text in starts]
+    return np.array(VECTORS.get_all(keys, starts, lambda new: [_vector(network, t) for t in new]))
 
 
 class _Network(NamedTuple):

@@ -1,7 +1,6 @@
 """Pages to the stems of their six fields, for the models that follow a topic tree."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,6 @@ from webkb_lab.base.memory_cache import digest
 from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key
 from webkb_lab.features.hashing import (
     ROWS,
-    Row,
     StatelessTransformer,
     described,
     hashed_row,
@@ -19,9 +17,7 @@ from webkb_lab.features.hashing import (
     stacked,
 )
 from webkb_lab.features.spelling import speller
-from webkb_lab.page.fields import FIELDS, fields_of
-from webkb_lab.page.main.reading import main_text_of
-from webkb_lab.page.table import Pages, as_table, each_text, text_column
+from webkb_lab.page.table import FIELDS, Pages, as_table, fields_of, pages_of, text_column
 from webkb_lab.page.terms.stems import stem, stems
 from webkb_lab.page.terms.words import split_tokens
 
@@ -41,9 +37,9 @@ class FieldTerms(StatelessTransformer):
         self.main_text = main_text
 
     def transform(self, X: Pages) -> sparse.csr_matrix:
-        inputs = _inputs(X, self.main_text)
-        jobs = [(digest("terms", *texts), partial(_row, texts)) for texts in inputs]
-        return stacked(ROWS.get_all(jobs))
+        inputs = list(_inputs(X, self.main_text))
+        keys = [digest("terms", *texts) for texts in inputs]
+        return stacked(ROWS.get_all(keys, inputs, lambda new: map(hashed_row, map(_bags, new))))
 
     def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
         """The `field`, `block` and `term` of some columns of a one-row table's features."""
@@ -68,7 +64,7 @@ def _inputs(pages: Pages, main_text: bool) -> Iterator[tuple[str, ...]]:
     table: pd.DataFrame = pages if extracted else as_table(pages)
     fields = table if extracted else fields_of(table)
     if main_text and not extracted:
-        fields[body] = list(map(main_text_of, each_text(table, "html")))
+        fields[body] = [page.main.main_text for page in pages_of(table)]
     texts = [text_column(fields, body if name == "body" else name) for name in FIELDS]
     return zip(*texts, *(text_column(table, name) for name in CONTEXT), strict=True)
 
@@ -79,7 +75,3 @@ def _bags(texts: tuple[str, ...]) -> list[Iterable[str]]:
     site = bare_host(host_of(url) or "")
     found = (stems(split_tokens(text)) for text in (page_key(url), *others))
     return [filter(None, [site]), *found]
-
-
-def _row(texts: tuple[str, ...]) -> Row:
-    return hashed_row(_bags(texts))

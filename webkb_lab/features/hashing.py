@@ -3,8 +3,7 @@
 Nothing is learned, so separate processes agree on the columns. Saved models depend on them.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any, Self
@@ -65,8 +64,8 @@ def _columns(block: int | np.ndarray, tokens: Iterable[str]) -> np.ndarray:
 
 
 def hashed_row(bags: Sequence[Iterable[str]]) -> Row:
-    """Each bag is one block's tokens, with their repeats or as a mapping to their counts."""
-    blocks = [list(Counter(bag).elements() if isinstance(bag, Mapping) else bag) for bag in bags]
+    """Each bag is one block's tokens, with their repeats."""
+    blocks = list(map(list, bags))
     numbers = np.arange(len(blocks)).repeat(list(map(len, blocks)))
     columns, counts = np.unique(_columns(numbers, chain.from_iterable(blocks)), return_counts=True)
     return columns, counts.astype(np.float32)

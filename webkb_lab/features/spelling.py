@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from webkb_lab.page.markup import lexbor_text
+from webkb_lab.page.page import Page
 from webkb_lab.page.terms.settings import Extraction
 from webkb_lab.page.terms.stems import stem
 from webkb_lab.page.terms.steps import page_terms, page_text
@@ -41,7 +41,7 @@ def usual_word(term: str, pages: pd.DataFrame) -> str:
     root = term.removesuffix("…")
     # Porter may change a stem's last letter, as in `faculti`.
     may_have = pages["html"].str.contains(root[:-1], case=False, regex=False)
-    text = " ".join(map(lexbor_text, pages["html"][may_have][:_PAGES_ASKED])).lower()
+    text = " ".join(Page(html).text for html in pages["html"][may_have][:_PAGES_ASKED]).lower()
     words = Counter(w for w in split_words(text) if w.startswith(root[:-1]) and stem(w) == root)
     return max(words, key=words.__getitem__, default=term)
 
@@ -54,7 +54,7 @@ class PageWords:
         terms = page_terms(html, settings, headers)
         self._terms, self._in_order = set(terms), f" {' '.join(terms)} "
         read = split_words(page_text(html, settings, headers))
-        shown = split_words(lexbor_text(html).lower())
+        shown = split_words(Page(html).text.lower())
         self._phrases, self._shown = f" {' '.join(read)} ", set(shown)
         self._headers = set(split_words(headers.lower())) if settings.keep_headers else set()
 

@@ -11,7 +11,7 @@ from sklearn.metrics import silhouette_score
 from webkb_lab.base.errors import InputError, warn
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.labelling.suggestions import Chooser, clustered
-from webkb_lab.page.anatomy import anatomy_of
+from webkb_lab.page.page import Page
 from webkb_lab.page.terms.settings import FUNCTION_WORDS
 from webkb_lab.page.terms.stems import stem
 from webkb_lab.page.terms.words import is_unspaced, split_words
@@ -74,7 +74,7 @@ def _names(sources: pd.Series, numbers: np.ndarray, seed: int) -> np.ndarray:
 
 def _words(html: str) -> set[str]:
     """Menus and buttons tell a page's kind too, and a long text must not outvote them."""
-    page = anatomy_of(html)
+    page = Page(html).parts
     text = f"{page.title} {page.body[:_OPENING]} {page.body[-_OPENING // 2 :]}"
     words = set(split_words(text.lower())) - FUNCTION_WORDS
     return {word for word in words if len(word) > 2 or is_unspaced(word)}

@@ -34,7 +34,7 @@ from webkb_lab.corpus.labels import (
 from webkb_lab.corpus.load import Source, load, path_of
 from webkb_lab.corpus.select import as_heap
 from webkb_lab.labelling.suggestions import suggest
-from webkb_lab.page.fields import main_fields_of
+from webkb_lab.page.table import main_fields_of
 
 
 def check_label_file(path: PathLike, corpus: Source) -> None:

@@ -12,8 +12,7 @@ from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.base import Classifier, FieldClassifier, known_share, log_scores
 from webkb_lab.models.folds import site_groups
 from webkb_lab.models.linear_weights import is_linear, linear_weights
-from webkb_lab.page.anatomy import anatomy_of
-from webkb_lab.page.table import each_text
+from webkb_lab.page.table import pages_of
 
 
 class Verdicts(NamedTuple):
@@ -120,5 +119,5 @@ def _known_shares(first_step: Any, X: Any) -> np.ndarray:
     if isinstance(first_step, PageVectorizer):
         return known_share(*first_step.known_terms(X))
     if isinstance(X, pd.DataFrame) and "html" in X:
-        return np.where([bool(anatomy_of(html).body) for html in each_text(X, "html")], 1, np.nan)
+        return np.where([bool(page.parts.body) for page in pages_of(X)], 1, np.nan)
     return np.ones(X.shape[0])

@@ -30,7 +30,7 @@ from webkb_lab.models.folds import site_groups
 from webkb_lab.models.importing import import_named
 from webkb_lab.models.linear_weights import is_linear
 from webkb_lab.models.weka.naive_bayes import NaiveBayes
-from webkb_lab.page.table import each_text
+from webkb_lab.page.table import text_column
 from webkb_lab.page.terms.settings import DEFAULT, Extraction, as_settings
 from webkb_lab.page.terms.steps import page_text
 
@@ -298,7 +298,7 @@ def _refuses_sparse(step: Any) -> bool:
 
 
 def _texts(pages: pd.DataFrame) -> list[str]:
-    return [page_text(html) for html in each_text(pages, "html")]
+    return [page_text(html) for html in text_column(pages, "html")]
 
 
 def _check_width(name: str, steps: Steps) -> None:

@@ -29,7 +29,7 @@ from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of
 from webkb_lab.models.ready import NAMES, PAGE_TYPES, PAGE_TYPES_FILE
 from webkb_lab.models.ready.names import Classes, Names
 from webkb_lab.models.review import beside_tests
-from webkb_lab.page.table import each_text, text_column
+from webkb_lab.page.table import pages_of, text_column
 from webkb_lab.page.terms.settings import Extraction
 
 # Pages with far fewer links than the training pages had are scraps of their sites. Their links
@@ -211,7 +211,7 @@ def warn_of_small_classes(labels: pd.Series) -> None:
 
 def fingerprints(pages: pd.DataFrame) -> np.ndarray:
     """A number for each page's source, which does not give the source away."""
-    return np.frombuffer(b"".join(digest(html)[:8] for html in each_text(pages, "html")), "<u8")
+    return np.frombuffer(b"".join(page.key[:8] for page in pages_of(pages)), "<u8")
 
 
 def name_hashes(pages: pd.DataFrame) -> np.ndarray:

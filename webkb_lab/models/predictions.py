@@ -14,8 +14,7 @@ from webkb_lab.corpus.load import Source, load
 from webkb_lab.models import review
 from webkb_lab.models.answers import pooled
 from webkb_lab.models.calibration import capped
-from webkb_lab.page.fields import main_fields_of
-from webkb_lab.page.table import text_column
+from webkb_lab.page.table import main_fields_of, text_column
 
 _DETAILED = "page url headline published label predicted confidence review trained_on".split()
 _WORKINGS = [*review.COLUMNS, "own_label", "taught_label"]

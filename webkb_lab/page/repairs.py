@@ -4,6 +4,8 @@ import html
 import re
 from collections.abc import Callable
 
+from webkb_lab.page.tags import INLINE_TAGS
+
 # A parser takes all that follows one of these for its content, up to its end tag.
 _RAW = rb"script|style|title|textarea|iframe|noembed|noframes"
 _ATTRIBUTES = rb"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+"""
@@ -24,7 +26,7 @@ _SHADOW_ROOT = re.compile(rb"""\sshadowroot(?:mode)?\s*=\s*["']?(?:open|closed)"
 _SOURCE_DOCUMENT = re.compile(rb"""\ssrcdoc\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 
 
-def repaired(source: bytes, body_of: Callable[[str], str]) -> bytes:
+def repaired(source: bytes, body_of: Callable[[bytes], bytes]) -> bytes:
     """Close what would swallow the page, and show shadow roots and frames' own documents.
 
     `body_of` gives the well-formed body of a frame's `srcdoc`.
@@ -46,8 +48,8 @@ def repaired(source: bytes, body_of: Callable[[str], str]) -> bytes:
             new = b"<shadow-root>" if in_shadow[-1] else new
         elif not is_end:
             if name == b"iframe" and (inner := _SOURCE_DOCUMENT.search(attributes)):
-                shown = body_of(html.unescape((inner[1] or inner[2] or b"").decode()))
-                new = b"<div>%s</div><iframe>" % shown.encode()
+                framed = html.unescape((inner[1] or inner[2] or b"").decode())
+                new = b"<div>%s</div><iframe>" % body_of(framed.encode())
             following = _NEXT_OF[name].search(source, at)
             is_open = not (following and following[1])
             if is_open and (name == b"iframe" or attributes.endswith(b"/")):
@@ -59,3 +61,11 @@ def repaired(source: bytes, body_of: Callable[[str], str]) -> bytes:
             parts += [source[copied : tag.start()], new]
             copied = tag.end()
     return b"".join([*parts, source[copied:]])
+
+
+def without_tags(source: bytes, names: list[str]) -> bytes:
+    """Without these start and end tags. One that began or ended a block leaves a rule."""
+    for name in names:
+        tag = re.compile(rb"(?i)</?%s(?=[\s/>])%s>" % (re.escape(name.encode()), _ATTRIBUTES))
+        source = tag.sub(b"" if name in INLINE_TAGS else b"<hr>", source)
+    return source

@@ -1,19 +1,25 @@
-"""The table of pages that every transformer takes."""
+"""The table of pages that every transformer takes, and its pages' views as columns."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from itertools import repeat
+from operator import attrgetter
+from typing import TypeAlias
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
+from tqdm import tqdm
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError
-from webkb_lab.base.memory_cache import digest
+from webkb_lab.page.main.reading import Main
+from webkb_lab.page.page import Page
 
 Pages: TypeAlias = pd.DataFrame | Iterable[str]
-PAGES_A_BATCH = 32
+
+# Those that the page itself holds.
+OWN_FIELDS = ["title", "description", "keywords", "body"]
+FIELDS = ["url", *OWN_FIELDS, "anchors"]
+MAIN_FIELDS = list(Main._fields)
 
 # What `load` adds from the other pages of a corpus.
 LINK_TEXTS = ["anchors", "linking_titles", "linking_headings", "linking_openings"]
@@ -28,16 +34,6 @@ LINK_COUNTS = [
     *PLACE_COUNTS,
 ]
 LINK_COLUMNS = [*LINK_TEXTS, *LINK_COUNTS]
-
-
-class Encoded(NamedTuple):
-    """A page's source as UTF-8, and the digest under which all work on it is remembered."""
-
-    utf8: bytes | memoryview
-    key: bytes
-
-
-Html: TypeAlias = str | Encoded
 
 
 def as_table(pages: Pages) -> pd.DataFrame:
@@ -64,36 +60,42 @@ def text_column(pages: pd.DataFrame, name: str) -> list[str]:
     return [value if isinstance(value, str) else "" for value in values]
 
 
-def each_text(pages: pd.DataFrame, name: str) -> Iterator[str]:
-    """`text_column`, a few at a time: as Python strings, pages take up to four times the memory."""
-    column = pages[[name]] if name in pages else pages[[]]
-    for start in range(0, len(pages), PAGES_A_BATCH):
-        yield from text_column(column.iloc[start : start + PAGES_A_BATCH], name)
+def pages_of(table: pd.DataFrame, progress: bool = False) -> Iterable[Page]:
+    """One at a time: as Python strings, pages would take up to four times the memory."""
+    sources: Iterable[str | bytes] = repeat("")
+    if "html" in table and table["html"].dtype == TEXT_DTYPE:
+        column = pa.table({"html": table["html"]})["html"].cast(pa.large_binary())
+        sources = (cell.as_py() or b"" for cell in column)
+    elif "html" in table:
+        sources = text_column(table, "html")
+    names = text_column(table, "page") if "page" in table else (f"row {n}" for n in table.index)
+    pages = map(Page, sources, text_column(table, "url"), names, text_column(table, "headers"))
+    if progress:
+        return tqdm(pages, "reading", len(table), unit=" pages", delay=5, leave=False, disable=None)
+    return pages
 
 
-def each_html(pages: pd.DataFrame) -> Iterator[Html]:
-    """The pages where they lie, if they are stored as UTF-8. A parser needs no string."""
-    if "html" not in pages or pages["html"].dtype != TEXT_DTYPE:
-        return each_text(pages, "html")
-    column = pa.table({"html": pages["html"]})["html"].cast(pa.large_string())
-    return (as_encoded(view) for chunk in column.chunks if len(chunk) for view in _views(chunk))
+def own_texts(page: Page) -> tuple[str, ...]:
+    return attrgetter(*OWN_FIELDS)(page.parts)
 
 
-def _views(texts: pa.LargeStringArray) -> Iterator[memoryview]:
-    """Arrow's own cells are copies."""
-    texts = texts.fill_null("") if texts.null_count else texts
-    _, offsets, content = texts.buffers()
-    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset).tolist()
-    whole = memoryview(content or b"").cast("B")
-    return (whole[start:stop] for start, stop in pairwise(starts))
+def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
+    """One row a page. `anchors` is read from the link columns; a missing field is empty."""
+    fields = pd.DataFrame(map(own_texts, pages_of(pages)), pages.index, OWN_FIELDS)
+    fields = fields.assign(url=text_column(pages, "url"), anchors=text_column(pages, "anchors"))
+    return fields[FIELDS].astype(TEXT_DTYPE)
 
 
-def as_text(html: Html) -> str:
-    return html if isinstance(html, str) else str(html.utf8, "utf-8")
+def main_fields_of(pages: pd.DataFrame) -> pd.DataFrame:
+    rows = [page.main for page in pages_of(pages, progress=True)]
+    return pd.DataFrame(rows, pages.index, MAIN_FIELDS, dtype=TEXT_DTYPE)
 
 
-def as_encoded(html: Html | bytes | memoryview) -> Encoded:
-    if isinstance(html, Encoded):
-        return html
-    utf8 = html.encode("utf-8", "ignore") if isinstance(html, str) else html
-    return Encoded(utf8, digest(utf8))
+def page_blocks(html: str) -> pd.DataFrame:
+    """A row a block: its `tag`, its `text`, its `chance` of being main text, and if it is `kept`.
+
+    Text that the page only declares has the tag `json-ld`.
+    """
+    if not isinstance(html, str):
+        raise InputError(f"expected one page's HTML as a string, not a {type(html).__name__}")
+    return Page(html).dom.blocks.table()

@@ -7,19 +7,20 @@ import pandas as pd
 from webkb_lab.base.errors import check_choice
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.find import list_pages
-from webkb_lab.mining.records.node import TEXT_TAG, ListPage, Node, text_of
+from webkb_lab.mining.records.node import TEXT_TAG, Node, text_of
 from webkb_lab.mining.records.ranking import main_share, score
+from webkb_lab.page.page import Page
 
 _MOST_TRIED = 100
 
 
-def example_page(pages: pd.DataFrame, name: str | None, seed: int) -> ListPage:
+def example_page(pages: pd.DataFrame, name: str | None, seed: int) -> Page:
     """The page of that name, or else the one with the strongest list in a random draw."""
     if name is not None:
         check_choice("page", name, pages["page"])
         return next(list_pages(pages[pages["page"] == name]))
 
-    def strength(page: ListPage) -> float:
+    def strength(page: Page) -> float:
         depta = Depta([page])
         return sum(score(region, depta.matcher) for region in depta.regions[:1])
 

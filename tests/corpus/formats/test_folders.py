@@ -122,9 +122,7 @@ def test_mhtml(write):
 
 @pytest.mark.skipif(os.name != "posix", reason="makes symbolic links and a pipe")
 def test_unreadable_pages_are_skipped_with_their_reasons(write):
-    folder = write(
-        {"a/good.html": "fine", "a/paper.html": b"%PDF-1.4", "a/deep.html": "<div>" * 9000}
-    )
+    folder = write({"a/good.html": "fine", "a/paper.html": b"%PDF-1.4"})
     (folder / "a/broken.html").symlink_to("nowhere")
     (folder / "a/loop").symlink_to(folder)
     os.mkfifo(folder / "a/pipe.html")
@@ -135,7 +133,6 @@ def test_unreadable_pages_are_skipped_with_their_reasons(write):
     assert pages["page"].tolist() == ["a/good.html"]
     expected = {
         "broken": "no such file",
-        "deep": "nest",
         "huge": "50 MB",
         "paper": "binary",
         "pipe": "regular",

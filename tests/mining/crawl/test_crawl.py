@@ -209,7 +209,6 @@ def test_one_bad_page_never_ends_the_crawl(crawl, warc):
         "/silent": (lambda _: None, "could not be fetched"),
         "/nowhere": ((302, {"Location": "http://[:"}, b""), "no http or https"),
         "/picture": ((200, {"Content-Type": "image/png"}, b"x"), "not HTML"),
-        "/deep": (page(text="<div>" * 9000), "nest"),
     }
     routes = {path: answer for path, (answer, _) in bad.items()}
     try:

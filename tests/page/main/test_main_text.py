@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import webkb_lab as lab
 from webkb_lab.page.main.layout import laid_out
 from webkb_lab.page.main.outline import outline_of
-from webkb_lab.page.main.reading import Main, read_main
-from webkb_lab.page.markup import tree_of
+from webkb_lab.page.main.reading import Main
+from webkb_lab.page.page import Page
 
 PROSE = [
     "After two winters in dry dock, the island ferry sails again on the first Monday of May. It "
@@ -30,6 +30,10 @@ def framed(content, head=""):
         f'<a href="#main">Skip to content</a><header><nav><ul>{MENU}</ul></nav></header>{content}'
         '<footer>© Harbour Post. <a href="/privacy">Privacy policy</a></footer></body></html>'
     )
+
+
+def read_main(html):
+    return Page(html).main
 
 
 def article(byline="", head="", after=""):
@@ -78,7 +82,7 @@ def test_a_forums_posts_are_its_main_text(wrapper):
     ],
 )
 def test_the_text_keeps_its_shape(html, text):
-    outline = outline_of(tree_of(html.encode()))
+    outline = outline_of(Page(html).dom.root)
     assert laid_out(outline, [True] * len(outline.blocks)) == text
 
 

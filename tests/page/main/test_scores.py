@@ -7,8 +7,9 @@ import webkb_lab as lab
 from training.examples import examples_of
 from training.main_text import fit
 from training.truth import is_right, snippet_f1, with_truth, word_f1
-from webkb_lab.page.main.reading import read_main
+from webkb_lab.page.main.reading import Reading
 from webkb_lab.page.main.weights import FILE
+from webkb_lab.page.page import Page
 
 pytestmark = [pytest.mark.data, pytest.mark.xdist_group("maintext")]
 
@@ -44,6 +45,7 @@ def test_training_is_seeded_and_its_file_is_small_and_credited(maintext):
     examples, page = list(examples_of(maintext[::25])), maintext.iloc[1]
     first, second = (fit(examples) for _ in range(2))
     assert np.array_equal(first.forests["second"].leaves, second.forests["second"].leaves)
-    assert word_f1(read_main(page["html"], "", first).main_text, page["main_text"]) > 0.5
+    dom = Page(page["html"]).dom
+    assert word_f1(Reading(dom.root, dom.declared, first).main().main_text, page["main_text"]) > 0.5
     assert FILE.stat().st_size < 2_000_000
     assert "CC BY 4.0" in str(np.load(FILE)["credit"])

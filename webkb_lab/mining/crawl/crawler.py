@@ -17,9 +17,10 @@ from webkb_lab.mining.crawl.frontier import MAX_WAITING, Frontier, Target, page_
 from webkb_lab.mining.crawl.politeness import Closed, OutOfTime, PoliteClient, redirect_target
 from webkb_lab.mining.crawl.scope import Scope, may_be_page, request_url, seed_url
 from webkb_lab.mining.crawl.settings import CrawlSettings
-from webkb_lab.mining.crawl.text_and_links import read_page
+from webkb_lab.mining.crawl.text_and_links import leads_of, shown_text
 from webkb_lab.mining.crawl.warc_file import Archive, Kept, Passed
 from webkb_lab.mining.keyword import Keyword
+from webkb_lab.page.page import Page
 
 Progress = Callable[[int, int], None]
 NOT_HTML = "it is not HTML"
@@ -185,8 +186,10 @@ class Crawler:
         fetch.check_status(reply.status)
         if not reply.is_html:
             raise InputError(NOT_HTML)
-        text, leads = read_page(to_row(reply.document(reply.url))["html"] or "", reply)
-        matches = self.matches[reply.url] = self.keyword.count(text) if self.keyword else 0
+        page = Page(to_row(reply.document(reply.url))["html"] or "", reply.url)
+        leads = leads_of(page, reply)
+        matches = self.keyword.count(shown_text(page)) if self.keyword else 0
+        self.matches[reply.url] = matches
         if reply.partial:
             warn(f"{reply.url} is partial: {reply.partial}")
         self._page_keys.add(page_key(reply.url))

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Element, Node, Text
 from w3lib.encoding import html_encoding
 
 from webkb_lab.base.urls import absolute
 from webkb_lab.corpus.fetch import ROBOT_NAME, Reply
-from webkb_lab.page.markup import is_hidden, parse
+from webkb_lab.page.declared import Declared
+from webkb_lab.page.page import Page
+from webkb_lab.page.tags import is_hidden
 
 MAX_LINKS = 10_000
 _NEAR = 100
@@ -25,37 +28,38 @@ class Lead(NamedTuple):
     nearby: str
 
 
-def read_page(html: str, reply: Reply) -> tuple[str, list[Lead]]:
-    tree = parse(html)
-    base = tree.css_first("base[href]")
-    address = absolute(reply.url, _value(base, "href")) if base else reply.url
-    found = [] if _forbids_following(tree, reply) else _leads(tree)
+def shown_text(page: Page) -> str:
+    """A folded menu's links count, though its text does not."""
+    shown = copy(page.dom.root)
+    for element in filter(is_hidden, shown.select("body [hidden], body [style]")):
+        element.extract()
+    return shown.text
+
+
+def leads_of(page: Page, reply: Reply) -> list[Lead]:
+    dom, base = page.dom, page.base
+    if _forbids_following(dom.declared, reply):
+        return []
+    leads = list(_links(dom.root))
+    refresh = dom.root.select_one('meta[http-equiv="refresh" i]')
+    if refresh and (target := _REFRESH.match(refresh.attr("content") or "")):
+        leads.append(Lead(target[1], "", ""))
     encoding = html_encoding(reply.headers.get("Content-Type"), reply.content)
-    leads = [
-        lead._replace(url=absolute(address or reply.url, lead.url, encoding)) for lead in found
-    ]
-    # A folded menu's links count, though its text is not shown.
-    for node in reversed(tree.css("body [hidden], body [style]")):
-        if is_hidden(node.attributes):
-            node.decompose()
-    return tree.root.text() if tree.root else "", leads
+    return [lead._replace(url=absolute(base, lead.url, encoding)) for lead in leads]
 
 
-def _leads(tree: LexborHTMLParser) -> Iterator[Lead]:
-    for node in tree.css("a[href], area[href], frame[src]")[:MAX_LINKS]:
-        if "nofollow" not in _words(_value(node, "rel")):
-            picture = node.css_first("[alt]") or node
-            own = f"{node.text()[: 3 * _NEAR]} {_value(node, 'title')} {_value(picture, 'alt')}"
-            nearby = f"{_text(node.prev)[-_NEAR:]} {_text(node.next)[:_NEAR]}"
-            yield Lead(_value(node, "src" if node.tag == "frame" else "href"), own, nearby)
-    refresh = tree.css_first('meta[http-equiv="refresh" i]')
-    if refresh and (target := _REFRESH.match(_value(refresh, "content"))):
-        yield Lead(target[1], "", "")
+def _links(root: Element) -> Iterator[Lead]:
+    for link in root.select("a[href], area[href], frame[src]")[:MAX_LINKS]:
+        if "nofollow" not in _words(link.attr("rel") or ""):
+            picture = link.select_one("[alt]") or link
+            own = (link.text[: 3 * _NEAR], link.attr("title") or "", picture.attr("alt") or "")
+            nearby = f"{_text(link.previous_sibling)[-_NEAR:]} {_text(link.next_sibling)[:_NEAR]}"
+            address = link.attr("src" if link.tag == "frame" else "href") or ""
+            yield Lead(address, " ".join(own), nearby)
 
 
-def _forbids_following(tree: LexborHTMLParser, reply: Reply) -> bool:
-    tags = tree.css(f'meta[name="robots" i], meta[name="{ROBOT_NAME}" i]')
-    rules = [_value(tag, "content") for tag in tags]
+def _forbids_following(declared: Declared, reply: Reply) -> bool:
+    rules = [rule for name in ("robots", ROBOT_NAME) for rule in declared.meta.get(name, ())]
     for header in reply.headers.get_list("X-Robots-Tag"):
         robot = _FOR_A_ROBOT.match(header.lower())
         if not robot or robot[1] == ROBOT_NAME:
@@ -68,9 +72,5 @@ def _words(text: str) -> set[str]:
     return set(re.split(r"[\s,;]+", re.sub(r":\s+", ":", text.lower())))
 
 
-def _value(node: LexborNode, name: str) -> str:
-    return node.attrs.get(name) or ""
-
-
-def _text(node: LexborNode | None) -> str:
-    return (node.text_content or "") if node is not None and node.is_text_node else ""
+def _text(node: Node | None) -> str:
+    return node.data if isinstance(node, Text) else ""

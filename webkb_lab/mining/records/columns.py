@@ -11,7 +11,8 @@ from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.notes import Note
 from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.alignment import Column
-from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Record
+from webkb_lab.mining.records.node import TEXT_TAG, Node, Record
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.date_columns import is_year_column
 from webkb_lab.page.values.kinds import DATE, LINK, NUMBER, TEXT, column_type
 

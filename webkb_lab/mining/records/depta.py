@@ -13,7 +13,7 @@ from webkb_lab.mining.records.columns import as_table, notes_on_rows
 from webkb_lab.mining.records.grid import lay_out
 from webkb_lab.mining.records.joining import Joiner
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import ListPage, Node, Record
+from webkb_lab.mining.records.node import Node, Record
 from webkb_lab.mining.records.ranking import is_content, ranked, without_overlaps
 from webkb_lab.mining.records.regions import Region, RegionFinder, spread
 from webkb_lab.mining.records.settings import RecordSettings
@@ -22,7 +22,7 @@ from webkb_lab.mining.records.tag_tree import tag_tree
 from webkb_lab.mining.records.tidy.recipe import Recipe
 from webkb_lab.mining.records.tidy.sources import Sources
 from webkb_lab.mining.records.tidy.table import tidy_table
-from webkb_lab.page.main.weights import Weights
+from webkb_lab.page.page import Page
 
 NOT_CONTENT = (
     "the best table is probably a menu or a margin, and not content; a list that scripts build "
@@ -42,16 +42,15 @@ class Depta:
 
     def __init__(
         self,
-        pages: Sequence[ListPage],
+        pages: Sequence[Page],
         settings: RecordSettings | None = None,
-        weights: Weights | None = None,
     ) -> None:
         settings = settings or RecordSettings()
         self.matcher = Matcher(settings.content_similarity)
         self.roots: list[Node] = []
 
-        def add(page: ListPage) -> None:
-            root = tag_tree(page, settings, self.roots[-1].last if self.roots else 0, weights)
+        def add(page: Page) -> None:
+            root = tag_tree(page, settings, self.roots[-1].last if self.roots else 0)
             for node in reversed(list(root.walk())):
                 if node.tag == "table":
                     lay_out(node)

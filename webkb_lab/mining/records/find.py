@@ -13,10 +13,10 @@ from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.load import NAMED, Source, load, path_of
 from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.depta import Depta
-from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.tidy.recipe import load_recipe
-from webkb_lab.page.table import text_column
+from webkb_lab.page.page import Page
+from webkb_lab.page.table import pages_of
 
 Given: TypeAlias = Source | bytes
 
@@ -62,7 +62,7 @@ def warn_of(tables: list[pd.DataFrame]) -> None:
             warn(str(note))
 
 
-def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterator[ListPage]:
+def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterator[Page]:
     is_one = isinstance(given, str | bytes | os.PathLike | pd.DataFrame)
     sources: list[Any] = [given] if is_one else list(given)  # type: ignore[arg-type]
     named = []
@@ -74,20 +74,20 @@ def list_pages(given: Given | Iterable[Given], url: str | None = None) -> Iterat
         named.append(
             (f"page {number}" if isinstance(source, pd.DataFrame) else str(source), source)
         )
-    found: list[ListPage] = []
+    found: list[Page] = []
     each_that_can(lambda source: found.extend(_pages_of(source, url)), named)
     return iter(found)
 
 
-def _pages_of(source: Source, url: str | None) -> Iterator[ListPage]:
+def _pages_of(source: Source, url: str | None) -> Iterator[Page]:
     """A saved page without a URL has its file's, as in a browser."""
     pages, path = load(source, links=False), path_of(source)
-    columns = (text_column(pages, name) for name in ("html", "page", "url", "headers"))
-    for html, name, own, headers in zip(*columns, strict=True):
+    for page in pages_of(pages):
+        name, own = page.name, page.url
         is_file = path is not None and path.name == name
         file = path if is_file else path / name if path and path.is_dir() else None
         address = (url if len(pages) == 1 else own) or own or url or _uri(file)
-        yield ListPage(html, str(source) if is_file else name, address, headers)
+        yield Page(page.source, address, str(source) if is_file else name, page.headers)
 
 
 def named_source(name: str) -> Source:

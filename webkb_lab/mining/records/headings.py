@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from webkb_lab.mining.records.node import HEADINGS, Node, Record
+from webkb_lab.mining.records.node import Node, Record
 from webkb_lab.mining.records.regions import surrounds
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.bare_years import LIKELY_YEARS
 from webkb_lab.page.values.dates import Mention, is_date, mentions
 from webkb_lab.page.values.vocabulary import date_order

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import HEADINGS, Node, Record, length_of, path_in
+from webkb_lab.mining.records.node import Node, Record, length_of, path_in
 from webkb_lab.mining.records.ranking import has_price
 from webkb_lab.mining.records.regions import Region, in_groups, share_of, spread, surrounds
+from webkb_lab.page.tags import HEADINGS
 
 _USUAL = 0.8
 # Between two parts of one list stands a heading or an advert, and no more.

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import product, starmap
 from typing import TypeVar
 
-from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Shape
+from webkb_lab.mining.records.node import TEXT_TAG, Node, Shape
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.kinds import type_of
 
 One = TypeVar("One")

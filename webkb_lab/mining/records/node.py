@@ -5,25 +5,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from webkb_lab.base.notes import Note
-from webkb_lab.page.main.declared import Declared
+from webkb_lab.page.declared import Declared
 
 TEXT_TAG = "#text"
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 FORMATTING_TAGS = frozenset(
     "b big blink cite em font i mark nobr s small strike strong sub sup tt u".split()
 )
 
 
-class ListPage(NamedTuple):
-    html: str
-    name: str = ""
-    url: str = ""
-    headers: str = ""
-
-
 @dataclass(eq=False)
-class Page:
-    """`base` is what its links are relative to, and `text` is all that is visible.
+class ShownPage:
+    """What a tag tree keeps of its `Page`. `text` is all that is visible.
 
     `struck` has the start and end of each text that is struck through, and `hidden_rows` the texts
     of the rows that each part of a table hides.
@@ -32,8 +24,8 @@ class Page:
     name: str
     url: str
     base: str
-    encoding: str = "utf-8"
-    declared: Declared | None = None
+    encoding: str
+    declared: Declared
     text: str = ""
     hidden_rows: dict["Node", list[str]] = field(default_factory=dict)
     struck: list[tuple[int, int]] = field(default_factory=list)
@@ -75,12 +67,13 @@ class Node:
 
     A `line` is made up, for the text between two breaks. `gap` says that a rule or a blank line
     comes before it, and `is_sealed` that it is one cell, whatever it holds. `main_length` is its
-    length, with each text weighed by its chance of being main text. `facts` are the values that
-    it declares for machines, with those of the empty tags in it.
+    length, with each text weighed by its chance of being main text, and a text's `block` is its
+    number among the page's blocks. `facts` are the values that it declares for machines, with those
+    of the empty tags in it.
     """
 
     tag: str
-    page: Page
+    page: ShownPage
     start: int
     first: int
     end: int = 0
@@ -92,6 +85,7 @@ class Node:
     facts: tuple[tuple[str, str], ...] = ()
     link_length: int = 0
     main_length: float = 0
+    block: int = -1
     pictures: int = 0
     is_inline: bool = False
     is_line: bool = False

@@ -15,16 +15,9 @@ from statistics import fmean, median
 from typing import TypeVar
 
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import (
-    FORMATTING_TAGS,
-    HEADINGS,
-    TEXT_TAG,
-    Node,
-    Record,
-    Shape,
-    length_of,
-)
+from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, Record, Shape, length_of
 from webkb_lab.mining.records.settings import RecordSettings
+from webkb_lab.page.tags import HEADINGS
 
 LIST_ITEMS = frozenset({"li", "tr", "dt", "dd", "article"})
 SAMPLE = 40

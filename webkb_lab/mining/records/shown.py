@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element
 
 from webkb_lab.mining.records.node import Node
 from webkb_lab.page.values.amounts import is_currency
@@ -14,6 +17,7 @@ _RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")
 _WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{0,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")
 _RAISING = re.compile(r"(?i)vertical-align: ?super|\b(?:sup|superscript|footnote)\b")
 _CENTS = re.compile(r"(?i)cents?\b|fraction|decimal")
+_FOUND = re.compile("(?i)highlight|match")
 _STRUCK = re.compile(
     r"(?<!hover:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
     r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price",
@@ -27,51 +31,115 @@ _LONGEST_LABEL = 60
 
 
 def is_struck(node: Node) -> bool:
-    if node.tag in ("s", "del", "strike"):
-        return True
-    looks = f"{node.attribute('class')} {node.attribute('style')}" if node.attributes else ""
+    return node.tag in ("s", "del", "strike") or _looks_struck(_looks(node))
+
+
+@lru_cache(maxsize=20_000)
+def _looks_struck(looks: str) -> bool:
     return _STRUCK.search(looks) is not None
 
 
-def facts_of(attributes: dict[str, str | None]) -> tuple[tuple[str, str], ...]:
-    """Its `itemprop` with the value meant for machines, or the time that its tip shows."""
-    value = attributes.get("content") or attributes.get("datetime")
-    if not value and re.match(r"\d{4}-\d\d-\d\dT", attributes.get("title") or ""):
-        return (("datetime", attributes["title"] or ""),)
-    name = attributes.get("itemprop") or "datetime" * ("datetime" in attributes)
-    return ((name, value),) if name and value else ()
+def _looks(node: Node) -> str:
+    return f"{node.attribute('class')} {node.attribute('style')}"
 
 
-def set_off(piece: str, before: str, opened: Sequence[Node], closed: Sequence[Node]) -> str:
-    """A text as it must follow `before`, so that two figures never run together as one.
+@dataclass(slots=True)
+class Seam:
+    """Where a `piece` of text follows the text `before` it, with tags between the two.
 
-    `closed` are the elements that ended between the two, and `opened` those that began.
+    `closed` are the elements that ended there, and `opened` those that began.
     """
-    text, follows_digit = piece.strip(), before[-1].isdecimal()
-    if not follows_digit and not opened:
-        return piece
-    tags = {node.tag for node in opened}
-    looks = " ".join(f"{node.attribute('class')} {node.attribute('style')}" for node in opened)
-    touches, is_raised = piece == text, "sup" in tags or _RAISING.search(looks) is not None
-    is_apart = touches and any(map(is_struck, [*opened, *closed]))
-    is_mark = "a" in tags and (is_raised or (follows_digit and touches and len(text) < 3))
-    if follows_digit and (touches or is_raised) and re.fullmatch(r"\d\d", text):
-        price = _WHOLE_PRICE.search(before)
-        has_sign = price and any(is_currency(price["sign"][at:]) for at in range(4))
-        if price and (has_sign or _CENTS.search(looks)) and not (is_apart or is_mark):
-            return f"{',' if '.' in price['digits'] else '.'}{text}"
-    if (is_raised or is_mark) and not re.search(r"\d[.,]$", before):
-        return _raised(piece, follows_digit, is_linked=is_mark)
-    is_styled = any(node.classes for node in opened)
-    if follows_digit and touches and (text[0].isdecimal() or is_currency(text[0])):
-        # A counter has a like box for each digit, and a search marks a part of a number.
-        is_counter = closed and len(text) == 1 and opened and opened[0].classes == closed[0].classes
-        is_found = tags & {"mark", "em"} or re.search("(?i)highlight|match", looks)
-        are_two = opened and (closed or is_styled) and not (is_counter or is_found)
-        return kept_apart(f" {text}") if is_apart or are_two else text
-    # Styles set a brand apart from the name after it.
-    is_new_word = closed and is_styled and before[-1].islower() and piece[0].isupper()
-    return f" {piece}" if is_new_word else piece
+
+    before: str
+    piece: str
+    closed: Sequence[Node]
+    opened: Sequence[Node]
+
+    def as_shown(self) -> str:
+        """The piece as it must be written, so that two figures never run together as one."""
+        if not (self.opened or self._follows_digit):
+            return self.piece
+        if cents := self._as_cents():
+            return cents
+        if (self._is_raised or self._is_note_link) and not re.search(r"\d[.,]$", self.before):
+            return self._as_raised()
+        if self._are_two_figures:
+            return kept_apart(f" {self.piece}")
+        return f" {self.piece}" if self._are_two_words else self.piece
+
+    def _as_cents(self) -> str:
+        """The 99 of `$12<sup>99</sup>`, with a decimal mark."""
+        digits = self.piece.strip()
+        if not (self._follows_digit and len(digits) == 2 and digits.isdecimal()):
+            return ""
+        if not (self._touches or self._is_raised) or self._parts_struck or self._is_note_link:
+            return ""
+        if not (price := _WHOLE_PRICE.search(self.before)):
+            return ""
+        has_sign = any(is_currency(price["sign"][at:]) for at in range(4))
+        mark = "," if "." in price["digits"] else "."
+        return mark + digits if has_sign or self._looks(_CENTS) else ""
+
+    def _as_raised(self) -> str:
+        """A power in raised digits, or a footnote's mark in brackets."""
+        text, is_link = self.piece.strip(), self._is_note_link
+        if re.fullmatch(r"[-−]?[0-9]+", text):
+            return f"[{text}]" if is_link else text.translate(_RAISED)
+        is_mark = re.fullmatch(r"\(\w{1,2}\)|\d+(?:, ?\d+)+|[a-df-np-z]", text)
+        return f"[{text}]" if is_mark and (self._follows_digit or is_link) else self.piece
+
+    @property
+    def _are_two_figures(self) -> bool:
+        first, closed, opened = self.piece[0], self.closed, self.opened
+        if not (
+            self._follows_digit and self._touches and (first.isdecimal() or is_currency(first))
+        ):
+            return False
+        if self._parts_struck:
+            return True
+        # A search marks a part of a number, and a counter has a like box for each digit.
+        if not opened or self._opens("mark", "em") or self._looks(_FOUND):
+            return False
+        if closed:
+            return len(self.piece) > 1 or opened[0].classes != closed[0].classes
+        return self._is_styled
+
+    @property
+    def _are_two_words(self) -> bool:
+        """Styles set a brand apart from the name after it."""
+        changes_case = self.before[-1].islower() and self.piece[0].isupper()
+        return changes_case and bool(self.closed) and self._is_styled
+
+    @property
+    def _follows_digit(self) -> bool:
+        return self.before[-1].isdecimal()
+
+    @property
+    def _touches(self) -> bool:
+        return self.piece[0] != " "
+
+    @property
+    def _is_styled(self) -> bool:
+        return any(node.classes for node in self.opened)
+
+    @property
+    def _is_raised(self) -> bool:
+        return self._opens("sup") or self._looks(_RAISING)
+
+    @property
+    def _is_note_link(self) -> bool:
+        is_attached = self._follows_digit and self._touches and len(self.piece) < 3
+        return self._opens("a") and (is_attached or self._is_raised)
+
+    @property
+    def _parts_struck(self) -> bool:
+        return self._touches and any(map(is_struck, [*self.opened, *self.closed]))
+
+    def _opens(self, *tags: str) -> bool:
+        return any(node.tag in tags for node in self.opened)
+
+    def _looks(self, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.search(_looks(node)) for node in self.opened)
 
 
 def kept_apart(piece: str) -> str:
@@ -79,69 +147,60 @@ def kept_apart(piece: str) -> str:
     return f" {piece}" if re.match(r" \d{3}(?!\d)", piece) else piece
 
 
-def _raised(piece: str, follows_digit: bool, is_linked: bool) -> str:
-    text = piece.strip()
-    if re.fullmatch(r"[-−]?[0-9]+", text):
-        return f"[{text}]" if is_linked else text.translate(_RAISED)
-    is_mark = re.fullmatch(r"\(\w{1,2}\)|\d+(?:, ?\d+)+|[a-df-np-z]", text)
-    return f"[{text}]" if is_mark and (follows_digit or is_linked) else piece
+def value_shown(element: Element, in_a_cell: bool, under_a_header: bool) -> str:
+    """That of an element without text: a control's, a rating's, or the icon's that fills a cell."""
+    match element.tag:
+        case "select":
+            chosen = element.select("option[selected]") or element.select("option")[:1]
+            return ", ".join(option.text.strip() for option in chosen)
+        case "textarea":
+            return element.text
+        case "input":
+            kind = (element.attr("type") or "").lower()
+            if kind in ("checkbox", "radio"):
+                return ("yes" if "checked" in element.attrs else "no") if in_a_cell else ""
+            return "" if kind in _UNSHOWN_INPUTS else element.attr("value") or ""
+        case "progress" | "meter":
+            return element.attr("value") or ""
+        case "td" | "th":
+            return _icon_in(element, under_a_header) or _rating_of(element)
+    return _rating_of(element)
 
 
-def value_shown(element: LexborNode, in_a_cell: bool, under_a_header: bool) -> str:
-    """That of an element without text: a control's, a rating's, or the icon's that fills a cell.
-
-    A linked icon in a table without headers is a button.
-    """
-    attributes = element.attributes
-    if element.tag == "select":
-        chosen = element.css("option[selected]") or element.css("option")[:1]
-        return ", ".join(option.text().strip() for option in chosen)
-    if element.tag == "input":
-        kind = (attributes.get("type") or "").lower()
-        if kind in ("checkbox", "radio"):
-            return ("yes" if "checked" in attributes else "no") if in_a_cell else ""
-        return "" if kind in _UNSHOWN_INPUTS else attributes.get("value") or ""
-    if element.tag in ("progress", "meter"):
-        return attributes.get("value") or ""
-    if element.tag in ("td", "th") and not element.css_first(
-        "table" if under_a_header else "table, a, button"
-    ):
-        icons = [*element.css("[aria-label], [alt], [title], svg")[:5], element]
-        if label := next(filter(None, map(_label_of, icons)), ""):
-            return label
-    return _rating_of(element) if attributes else ""
+def _icon_in(cell: Element, under_a_header: bool) -> str:
+    """A linked icon in a table without headers is a button."""
+    if cell.select_one("table" if under_a_header else "table, a, button"):
+        return ""
+    icons = [cell, *cell.select("[aria-label], [alt], [title], svg")[:5]]
+    return next(filter(None, map(_label_of, icons)), "")
 
 
-def _label_of(element: LexborNode) -> str:
-    labels = [element.attrs.get(name) or "" for name in _LABELS]
-    labels += [title.text() for title in element.css("title")] if element.tag == "svg" else []
+def _label_of(element: Element) -> str:
+    labels = [element.attr(name) or "" for name in _LABELS]
+    if element.tag == "svg":
+        labels += [title.text for title in element.iter_elements("title")]
     return next((label for label in map(str.strip, labels) if 0 < len(label) <= _LONGEST_LABEL), "")
 
 
-def _rating_of(element: LexborNode) -> str:
-    label, classes = _label_of(element), element.attrs.get("class") or ""
-    if states_a_rating(label):
+def _rating_of(element: Element) -> str:
+    label, classes = _label_of(element), element.attr("class") or ""
+    if label and states_a_rating(label):
         return label
     if not _RATED.search(classes):
         return ""
-    stated = (label, *(element.attrs.get(name) or "" for name in ("data-rating", "data-score")))
-    found = [text for text in stated if re.fullmatch(r"\d\d?(?:[.,]\d+)?", text)]
+    for stated in (label, element.attr("data-rating"), element.attr("data-score")):
+        if stated and re.fullmatch(r"\d\d?(?:[.,]\d+)?", stated):
+            return stated
     for name in classes.split():
-        match = _RATING_CLASS.fullmatch(name.lower().removeprefix("a-"))
-        found += (
-            [".".join(filter(None, match.groups()))] if match and not _is_one_star(element) else []
-        )
-        found += [name] if name.lower() in RATING_WORDS else []
-    return next(iter(found), "")
+        stars = _RATING_CLASS.fullmatch(name.lower().removeprefix("a-"))
+        if stars and not _is_one_star(element):
+            return ".".join(filter(None, stars.groups()))
+        if name.lower() in RATING_WORDS:
+            return name
+    return ""
 
 
-def _is_one_star(element: LexborNode) -> bool:
+def _is_one_star(element: Element) -> bool:
     """`star-2` between `star-1` and `star-3` is a place in the row, and no rating."""
-    siblings = element.parent.iter() if element.parent else ()
-    return (
-        sum(
-            _RATING_CLASS.search(s.attrs.get("class") or "") is not None
-            for s, _ in zip(siblings, range(6), strict=False)
-        )
-        > 2
-    )
+    row = islice((one for one in element.parent or () if isinstance(one, Element)), 6)
+    return sum(bool(_RATING_CLASS.search(one.attr("class") or "")) for one in row) > 2

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from statistics import fmean
 
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, Node, Record, length_of, text_of
+from webkb_lab.mining.records.node import TEXT_TAG, Node, Record, length_of, text_of
 from webkb_lab.mining.records.regions import (
     LIST_ITEMS,
     SAMPLE,
@@ -18,6 +18,7 @@ from webkb_lab.mining.records.regions import (
     surrounds,
 )
 from webkb_lab.mining.records.settings import RecordSettings
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.dates import mentions
 
 _LONGEST_ENTRY = 600

@@ -1,26 +1,21 @@
 """Step 1: the tag tree of what a reader sees, without tags that hold nothing."""
 
 import re
-from collections import defaultdict
 from functools import lru_cache
 from itertools import takewhile
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Text
 
-from webkb_lab.base.urls import absolute
-from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, ListPage, Node, Page, line_of
+from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, ShownPage, line_of
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.records.shown import facts_of, is_struck, kept_apart, set_off, value_shown
-from webkb_lab.page.decoding import declared_encoding
-from webkb_lab.page.main.description import Description
-from webkb_lab.page.main.reading import chances_of
-from webkb_lab.page.main.weights import Weights, shipped_weights
-from webkb_lab.page.markup import is_hidden, parse
-from webkb_lab.page.prescan import INLINE_TAGS
+from webkb_lab.mining.records.shown import Seam, is_struck, kept_apart, value_shown
+from webkb_lab.page.declared import facts_of
+from webkb_lab.page.main.reading import Reading
+from webkb_lab.page.page import Page
+from webkb_lab.page.parsing import collapsed
+from webkb_lab.page.tags import INLINE_TAGS, NOT_PROSE, is_hidden
 
-_INLINE = frozenset([*INLINE_TAGS, "img", "picture", "label", "input"])
-_UNSEEN = frozenset({"head", "title", "datalist", "noframes"})
-_PICTURES_AND_CHOICES = ("svg", "select")
+_INLINE = INLINE_TAGS | {"img", "picture", "label", "input"}
 _CELLS = ("td", "th")
 _MOST_FACTS = 20
 _SEALED = frozenset({"select", "textarea", "code"})
@@ -33,79 +28,59 @@ _STATE = re.compile(
 )
 
 
-def tag_tree(
-    given: ListPage, settings: RecordSettings, first_leaf: int = 0, weights: Weights | None = None
-) -> Node:
+def tag_tree(page: Page, settings: RecordSettings, first_leaf: int = 0) -> Node:
     """Leaves are numbered from `first_leaf`, so that those of several pages stay apart."""
-    parsed, described = parse(given.html), Description.of(given.html)
-    base = parsed.css_first("base[href]")
-    page = Page(
-        given.name,
-        given.url,
-        absolute(given.url, base.attrs.get("href") or "") if base else given.url,
-        declared_encoding(given.html, given.headers),
-    )
-    page.declared = declared = described.declared if described else None
-    builder = _Builder(page, first_leaf, settings, _chances(described, weights))
-    builder.set_language(declared.language or declared.first("og:locale") if declared else "")
+    dom = page.dom
+    shown = ShownPage(page.name, page.url, page.base, page.encoding, dom.declared)
+    builder = _Builder(shown, dom.blocks, first_leaf, settings)
     # A stack in place of recursion, which deep nesting would exhaust.
-    open_tags: list[LexborNode] = []
-    source = parsed.body.first_child if parsed.body else None
-    while source is not None or open_tags:
-        if source is None:
-            builder.close(open_tags[-1])
-            source = open_tags.pop().next
-        elif source.is_element_node and builder.open(source):
-            open_tags.append(source)
-            source = None if source.tag in _PICTURES_AND_CHOICES else source.first_child
+    stack = [(body, iter(body)) for body in dom.root.find_all("body", limit=1)]
+    while stack:
+        for source in stack[-1][1]:
+            if isinstance(source, Text):
+                builder.add_text(source.data, source)
+            elif isinstance(source, Element) and builder.open(source):
+                stack.append((source, iter(() if source.tag in NOT_PROSE else source)))
+                break
         else:
-            if source.is_text_node:
-                builder.add_text(source.text_content or "")
-            source = source.next
+            element, _ = stack.pop()
+            if stack:
+                builder.close(element)
     return builder.finish()
-
-
-def _chances(page: Description | None, weights: Weights | None) -> dict[str, list[float]]:
-    """For each visible text, its chance of being main text at each place, the last first."""
-    found = defaultdict(list)
-    if page and not page.is_declared:
-        elements, blocks = page.outline
-        _, chances = chances_of(page, weights or shipped_weights())
-        for block, chance in zip(blocks, chances.tolist(), strict=True):
-            for piece, owner in zip(block.pieces, block.owners, strict=True):
-                if not elements.within[owner].hidden:
-                    found[" ".join(piece.lstrip("\0^").split())].append(chance)
-    return {text: places[::-1] for text, places in found.items()}
 
 
 class _Builder:
     def __init__(
-        self, page: Page, first_leaf: int, settings: RecordSettings, chances: dict[str, list[float]]
+        self, page: ShownPage, blocks: Reading, first_leaf: int, settings: RecordSettings
     ) -> None:
-        self.page, self.leaf, self.chances, self.chance = page, first_leaf, chances, 0.0
+        self.page, self.leaf, self.language = page, first_leaf, settings.language
+        self.blocks = {text: at for at, block in enumerate(blocks.shown) for text in block.nodes}
+        self.chances, self.block = [*blocks.chances.tolist(), 0.0], -1
         self.ignored = FORMATTING_TAGS if settings.ignore_formatting else frozenset()
         self.pieces: list[str] = []
         self.length, self.owes_space = 0, False
-        self.stack = [Node("body", page, 0, first_leaf)]
+        declared = page.declared.language or page.declared.first("og:locale")
+        self.stack = [Node("body", page, 0, first_leaf, language=self._language(declared))]
         self.closed: list[Node] = []
-        self.is_headed = False
-        self.cells, self.is_broken, self.language = 0, False, settings.language
+        self.cells, self.is_broken, self.is_headed = 0, False, False
 
-    def set_language(self, declared: str) -> None:
-        self.stack[-1].language = (self.language or declared).strip().replace("_", "-").lower()
+    def _language(self, declared: str) -> str:
+        return (self.language or declared).strip().replace("_", "-").lower()
 
-    def open(self, source: LexborNode) -> bool:
-        tag, attributes = source.tag or "", source.attributes
-        if tag in _UNSEEN or (attributes and is_hidden(attributes)):
-            if tag == "tr" and (text := " ".join(source.text().split())):
-                self.page.hidden_rows.setdefault(self.stack[-1], []).append(text)
+    def open(self, source: Element) -> bool:
+        tag, parent = source.tag, self.stack[-1]
+        attributes = {name: source.attr(name) for name in source.attrs}
+        if attributes and is_hidden(source):
+            if tag == "tr" and (text := collapsed(source.text)):
+                self.page.hidden_rows.setdefault(parent, []).append(text)
             return False
         node = Node(tag, self.page, self.length, self.leaf, attributes=attributes)
-        node.classes = _classes(attributes.get("class") or "")
-        node.is_sealed = tag in _SEALED
-        node.facts = facts_of(attributes) if attributes else ()
+        node.language, node.is_sealed = parent.language, tag in _SEALED
+        if attributes:
+            node.classes, node.facts = _classes(attributes.get("class", "")), facts_of(source)
+            if language := attributes.get("lang"):
+                node.language = self._language(language)
         self.stack.append(node)
-        self.set_language(attributes.get("lang") or self.stack[-2].language)
         self.is_broken |= tag not in _INLINE or tag == "small"
         self.cells += tag in _CELLS
         self.is_headed = tag == "th" or (self.is_headed and tag != "table")
@@ -114,29 +89,30 @@ class _Builder:
             node.pictures = 1
         return True
 
-    def add_text(self, raw: str) -> None:
-        text = " ".join(raw.split())
-        if not text:
+    def add_text(self, raw: str, source: Text | None = None) -> None:
+        if raw.isspace() or not raw:
             self.owes_space = self.owes_space or bool(raw)
             return
-        if chances := self.chances.get(text):
-            self.chance = chances.pop()
+        text = collapsed(raw)
         piece = f" {text}" if self.owes_space or raw[0].isspace() else text
         if self.pieces and (self.closed or self.stack[-1].start == self.length):
             opened = [*takewhile(lambda node: node.start == self.length, self.stack[:-5:-1])]
-            piece = set_off(piece, "".join(p[-20:] for p in self.pieces[-4:]), opened, self.closed)
+            before = "".join([earlier[-20:] for earlier in self.pieces[-4:]])
+            piece = Seam(before, piece, self.closed, opened).as_shown()
         if self.is_broken and self.pieces and self.pieces[-1][-1].isdecimal():
             piece = kept_apart(piece)
-        node = Node(TEXT_TAG, self.page, self.length, self.leaf, is_inline=True)
+        # A control's value is in no block, and counts with the text before it.
+        self.block = self.blocks.get(source, self.block) if source else self.block
+        node = Node(TEXT_TAG, self.page, self.length, self.leaf, is_inline=True, block=self.block)
         node.language, self.is_broken = self.stack[-1].language, False
-        node.main_length = self.chance * len(piece)
+        node.main_length = self.chances[self.block] * len(piece)
         self.pieces.append(piece)
         self.owes_space, self.closed = raw[-1].isspace(), []
         node.end = self.length = self.length + len(piece)
         node.last = self.leaf = self.leaf + 1
         self.stack[-1].kids.append(node)
 
-    def close(self, source: LexborNode) -> None:
+    def close(self, source: Element) -> None:
         node = self.stack[-1]
         if node.start == self.length and (
             value := value_shown(source, self.cells > 0, self.is_headed)
@@ -160,8 +136,8 @@ class _Builder:
             self.leaf += 1  # an icon, which only its address shows
         self._complete(node)
         self.owes_space = self.owes_space or node.tag not in _INLINE
-        holds_places = any(kid.tag in _PLACES for kid in node.kids)
-        if node.leaves or node.tag in _PLACES or node.tag in _BREAKS or holds_places:
+        is_kept = node.first < self.leaf or node.tag in _PLACES or node.tag in _BREAKS
+        if is_kept or any(kid.tag in _PLACES for kid in node.kids):
             self.stack[-1].kids.append(node)
 
     def finish(self) -> Node:

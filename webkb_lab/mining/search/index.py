@@ -15,7 +15,7 @@ from webkb_lab.corpus.links import addresses_of, references_of
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.topics import find_node, is_under
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
-from webkb_lab.page.fields import FIELDS, fields_of
+from webkb_lab.page.table import FIELDS, fields_of
 from webkb_lab.page.terms.stems import stems
 from webkb_lab.page.terms.words import split_searchable
 

@@ -12,7 +12,7 @@ from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.base.files import PathLike, write_text
 from webkb_lab.base.inputs import read_text
 from webkb_lab.base.outputs import Kind, kind_of
-from webkb_lab.page.fields import FIELDS
+from webkb_lab.page.table import FIELDS
 
 FEATURES = [*FIELDS, "pagerank"]
 # Set by hand: a match in a name for the page is worth about as much as one in its text.

@@ -1,7 +1,7 @@
 """`timeline`: pages or a seed URL to dated events in periods."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +17,12 @@ from webkb_lab.base.urls import is_web_url
 from webkb_lab.mining.crawl.crawler import crawl
 from webkb_lab.mining.keyword import Keyword, folded
 from webkb_lab.mining.records.find import Given, list_pages
-from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.page_events import Request, matches, page_events
 from webkb_lab.mining.timeline.periods import check_period_count, find_periods
 from webkb_lab.mining.timeline.result import Period, Timeline
+from webkb_lab.page.page import Page
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
 _MOST_WARNINGS, _FEW_WORDS = 5, 5
@@ -86,15 +86,17 @@ def timeline(
     return found
 
 
-def _from_pages(pages: list[ListPage], request: Request, count: int | None) -> Timeline:
+def _from_pages(pages: list[Page], request: Request, count: int | None) -> Timeline:
     by_page: list[list[Event]] = []
     notes: list[Note] = []
+    lines = defaultdict[tuple[str, str], list[str]](list)
     for page in tqdm(pages, desc="finding rows", unit=" pages", delay=3, leave=False, disable=None):
         try:
             if matches(page, request.keyword):
                 found = page_events(page, request)
                 by_page.append(found.events)
                 notes += found.notes
+                lines[page.name, page.url] += (block.text for block in page.dom.blocks.shown)
         except InputError as error:
             notes.append(Note(f"pages skipped, as {error}", (page.name,), is_warning=True))
     events, repeats = _merged(by_page)
@@ -119,7 +121,7 @@ def _from_pages(pages: list[ListPage], request: Request, count: int | None) -> T
     cited = {(event.page, event.url) for event in dated}
     return Timeline(
         text, periods, undated, len(by_page), len(repeats), gathered(notes),
-        sources=[page for page in pages if (page.name, page.url) in cited],
+        texts={page: "\n".join(own) for page, own in lines.items() if page in cited},
     )  # fmt: skip
 
 

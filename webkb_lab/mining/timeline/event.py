@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.records.node import ListPage
+from webkb_lab.page.page import Page
 from webkb_lab.page.values.dates import Mention
 
 ROW, SENTENCE, ARTICLE = "row", "sentence", "article"
@@ -31,8 +31,6 @@ class Found(NamedTuple):
     notes: list[Note]
 
 
-def event_at(
-    date: Mention | None, text: str, page: ListPage, heading: str, kind: str = ROW
-) -> Event:
+def event_at(date: Mention | None, text: str, page: Page, heading: str, kind: str = ROW) -> Event:
     year, iso = (date.year, date.iso) if date else (None, "")
     return Event(year, text, page.name, page.url, (), {}, iso, heading, kind)

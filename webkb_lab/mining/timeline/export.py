@@ -13,10 +13,11 @@ from webkb_lab.base.templating import COLOURS, FOLDER, TEMPLATES
 from webkb_lab.base.urls import is_network_url
 from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.result import Timeline, year_name
-from webkb_lab.mining.timeline.saved_text import saved_texts
 
 # More events than this start folded, so that the periods are seen at a glance.
 MOST_OPEN = 60
+# In characters, so that a timeline of thousands of pages still opens.
+_MOST_IN_ALL, _MOST_A_PAGE, _LEAST_A_PAGE = 3_000_000, 200_000, 1_000
 
 
 def timeline_html(timeline: Timeline, in_boxes: bool = False) -> str:
@@ -24,7 +25,7 @@ def timeline_html(timeline: Timeline, in_boxes: bool = False) -> str:
 
     `in_boxes` is for the frame in a notebook, from which a browser opens no file.
     """
-    texts = saved_texts(timeline.sources)
+    texts = _shortened(timeline.texts)
     events = [event for period in timeline.periods for event in period.events]
     filled = Counter(name for event in events for name in event.values)
     script = (FOLDER / "timeline.js").read_text(encoding="utf-8")
@@ -44,6 +45,14 @@ def timeline_html(timeline: Timeline, in_boxes: bool = False) -> str:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _shortened(texts: dict[tuple[str, str], str]) -> dict[tuple[str, str], str]:
+    most = min(max(_MOST_IN_ALL // max(len(texts), 1), _LEAST_A_PAGE), _MOST_A_PAGE)
+    return {
+        page: f"{text[:most]}\n… and {len(text) - most:,} more characters" if text[most:] else text
+        for page, text in texts.items()
+    }
 
 
 def timeline_json(timeline: Timeline) -> str:

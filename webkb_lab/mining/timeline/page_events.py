@@ -1,5 +1,6 @@
 """The events of one page that a keyword asks for."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -8,15 +9,15 @@ from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import text_fields
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import Heading, headings_above
-from webkb_lab.mining.records.node import ListPage, Record, length_of
+from webkb_lab.mining.records.node import Record, length_of
 from webkb_lab.mining.records.ranking import main_share
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.timeline.event import Event, Found
-from webkb_lab.mining.timeline.prose import prose_events, unspaced
+from webkb_lab.mining.timeline.prose import prose_events
 from webkb_lab.mining.timeline.row_events import ListEvents, row_text
 from webkb_lab.mining.timeline.rows import Rows
-from webkb_lab.page.anatomy import anatomy_of
-from webkb_lab.page.main.reading import Main, read_main
+from webkb_lab.page.main.reading import Main
+from webkb_lab.page.page import Page
 
 # A longer item of the main text tells of several things, and is read by the sentence.
 _LONGEST_ROW_OF_PROSE = 300
@@ -32,19 +33,16 @@ class Request:
     settings: RecordSettings
 
 
-def matches(page: ListPage, keyword: Keyword | None) -> bool:
-    if keyword is None:
-        return True
-    anatomy = anatomy_of(page.html)
-    return keyword.is_in(anatomy.title) or keyword.is_in(anatomy.body)
+def matches(page: Page, keyword: Keyword | None) -> bool:
+    return keyword is None or keyword.is_in(page.text)
 
 
-def page_events(page: ListPage, request: Request) -> Found:
+def page_events(page: Page, request: Request) -> Found:
     """In the page's order. A keyword in the title, or in a heading, takes all that is below."""
     depta, keyword = Depta([page], request.settings), request.keyword
     rows, language = Rows(depta), depta.roots[0].language
     above = headings_above(rows.root, [record for group in rows.groups for record in group])
-    main = read_main(page.html, page.url) if request.prose else Main()
+    main = page.main if request.prose else Main()
     takes_all = keyword is None or any(map(keyword.is_in, _names_of(page, rows)))
 
     def is_wanted(texts: Iterable[str]) -> bool:
@@ -69,7 +67,7 @@ def page_events(page: ListPage, request: Request) -> Found:
         return [one if dates_it(one) else one._replace(date=None) for one in above[record[0]]]
 
     events: dict[int, list[Event]] = {}
-    notes, told = [], set()
+    notes, told = [], Counter[int]()
     for group in rows.groups:
         if wanted := {
             at: headings_of(record) for at, record in enumerate(group) if is_taken(record)
@@ -81,9 +79,10 @@ def page_events(page: ListPage, request: Request) -> Found:
             for at, own in found.events.items():
                 events[group[at][0].first] = own
                 if request.prose and any(event.year for event in own):
-                    told |= {unspaced(node.text) for part in group[at] for node in part.walk()}
+                    for node in (node for part in group[at] for node in part.walk()):
+                        told[node.block] += node.length
     ordered = [event for place in sorted(events) for event in events[place]]
-    prose = prose_events(page, main, language, is_wanted, told) if request.prose else Found([], [])
+    prose = prose_events(page, language, is_wanted, told) if request.prose else Found([], [])
     return Found(ordered + prose.events, notes + prose.notes)
 
 
@@ -92,9 +91,9 @@ def _is_prose(record: Record) -> bool:
     return is_long and not record[0].row and main_share([record]) > 0.5
 
 
-def _names_of(page: ListPage, rows: Rows) -> Iterator[str]:
+def _names_of(page: Page, rows: Rows) -> Iterator[str]:
     """The title, and the `h1` if there is only one."""
-    yield anatomy_of(page.html).title
+    yield page.dom.declared.title
     headings = [node for node in rows.root.walk() if node.tag == "h1" and node.length]
     if len(headings) == 1 and not rows.overlap(headings[0]):
         yield headings[0].text

@@ -1,12 +1,13 @@
 """An article at its date of publication, and the dated sentences of its main text."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.records.node import HEADINGS, ListPage
 from webkb_lab.mining.timeline.event import ARTICLE, SENTENCE, Found, event_at
-from webkb_lab.page.main.reading import Main, page_blocks
+from webkb_lab.page.page import Page
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.bare_years import LIKELY_YEARS, dates_in, is_announced
 from webkb_lab.page.values.date_columns import notes_on_dates
 from webkb_lab.page.values.dates import Mention, day_and_month, mentions, order_of
@@ -17,24 +18,16 @@ _SENTENCE_END = re.compile(
     r"(?<!\b(?:Jan|Feb|Aug|Oct|Nov|Dec|Chr|Inc|Sen|Rep|Gov)\.)(?<!\b(?:vs|al|ca|pp)\.)"
     r" (?=[\"“„(]?[^\W\da-zß-ÿ]|\d{4}\b(?<!t\. \d{4}))|(?<=[。！？])|\n"
 )
-_LEAST_WORDS = 4
+_LEAST_WORDS, _MOSTLY = 4, 0.8
 # Except in German, a year after a word with a capital is part of a name, as in Windows 2000.
 _OF_A_NAME = re.compile(r"(?<![.!?:] )(?<=\s)[A-Z]\w+ $")
 
 
-def unspaced(text: str) -> str:
-    """Only the letters, in which two readings of a page agree."""
-    return "".join(filter(str.isalpha, text[:300]))
-
-
 def prose_events(
-    page: ListPage,
-    main: Main,
-    language: str,
-    is_wanted: Callable[[Iterable[str]], bool],
-    told: Collection[str],
+    page: Page, language: str, is_wanted: Callable[[Iterable[str]], bool], told: Counter[int]
 ) -> Found:
-    """`told` has the blocks that are events already, as rows."""
+    """`told` has how many characters of each block are in rows that are events already."""
+    main = page.main
     found = Found([], [])
     if is_wanted([main.headline, main.main_text]):
         if main.published:
@@ -44,7 +37,7 @@ def prose_events(
             found.notes.append(Note("pages without a date of publication", (page.name,)))
     sentences = [
         (text, titles)
-        for text, titles in _sentences(page.html, told)
+        for text, titles in _sentences(page, told)
         if any(map(str.isdecimal, text)) and text != main.headline and is_wanted([text, *titles])
     ]
     order = order_of([main.main_text], language)
@@ -60,13 +53,16 @@ def prose_events(
     return found
 
 
-def _sentences(html: str, told: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+def _sentences(page: Page, told: Counter[int]) -> Iterator[tuple[str, list[str]]]:
     """Each with the headings above it."""
-    blocks, titles = page_blocks(html), dict[str, str]()
-    for tag, text in blocks.loc[blocks["kept"], ["tag", "text"]].itertuples(index=False):
+    reading, titles = page.dom.blocks, dict[str, str]()
+    (elements, blocks), kept = reading.kept
+    for at in kept.nonzero()[0].tolist():
+        tag, text = elements.tags[blocks[at].holder], blocks[at].text
+        is_told = blocks is reading.shown and told[at] > _MOSTLY * len(text)
         if tag in HEADINGS:
             titles = {level: title for level, title in titles.items() if level < tag} | {tag: text}
-        elif tag not in ("tr", "pre") and unspaced(text) not in told:
+        elif tag not in ("tr", "pre") and not is_told and any(map(str.isdecimal, text)):
             yield from ((part.strip(), [*titles.values()]) for part in _SENTENCE_END.split(text))
 
 

@@ -1,7 +1,7 @@
 """A timeline: its periods, their events, and what was left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,7 +9,6 @@ import pandas as pd
 from webkb_lab.base.errors import counted
 from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.columns import distinct
-from webkb_lab.mining.records.node import ListPage
 from webkb_lab.mining.timeline.event import Event
 
 _DETAILS = ["date", "heading", "kind"]
@@ -36,7 +35,8 @@ class Timeline:
     """`pages` counts those that match, and `duplicates` the rows that an earlier page has.
 
     `notes` name whatever was dropped, merged, guessed or unreadable. `partial` says why a crawl did
-    not see the whole site, and is empty if it did. `sources` are the pages that gave events.
+    not see the whole site, and is empty if it did. `texts` has the text of each page that gave
+    events, by its name and URL.
     """
 
     keyword: str | None
@@ -47,7 +47,7 @@ class Timeline:
     notes: Sequence[Note] = ()
     details: bool = False
     partial: str = ""
-    sources: Sequence[ListPage] = ()
+    texts: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @property
     def events(self) -> pd.DataFrame:

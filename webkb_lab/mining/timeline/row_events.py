@@ -6,9 +6,10 @@ from functools import cached_property
 from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.columns import Field, distinct, notes_on_rows
 from webkb_lab.mining.records.headings import Heading
-from webkb_lab.mining.records.node import ListPage, Record, text_of
+from webkb_lab.mining.records.node import Record, text_of
 from webkb_lab.mining.timeline.dating import Dater
 from webkb_lab.mining.timeline.event import Event, event_at
+from webkb_lab.page.page import Page
 from webkb_lab.page.values.amounts import notes_on_amounts, point_of, read_amounts
 from webkb_lab.page.values.date_columns import looks_like_years, notes_on_dates, read_dates
 from webkb_lab.page.values.dates import Mention
@@ -30,7 +31,7 @@ class ListEvents:
         records: Sequence[Record],
         fields: Sequence[Field],
         above: Mapping[int, Sequence[Heading]],
-        page: ListPage,
+        page: Page,
         date_column: str | None,
     ) -> None:
         self._records, self._fields, self._above, self._page = records, fields, above, page

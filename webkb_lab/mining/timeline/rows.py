@@ -8,8 +8,9 @@ import numpy as np
 
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import LONGEST_HEADING, is_date_line
-from webkb_lab.mining.records.node import HEADINGS, Node, Record, length_of, text_of
+from webkb_lab.mining.records.node import Node, Record, length_of, text_of
 from webkb_lab.mining.records.regions import surrounds
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.dates import mentions
 
 # A longer item that DEPTA did not take for a record lays out a page, or holds a chapter.

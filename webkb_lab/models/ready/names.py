@@ -15,9 +15,7 @@ from webkb_lab.corpus.topics import tidy_path
 from webkb_lab.features.encoder import MINILM, vectors_of
 from webkb_lab.models.calibration import capped
 from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of
-from webkb_lab.page.anatomy import anatomy_of
-from webkb_lab.page.main.reading import main_text_of
-from webkb_lab.page.table import each_text
+from webkb_lab.page.table import pages_of
 
 Classes: TypeAlias = Iterable[str] | Mapping[str, str] | None
 _SHARPNESS = 20
@@ -58,11 +56,10 @@ class Names(Predictor):
     def answers(self, corpus: pd.DataFrame, asked: Asked) -> Answers:
         if asked.explain:
             raise InputError("names reads whole texts, so it cannot say which terms decided")
-        mains = list(map(main_text_of, each_text(corpus, "html")))
-        titles = (anatomy_of(html).title for html in each_text(corpus, "html"))
-        texts = [f"{title} {main}" for title, main in zip(titles, mains, strict=True)]
+        read = [(page.parts.title, page.main.main_text) for page in pages_of(corpus)]
+        texts = [f"{title} {main}" for title, main in read]
         scores = _SHARPNESS * vectors_of(texts, MINILM) @ self._vectors.T
-        sizes = np.array(list(map(len, mains)))
+        sizes = np.array([len(main) for _, main in read])
         table = corpus[["page"]].assign(
             label=np.array(self.classes, object)[scores.argmax(axis=1)],
             confidence=capped(self.site_confidence(scores), np.sign(sizes), 1 / len(self.classes)),

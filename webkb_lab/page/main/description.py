@@ -1,17 +1,13 @@
 """Numbers that describe each block: by itself, and by the elements that hold it."""
 
-from contextlib import suppress
-
 import numpy as np
 
-from webkb_lab.base.errors import InputError
+from webkb_lab.page.declared import Declared
 from webkb_lab.page.main.columns import Columns, mean_by, neighbours, numbered
-from webkb_lab.page.main.declared import Declared
 from webkb_lab.page.main.nesting import Nesting
-from webkb_lab.page.main.outline import Outline, outline_of
+from webkb_lab.page.main.outline import Outline
 from webkb_lab.page.main.own_columns import declared_columns, own_columns
 from webkb_lab.page.main.tokens import name_tokens, page_tokens, text_tokens
-from webkb_lab.page.markup import readable_source, tree_of
 
 _LEVELS = 4
 # A block with this many bytes outside links is prose.
@@ -21,7 +17,6 @@ _LANDMARKS = (
     "details".split()
 )
 _LANDMARK_BITS = {tag: 1 << bit for bit, tag in enumerate(_LANDMARKS)}
-_LONGEST_NOTICE = 200
 _OF_THE_PAGE = ("size", "linked", "prose")
 
 
@@ -29,11 +24,11 @@ class Description:
     """What can be said of a page's blocks without any learned weight.
 
     `name` gives each element's place in `name_bags`, and `style` is the same for blocks whose
-    holders, and their parents, have the same names. `is_declared` tells blocks from JSON-LD.
+    holders, and their parents, have the same names.
     """
 
-    def __init__(self, outline: Outline, declared: Declared, is_declared: bool = False) -> None:
-        self.outline, self.declared, self.is_declared = outline, declared, is_declared
+    def __init__(self, outline: Outline, declared: Declared) -> None:
+        self.outline, self.declared = outline, declared
         elements, blocks = outline
         self.nesting = nesting = Nesting(outline)
         self.levels = nesting.levels(_LEVELS)
@@ -53,24 +48,6 @@ class Description:
         around = nesting.along_paths(bits, np.bitwise_or)[self.first_owner]
         inside = {tag: around & bit > 0 for tag, bit in _LANDMARK_BITS.items()}
         self.columns = self.own | inside | self._surroundings()
-
-    @classmethod
-    def of(cls, html: str) -> "Description | None":
-        """None for a page without text."""
-        tree = tree_of(readable_source(html))
-        declared = Declared(tree)
-        outline = outline_of(tree)
-        if _awaits_scripts(outline, html):
-            return cls.of_body(declared)
-        return cls(outline, declared)
-
-    @classmethod
-    def of_body(cls, declared: Declared) -> "Description | None":
-        """The text that a page declares, in place of what it shows."""
-        with suppress(InputError):
-            if (outline := outline_of(tree_of(readable_source(declared.body())))).blocks:
-                return cls(outline, declared, is_declared=True)
-        return None
 
     def _surroundings(self) -> Columns:
         nesting, own, size = self.nesting, self.own, self.size
@@ -130,10 +107,3 @@ class Description:
             for up, level in enumerate(self.levels, 1)
             for name, values in of_elements.items()
         }
-
-
-def _awaits_scripts(outline: Outline, html: str) -> bool:
-    """Whether it shows nothing, or only a `<noscript>` line that asks for JavaScript."""
-    text = " ".join(block.text for block in outline.blocks[:_LONGEST_NOTICE]).lower()
-    is_notice = len(text) < _LONGEST_NOTICE and "javascript" in text
-    return not text or (is_notice and "<noscript" in html.lower())

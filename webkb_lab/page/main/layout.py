@@ -33,7 +33,7 @@ def _marks(outline: Outline) -> dict[int, str]:
             continue
         parent, mark = elements.parents[item], "- "
         if elements.tags[parent] == "ol":
-            step = -1 if "reversed" in elements.nodes[parent].attributes else 1
+            step = -1 if "reversed" in elements.nodes[parent].attrs else 1
             first = _number(elements.attribute(parent, "start"), 1 if step > 0 else lengths[parent])
             following = last_numbers.get(parent, first - step) + step
             last_numbers[parent] = _number(elements.attribute(item, "value"), following)

@@ -2,24 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Element, Text
 
-from webkb_lab.page.markup import INVISIBLE_TAGS, is_hidden
-from webkb_lab.page.prescan import INLINE_TAGS
+from webkb_lab.page.parsing import WORD_END, collapsed
+from webkb_lab.page.tags import BLOCK_TAGS, INLINE_TAGS, NOT_PROSE, is_hidden, span_of
 
-_BLOCK_TAGS = frozenset(
-    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav "
-    "noscript ol p pre section summary table tbody td tfoot th thead tr ul".split()
-)
-_INLINE = frozenset(INLINE_TAGS)
-_KNOWN = _INLINE | _BLOCK_TAGS
-# What a browser draws as a picture or a control, or not at all.
-_UNREAD = [*INVISIBLE_TAGS, *"title svg select datalist textarea noframes video audio".split()]
+_KNOWN = INLINE_TAGS | BLOCK_TAGS
 _NAMING = frozenset("class id role itemprop itemtype rel aria-label data-testid".split())
 # A row with more in a cell lays out the page, and is no row of data.
 _MOST_IN_A_CELL, _LONGEST_CELL = 3, 600
@@ -43,35 +36,36 @@ _KINDS = {"a": 0, "b": 1, "strong": 1, "i": 1, "em": 1, "td": 2, "th": 2, "li": 
 
 
 class Elements:
-    """The elements that have text, by number. A parent comes first, and 0 is the page itself.
+    """The elements that have text, by number, with parents first. 0 is none, and 1 the page.
 
     A name is the tag with the classes and the like. A holder is the element whose block the text
     belongs to. These are lists because an object for each element would double the time.
     """
 
     def __init__(self) -> None:
-        self.parents, self.holders, self.tags, self.names = [0], [0], [""], [""]
-        self.within = [Within()]
-        self.nodes: dict[int, LexborNode] = {}
-        self._numbers: dict[int, int] = {}
+        self.parents, self.holders = [0, 0], [0, 0]
+        self.tags, self.names = ["", ""], ["", "-document"]
+        self.within = [Within(), Within()]
+        self.nodes: dict[int, Element] = {}
+        self._numbers: dict[object, int] = {}
 
-    def number_of(self, node: LexborNode | None) -> int:
+    def number_of(self, node: object) -> int:
         """It adds the node and its ancestors, if they are new."""
         new, numbers = [], self._numbers
-        while node is not None and (identity := node.mem_id) not in numbers:
-            new.append((identity, node))
+        while node not in numbers and isinstance(node, Element):
+            new.append(node)
             node = node.parent
-        number = 0 if node is None else numbers[identity]
-        for identity, node in reversed(new):
+        number = numbers.get(node, 1)
+        for node in reversed(new):
             parent, number = number, len(self.tags)
-            numbers[identity], self.nodes[number] = number, node
-            name = tag = node.tag or ""
-            within, attributes = self.within[parent], node.attributes
-            is_block = tag in _BLOCK_TAGS and not within.code
+            numbers[node], self.nodes[number] = number, node
+            name = tag = node.tag
+            within, attributes = self.within[parent], node.attrs
+            is_block = tag in BLOCK_TAGS and not within.code
             for key in attributes:
                 if key in _NAMING:
-                    name = f"{name} {attributes[key] or ''}"
-                elif key in ("hidden", "style") and is_hidden(attributes):
+                    name = f"{name} {node.attr(key)}"
+                elif key in ("hidden", "style") and is_hidden(node):
                     within = within._replace(hidden=number)
             if tag in _KINDS and (tag != "a" or "href" in attributes):
                 around = list(within)
@@ -85,15 +79,15 @@ class Elements:
         return number
 
     def attribute(self, number: int, name: str) -> str:
-        return self.nodes[number].attrs.get(name) or ""
+        return self.nodes[number].attr(name) or ""
 
 
 @dataclass(slots=True)
 class Block:
     """A paragraph, heading, list item, table row or piece of code.
 
-    It is made of `pieces` of text, each in one of its `owners`. The `pictures` and `controls` are
-    those since the block before it.
+    It is made of `pieces` of text, each from one of its `nodes` and in one of its `owners`. The
+    `pictures` and `controls` are those since the block before it.
     """
 
     holder: int
@@ -101,6 +95,7 @@ class Block:
     controls: int = 0
     text: str = ""
     pieces: list[str] = field(default_factory=list)
+    nodes: list[Text] = field(default_factory=list)
     owners: list[int] = field(default_factory=list)
 
 
@@ -109,39 +104,52 @@ class Outline(NamedTuple):
     blocks: list[Block]
 
 
-def outline_of(tree: LexborHTMLParser) -> Outline:
-    """The tree loses what is not text."""
-    tree.strip_tags(_UNREAD)
+def outline_of(root: Element) -> Outline:
     elements = Elements()
-    blocks = _blocks(tree.body, elements) if tree.body else []
+    blocks = _blocks(root, elements)
     for block in blocks:
         text = "".join(block.pieces)
         if elements.within[block.holder].code:
             lines = text.replace(_BREAK, "\n").split("\n")
             block.text = "\n".join(map(str.rstrip, lines)).strip("\n")
         else:
-            text = " ".join(text.split())
+            text = collapsed(text)
             block.text = _AROUND_BREAKS.sub("\n", text) if _BREAK in text else text
     return Outline(elements, _with_rows_joined(blocks, elements))
 
 
-def _blocks(body: LexborNode, elements: Elements) -> list[Block]:
+def prose_in(root: Element) -> Iterator[Element | Text]:
+    """Its elements and texts, in order, but for pictures and controls."""
+    nodes = root.descendants
+    for node in nodes:
+        if isinstance(node, Text):
+            yield node
+        elif isinstance(node, Element):
+            if node.tag not in NOT_PROSE:
+                yield node
+            else:
+                for _ in node.descendants:
+                    next(nodes)
+
+
+def _blocks(root: Element, elements: Elements) -> list[Block]:
     blocks: list[Block] = []
     block, last, in_code = Block(-1), 0, False
     gap, breaks, pictures, controls = "", 0, 0, 0
-    for node in body.traverse(include_text=True):
-        tag = node.tag
-        if tag != "-text":
-            if tag in _BLOCK_TAGS:
+    for node in prose_in(root):
+        if isinstance(node, Element):
+            tag = node.tag
+            if tag in BLOCK_TAGS:
                 breaks = max(breaks, 1) if in_code else 2
             elif tag == "br":
                 breaks += 1
-            elif tag not in _INLINE and tag != "-comment" and not in_code:
+            elif tag not in INLINE_TAGS and not in_code:
                 gap = " "
                 pictures += tag == "img"
                 controls += tag in ("input", "button")
             continue
-        text = node.text_content or " "
+        if not (text := node.data.replace(WORD_END, "")):
+            continue
         if text.isspace():
             gap += text
             continue
@@ -159,16 +167,18 @@ def _blocks(body: LexborNode, elements: Elements) -> list[Block]:
         elif not (gap or in_code):
             gap = _between(elements, last, owner, block.pieces[-1], text)
         block.pieces.append(gap + text)
+        block.nodes.append(node)
         block.owners.append(owner)
         last, gap, breaks = owner, "", 0
     return blocks
 
 
-def _indentation(first: LexborNode) -> str:
+def _indentation(first: Text) -> str:
     """Highlighted code has its indentation in a text node of its own."""
-    parent = first.parent
-    before = first.prev or (parent.prev if parent and parent.tag != "pre" else None)
-    text = (before.text_content or "") if before else ""
+    before, parent = first.previous_sibling, first.parent
+    if before is None and isinstance(parent, Element) and parent.tag != "pre":
+        before = parent.previous_sibling
+    text = before.data.replace(WORD_END, "") if isinstance(before, Text) else ""
     return text.rpartition("\n")[2] if text.isspace() else ""
 
 
@@ -197,7 +207,7 @@ def _with_rows_joined(blocks: list[Block], elements: Elements) -> list[Block]:
     for row, parts in rows:
         is_plain = row and cuts[row] == 1 and not any(elements.within[b.holder].code for b in parts)
         cells = {
-            elements.nodes[cell].mem_id: [block.text for block in own]
+            elements.nodes[cell]: [block.text for block in own]
             for cell, own in groupby(parts if is_plain else [], cell_of)
         }
         texts = _texts_of_row(elements.nodes[row], cells) if cells else []
@@ -211,17 +221,17 @@ def _with_rows_joined(blocks: list[Block], elements: Elements) -> list[Block]:
         whole = Block(row, parts[0].pictures, parts[0].controls, " | ".join(texts).strip())
         for block in parts:
             whole.pieces += block.pieces
+            whole.nodes += block.nodes
             whole.owners += block.owners
         joined.append(whole)
     return joined
 
 
-def _texts_of_row(row: LexborNode, cells: dict[int, list[str]]) -> list[str]:
+def _texts_of_row(row: Element, cells: dict[Element, list[str]]) -> list[str]:
     texts: list[str] = []
     spanned = 0
-    for cell in row.iter():
-        if cell.tag in ("td", "th"):
-            texts += [*[""] * spanned, " ".join(" ".join(cells.get(cell.mem_id, ())).split())]
-            span = (cell.attributes.get("colspan") or "")[:4]
-            spanned = min(int(span), _MOST_SPANNED) - 1 if span.isdecimal() else 0
+    for cell in row:
+        if isinstance(cell, Element) and cell.tag in ("td", "th"):
+            texts += [*[""] * spanned, collapsed(" ".join(cells.get(cell, ())))]
+            spanned = span_of(cell.attr("colspan"), _MOST_SPANNED) - 1
     return texts

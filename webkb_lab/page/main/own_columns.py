@@ -4,12 +4,13 @@ from itertools import chain
 
 import numpy as np
 
+from webkb_lab.page.declared import Declared, plain
 from webkb_lab.page.main.columns import Columns
-from webkb_lab.page.main.declared import Declared, plain
 from webkb_lab.page.main.outline import Outline
 from webkb_lab.page.main.tokens import text_tokens
+from webkb_lab.page.tags import HEADINGS
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_HEADINGS = {tag: int(tag[1]) for tag in HEADINGS}
 _TAGS = dict.fromkeys(_HEADINGS, 1) | {"p": 2, "pre": 3, "li": 4, "tr": 5, "dd": 6, "dt": 6}
 _ENDINGS = dict.fromkeys('.。!"”', 1) | {"?": 2, ":": 3, "…": 4}
 # Spaces and capitals are left out: their shares differ more between languages than between blocks.

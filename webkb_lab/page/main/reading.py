@@ -1,29 +1,31 @@
-"""One page's main text, headline, author and date."""
+"""One page's blocks with their chances, and from them its main text, headline, author and date."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from turbohtml import Element
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
-from webkb_lab.base.errors import InputError
-from webkb_lab.base.memory_cache import Memo, digest
-from webkb_lab.base.startup import collector_paused
-from webkb_lab.page.main.columns import Columns, as_rows
+from webkb_lab.page.declared import Declared
+from webkb_lab.page.main.columns import as_rows
 from webkb_lab.page.main.description import Description
 from webkb_lab.page.main.facts.author import AUTHOR
 from webkb_lab.page.main.facts.clues import Evidence
 from webkb_lab.page.main.facts.headline import HEADLINE
 from webkb_lab.page.main.facts.published import PUBLISHED
 from webkb_lab.page.main.layout import laid_out
+from webkb_lab.page.main.outline import Block, Outline, outline_of
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
 from webkb_lab.page.main.weights import Weights, shipped_weights
+from webkb_lab.page.parsing import parse
 
 FIELDS = {"headline": HEADLINE, "author": AUTHOR, "published": PUBLISHED}
 # Declared text is often a little longer than the shown one, and then it is the worse of the two.
 _DECLARED_BY_SHOWN = 2.5
+_LONGEST_NOTICE = 200
 _OF_BLOCKS = {"tag": TEXT_DTYPE, "text": TEXT_DTYPE, "chance": float, "kept": bool}
-_TEXTS: Memo[str] = Memo(lambda text: 200 + len(text), capacity=100_000_000)
 
 
 class Main(NamedTuple):
@@ -33,60 +35,60 @@ class Main(NamedTuple):
     published: str = ""
 
 
-@collector_paused()
-def read_main(html: str, url: str = "", weights: Weights | None = None) -> Main:
-    if (page := Description.of(html)) is None:
-        return Main()
-    weights = weights or shipped_weights()
-    columns, chances = chances_of(page, weights)
-    evidence = Evidence(page, columns, url)
-    values = {name: field.best(evidence, weights.forests[name]) for name, field in FIELDS.items()}
-    source, kept = _chosen(page, chances)
-    return Main(laid_out(source.outline, kept), **values)
+class Reading:
+    """The one run of the main-text model on a page.
 
-
-def main_text_of(html: str) -> str:
-    """It is remembered, for the other folds and recipes that will ask."""
-    return _TEXTS.get(digest(html), lambda: read_main(html).main_text)
-
-
-def page_blocks(html: str) -> pd.DataFrame:
-    """A row a block: its `tag`, its `text`, its `chance` of being main text, and if it is `kept`.
-
-    Text that the page only declares has the tag `json-ld`.
+    `shown` are the blocks of the page's tree, and `chances` each one's of being main text. A page
+    that shows nothing without its scripts has none, and the model reads what it declares instead.
     """
-    if not isinstance(html, str):
-        raise InputError(f"expected one page's HTML as a string, not a {type(html).__name__}")
-    rows: list[tuple[object, ...]] = []
-    if page := Description.of(html):
-        _, chances = chances_of(page, shipped_weights())
-        source, kept = _chosen(page, chances)
-        if not page.is_declared:
-            elements, blocks = page.outline
-            shown = zip(
-                blocks, chances, np.zeros(len(blocks)) if source.is_declared else kept, strict=True
-            )
-            rows += [(elements.tags[block.holder], block.text, *said) for block, *said in shown]
-        if source.is_declared:
-            rows += [("json-ld", block.text, 1, True) for block in source.outline.blocks]
-    return pd.DataFrame(rows, columns=list(_OF_BLOCKS)).astype(_OF_BLOCKS)
 
+    def __init__(self, root: Element, declared: Declared, weights: Weights | None = None) -> None:
+        self._declared, self._weights = declared, weights or shipped_weights()
+        outline = outline_of(root)
+        self.shown = [] if _awaits_scripts(outline, root) else outline.blocks
+        self.outline = outline if self.shown else self._declared_outline
+        self.chances = np.zeros(0)
+        if self.outline.blocks:
+            self.description = page = Description(self.outline, declared)
+            forests = self._weights.forests
+            self._columns = page.columns | lexical_columns(page, self._weights.lexicons)
+            self._columns |= chance_columns(page, forests["first"].chances(as_rows(self._columns)))
+            if self.shown:
+                self.chances = forests["second"].chances(as_rows(self._columns))
 
-def _chosen(page: Description, chances: np.ndarray) -> tuple[Description, np.ndarray]:
-    """The page and which blocks to keep; or all that it declares, if it shows little of that."""
-    kept = most_likely(chances, page.size)
-    least = _DECLARED_BY_SHOWN * page.size[kept].sum()
-    if not page.is_declared and len(page.declared.body().encode(errors="ignore")) > least:
-        whole = Description.of_body(page.declared)
-        page = whole if whole and whole.size.sum() > least else page
-    return page, np.ones(len(page.size), bool) if page.is_declared else kept
+    @cached_property
+    def _declared_outline(self) -> Outline:
+        return outline_of(parse(self._declared.body.encode(errors="ignore"))[0])
 
+    @cached_property
+    def kept(self) -> tuple[Outline, np.ndarray]:
+        """The page and the blocks to keep; or all it declares, if it shows little of that."""
+        if self.shown:
+            kept = most_likely(self.chances, self.description.size)
+            least = _DECLARED_BY_SHOWN * self.description.size[kept].sum()
+            is_short = len(self._declared.body.encode(errors="ignore")) <= least
+            if is_short or _size(self._declared_outline.blocks) <= least:
+                return self.outline, kept
+        return self._declared_outline, np.ones(len(self._declared_outline.blocks), bool)
 
-def chances_of(page: Description, weights: Weights) -> tuple[Columns, np.ndarray]:
-    """All the columns that describe the blocks, and each block's chance of being main text."""
-    columns = page.columns | lexical_columns(page, weights.lexicons)
-    columns |= chance_columns(page, weights.forests["first"].chances(as_rows(columns)))
-    return columns, weights.forests["second"].chances(as_rows(columns))
+    def main(self, url: str = "") -> Main:
+        if not self.outline.blocks:
+            return Main()
+        evidence, forests = Evidence(self.description, self._columns, url), self._weights.forests
+        values = {name: field.best(evidence, forests[name]) for name, field in FIELDS.items()}
+        return Main(laid_out(*self.kept), **values)
+
+    def table(self) -> pd.DataFrame:
+        """A row a block. Text that the page only declares has the tag `json-ld`."""
+        outline, kept = self.kept
+        is_shown = outline.blocks is self.shown
+        rows: list[tuple[object, ...]] = [
+            (self.outline.elements.tags[block.holder], block.text, chance, is_shown and kept[at])
+            for at, (block, chance) in enumerate(zip(self.shown, self.chances, strict=True))
+        ]
+        if not is_shown:
+            rows += [("json-ld", block.text, 1, True) for block in outline.blocks]
+        return pd.DataFrame(rows, columns=list(_OF_BLOCKS)).astype(_OF_BLOCKS)
 
 
 def most_likely(chances: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -95,3 +97,13 @@ def most_likely(chances: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     found = np.cumsum((chances * sizes)[order])
     expected = found / (np.cumsum(sizes[order]) + found[-1])
     return chances >= chances[order[expected.argmax()]]
+
+
+def _size(blocks: list[Block]) -> int:
+    return sum(len(block.text.encode()) + 1 for block in blocks)
+
+
+def _awaits_scripts(outline: Outline, root: Element) -> bool:
+    """Whether it shows only a `<noscript>` line that asks for JavaScript."""
+    text = " ".join(block.text for block in outline.blocks[:_LONGEST_NOTICE]).lower()
+    return len(text) < _LONGEST_NOTICE and "javascript" in text and bool(root.find("noscript"))

@@ -4,7 +4,7 @@ import numpy as np
 
 from webkb_lab.page.main.columns import Columns, last_where, mean_by, neighbours
 from webkb_lab.page.main.description import Description
-from webkb_lab.page.main.learned import Lexicon
+from webkb_lab.page.main.weights import Lexicon
 
 
 def lexical_columns(page: Description, lexicons: dict[str, Lexicon]) -> Columns:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import chain
 
-from webkb_lab.page.main.declared import Declared, type_of
+from webkb_lab.page.declared import Declared, type_of
 
 _OPENING, _LONGEST_NAME = 60, 300
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}")

@@ -37,7 +37,8 @@ class Extraction:
     remove_duplicates : keep a word once a page. None does so for binary data sets only.
     stop_words : the words to drop; empty to keep them all.
     stem : reduce words to their Porter stems.
-    markup : what removes the tags. `regex` leaves scripts and entity names in the text.
+    markup : what removes the tags. `lexbor` is the package's HTML parser, `beautifulsoup` is
+        slower, and `regex` leaves scripts and entity names in the text.
     keep_headers : count saved HTTP headers as text.
     first_stop_word_only : drop only the first occurrence of each stop word in a page.
     vocabulary_from_all_pages : let test pages, too, decide the vocabulary and idf.

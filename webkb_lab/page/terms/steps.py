@@ -1,5 +1,6 @@
 """A page's source to its terms, in the steps of the thesis's tool."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -8,38 +9,63 @@ from functools import lru_cache
 import pandas as pd
 
 from webkb_lab.base.memory_cache import WordTable
-from webkb_lab.page.anatomy import known_text
-from webkb_lab.page.main.reading import main_text_of
-from webkb_lab.page.markup import REMOVERS, lexbor_text
-from webkb_lab.page.table import Html, as_text
+from webkb_lab.page.page import Page
+from webkb_lab.page.parsing import WORD_END, readable
+from webkb_lab.page.tags import NOT_TEXT
 from webkb_lab.page.terms.settings import Extraction, as_settings
 from webkb_lab.page.terms.stems import stem, stems
-from webkb_lab.page.terms.words import is_unspaced, split_words, words_apart
+from webkb_lab.page.terms.words import is_unspaced, split_words
 
 Step = Callable[[list[str]], list[str]]
+_ANY_TAG = re.compile(r"<[^>]*>")
 
 
 def page_text(html: str, settings: Extraction | str = "default", headers: str = "") -> str:
     """The chosen share of the source, without markup and in lower case."""
-    settings = as_settings(settings)
-    source = headers + html if settings.keep_headers and not settings.main_text else html
-    source = source[: int(len(source) * settings.page_percent / 100)]
-    # Lower-casing comes last because entity names are case-sensitive.
-    return (main_text_of if settings.main_text else REMOVERS[settings.markup])(source).lower()
+    return text_of(Page(html, headers=headers), as_settings(settings)).replace(WORD_END, " ")
 
 
-def page_words(html: Html, settings: Extraction, headers: str) -> str:
-    """The words of `page_text`, with spaces between them."""
-    is_whole = settings.page_percent == 100 and not (settings.keep_headers or settings.main_text)
-    if is_whole and settings.markup == "lexbor":
-        return words_apart((known_text(html) or lexbor_text(html)).lower())
-    return words_apart(page_text(as_text(html), settings, headers))
-
-
-def page_terms(html: Html, settings: Extraction | str = "default", headers: str = "") -> list[str]:
+def page_terms(html: str, settings: Extraction | str = "default", headers: str = "") -> list[str]:
     """The terms of one page, in order."""
-    settings = as_settings(settings)
-    words = page_words(html, settings, headers).split()
+    return terms_of(Page(html, headers=headers), as_settings(settings))
+
+
+def text_of(page: Page, settings: Extraction) -> str:
+    with_headers = settings.keep_headers and not settings.main_text
+    if with_headers or settings.page_percent < 100:
+        source = page.headers + page.html if with_headers else page.html
+        page = Page(source[: int(len(source) * settings.page_percent / 100)], page.url)
+    # Lower-casing comes last because entity names are case-sensitive.
+    return (page.main.main_text if settings.main_text else _REMOVERS[settings.markup](page)).lower()
+
+
+def _regex_text(page: Page) -> str:
+    """The thesis's way: everything from a `<` to the next `>` becomes a space."""
+    html = page.html
+    # Past the last ">" nothing can match, and trying each "<" there takes quadratic time.
+    end = html.rfind(">") + 1
+    return _ANY_TAG.sub(" ", html[:end]) + html[end:]
+
+
+def _beautifulsoup_text(page: Page) -> str:
+    from bs4 import BeautifulSoup
+
+    # The leading tag keeps BeautifulSoup from mistaking a short text for a file name.
+    soup = BeautifulSoup("<html>" + readable(page.source).decode(), "html.parser")
+    for element in soup(list(NOT_TEXT)):
+        element.extract()
+    return soup.get_text()
+
+
+_REMOVERS: dict[str, Callable[[Page], str]] = {
+    "lexbor": lambda page: page.text,
+    "regex": _regex_text,
+    "beautifulsoup": _beautifulsoup_text,
+}
+
+
+def terms_of(page: Page, settings: Extraction) -> list[str]:
+    words = split_words(text_of(page, settings))
     if settings.first_stop_word_only:
         return _after((step for _, step in _steps(settings)), words)
     terms = filter(None, map(lexicon(settings).__getitem__, words))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from webkb_lab.base.urls import absolute
-from webkb_lab.mining.records.node import Node, Page, Record
-from webkb_lab.page.main.declared import Declared, plain
+from webkb_lab.mining.records.node import Node, Record, ShownPage
+from webkb_lab.page.declared import Declared, plain
 
 # The name that a recipe takes it from, for each property of schema.org.
 _SOURCES = {
@@ -36,10 +36,8 @@ def declared_of(records: Sequence[Record], targets: dict[Node, str]) -> dict[str
     return found
 
 
-def _index(page: Page) -> dict[str, list[tuple[str, str]]]:
+def _index(page: ShownPage) -> dict[str, list[tuple[str, str]]]:
     """A name that two objects share tells nothing, and nor does the page's own address."""
-    if page.declared is None:
-        return {}
     index: dict[str, list[tuple[str, str]]] = {}
     for thing, _ in page.declared.things:
         facts = [*_facts(thing, page.declared)]

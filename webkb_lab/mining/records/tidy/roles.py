@@ -9,10 +9,11 @@ from functools import cached_property, partial
 from statistics import fmean, median
 
 from webkb_lab.mining.records.alignment import Column
-from webkb_lab.mining.records.node import HEADINGS, TEXT_TAG, path_in
+from webkb_lab.mining.records.node import TEXT_TAG, path_in
 from webkb_lab.mining.records.regions import share_of, spread
 from webkb_lab.mining.records.tidy.reading import BYLINE, QUOTED, Reader, Wanted
 from webkb_lab.mining.records.tidy.sources import RECORD
+from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.amounts import prices_in, written
 from webkb_lab.page.values.bare_years import is_second_date
 from webkb_lab.page.values.date_columns import looks_like_years, names_a_date

@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, islice
 
-from webkb_lab.page.main.declared import plain
+from turbohtml import Text
+
+from webkb_lab.page.declared import plain
 from webkb_lab.page.main.facts.clues import MOST_CLUES, Clue, Evidence, Field
+from webkb_lab.page.main.outline import prose_in
+from webkb_lab.page.parsing import collapsed
 from webkb_lab.page.values.dates import mentions
 
 _LONGEST, _LONGEST_BYLINE = 100, 200
@@ -43,8 +47,8 @@ def _name(text: str) -> str:
 
 
 def _name_in(page: Evidence, element: int) -> str:
-    text = page.outline.elements.nodes[element].text(separator=" ")
-    return _name(" ".join(text.split()))
+    nodes = prose_in(page.outline.elements.nodes[element])
+    return _name(collapsed(" ".join(node.data for node in nodes if isinstance(node, Text))))
 
 
 def _clues(page: Evidence) -> Iterator[Clue]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webkb_lab.page.declared import type_of
 from webkb_lab.page.main.columns import Columns
-from webkb_lab.page.main.declared import type_of
 from webkb_lab.page.main.description import Description
-from webkb_lab.page.main.learned import Forest
+from webkb_lab.page.main.weights import Forest
 
 # Only the first of a kind can be the page's own, and a bound keeps the time linear.
 MOST_CLUES = 30

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from webkb_lab.page.main.declared import type_of
+from webkb_lab.page.declared import type_of
 from webkb_lab.page.main.facts.clues import Clue, Evidence, Field
 from webkb_lab.page.values.dates import mentions, order_of
 from webkb_lab.page.values.vocabulary import date_order

@@ -1,0 +1,89 @@
+"""One page, parsed once. Everything that reads HTML asks a `Page` for one of its views."""
+
+from functools import cached_property
+
+from webkb_lab.base.errors import InputError
+from webkb_lab.base.memory_cache import Memo, digest
+from webkb_lab.base.urls import absolute
+from webkb_lab.page.declared import Declared
+from webkb_lab.page.decoding import declared_encoding
+from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.main.reading import Main, Reading
+from webkb_lab.page.parsing import parse
+from webkb_lab.page.parts import Parts, parts_of
+
+
+class Dom:
+    """A page's tree, which nobody changes, and the views that refer to its nodes."""
+
+    def __init__(self, source: bytes) -> None:
+        self.root, scripts = parse(source)
+        self.declared = Declared(self.root, scripts)
+        self.size = 40_000 + 10 * len(source)
+
+    @cached_property
+    def blocks(self) -> Reading:
+        return Reading(self.root, self.declared)
+
+
+# A tree takes ten times its source's memory, so only the latest are kept. Views that are plain
+# text are kept for a whole corpus, for the later steps, folds and recipes that will ask.
+DOMS: Memo[Dom] = Memo(lambda dom: dom.size, capacity=30_000_000)
+PARTS: Memo[Parts] = Memo(lambda p: 3 * len(p.text) + 200 * len(p.links) + 900, 400_000_000)
+_MAINS: Memo[Main] = Memo(lambda main: 500 + len(main.main_text), capacity=100_000_000)
+
+
+class Page:
+    """Its views are made when first asked for, and are shared by all pages with that source.
+
+    Parameters
+    ----------
+    source : the HTML, as text or as UTF-8.
+    url, name, headers : as in a corpus's columns `url`, `page` and `headers`.
+    """
+
+    def __init__(
+        self, source: str | bytes, url: str = "", name: str = "", headers: str = ""
+    ) -> None:
+        self.url, self.name, self.headers = url, name, headers
+        self.source = source.encode("utf-8", "replace") if isinstance(source, str) else source
+        if len(self.source) > MAX_PAGE_BYTES and len(self.html) > MAX_PAGE_BYTES:
+            raise InputError(f"{name}: {TOO_LARGE}" if name else TOO_LARGE)
+
+    @property
+    def html(self) -> str:
+        return self.source.decode()
+
+    @cached_property
+    def key(self) -> bytes:
+        return digest(self.source)
+
+    @property
+    def dom(self) -> Dom:
+        return DOMS.get(self.key, lambda: Dom(self.source))
+
+    @property
+    def text(self) -> str:
+        """All its words, without markup."""
+        parts = PARTS.peek(self.key)
+        return parts.text if parts else self.dom.root.text
+
+    @property
+    def parts(self) -> Parts:
+        return PARTS.get(self.key, lambda: parts_of(self.dom.root, self.dom.declared))
+
+    @property
+    def main(self) -> Main:
+        return _MAINS.get((self.key, self.url), lambda: self.dom.blocks.main(self.url))
+
+    @cached_property
+    def encoding(self) -> str:
+        """The one that it was sent in, which a browser uses for the queries of its links."""
+        return declared_encoding(self.source[:4096].decode("latin-1"), self.headers)
+
+    @property
+    def base(self) -> str:
+        """What its links are relative to."""
+        parts = PARTS.peek(self.key)
+        written = parts.base if parts else self.dom.declared.base
+        return (written and absolute(self.url, written)) or self.url

@@ -1,0 +1,38 @@
+"""What a browser makes of each tag: where a word ends, where a block does, and what is unseen."""
+
+import re
+
+from turbohtml import Element
+
+# These may stand inside a word. Every other tag ends one.
+INLINE_TAGS = frozenset(
+    "a abbr acronym b bdi bdo big blink cite code data del dfn em font i ins kbd mark nobr q "
+    "rb rp rt ruby s samp small span strike strong sub sup time tt u var wbr".split()
+)
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav "
+    "noscript ol p pre section summary table tbody td tfoot th thead tr ul".split()
+)
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# Code, and what repeats the text beside it: the readings of ruby, and a formula's source.
+NOT_TEXT = frozenset("script style template iframe noembed rt rp annotation annotation-xml".split())
+# Their words count as terms, but a browser draws a picture, a control or nothing in their place.
+NOT_PROSE = frozenset("title svg select datalist textarea noframes video audio".split())
+
+# React sends late content in such a hidden element, and a script moves it into place.
+_STREAMED = re.compile(r"(?:.*[\W_])?S:[0-9a-f]+")
+_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+
+
+def is_hidden(element: Element) -> bool:
+    style = element.attr("style")
+    if element.attr("hidden") is None and not (style and _HIDING.search(style)):
+        return False
+    return not _STREAMED.fullmatch(element.attr("id") or "")
+
+
+def span_of(written: str | None, most: int) -> int:
+    """A cell's `colspan` or `rowspan`. HTML reads the leading digits, so that `2;` is 2."""
+    digits = re.match(r"\s*\+?0*([0-9]{1,9})", written) if written else None
+    return min(int(digits[1]), most) if digits else 1
