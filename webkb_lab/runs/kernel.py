@@ -1,5 +1,7 @@
 """What the kernel of a run does before the first cell."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -29,6 +31,9 @@ def _in_words(figure: "Figure") -> dict[str, str]:
     return {"text/plain": " ".join(said.split()) or "A plot without a title."}
 
 
+# Searching the imported libraries for garbage, also at exit, takes a fifth of a short run.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 use_plain_warnings()
 # Matplotlib clears the formatters of single types when it starts, and leaves this one.
 get_ipython().display_formatter.mimebundle_formatter.for_type("matplotlib.figure.Figure", _in_words)
