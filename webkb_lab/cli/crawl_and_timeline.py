@@ -22,19 +22,14 @@ def _limits(
     max_seconds: Annotated[float | None, Option(help="For the crawl [default: 3600].")] = None,
     max_megabytes: Annotated[float | None, Option(help="For one page [default: 10].")] = None,
     timeout: Annotated[float | None, Option(help="Seconds for one page [default: 30].")] = None,
-    host: Annotated[
-        list[str] | None, Option(help="Another host to visit, with its subdomains. May repeat.")
+    hosts: Annotated[
+        list[str] | None,
+        Option("--host", help="Another host to visit, with its subdomains. May repeat."),
     ] = None,
     order: Annotated[str | None, Option(help="focused [default] or breadth-first.")] = None,
-    restart: Annotated[
-        bool, Option("--restart", help="Replace the archive; do not resume.")
-    ] = False,
+    restart: Annotated[bool | None, Option("--restart", help="Replace the archive.")] = None,
 ) -> dict[str, Any]:
-    return given(
-        max_pages=max_pages, delay=delay, max_depth=max_depth, max_seconds=max_seconds,
-        max_megabytes=max_megabytes, timeout=timeout, hosts=host, order=order,
-        restart=restart or None,
-    )  # fmt: skip
+    return given(**locals())
 
 
 @with_flags("limits", _limits)
@@ -67,12 +62,8 @@ def timeline(
         Path | None,
         Option("-o", "--output", help="A .html, .xlsx, .json or .csv file [default: CSV]."),
     ] = None,
-    prose: Annotated[
-        bool, Option("--prose", help="Also read articles and their dated sentences.")
-    ] = False,
-    details: Annotated[
-        bool, Option("--details", help="Add date, heading and kind to the CSV.")
-    ] = False,
+    prose: Annotated[bool, Option("--prose", help="Also articles and dated sentences.")] = False,
+    details: Annotated[bool, Option("--details", help="Add date, heading and kind.")] = False,
     date_column: Annotated[str | None, Option(help="The header of the column of dates.")] = None,
     language: Language = None,
     warc: Annotated[Path | None, Option(help="Keep a URL's crawl in this .warc.gz file.")] = None,

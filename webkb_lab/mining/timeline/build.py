@@ -27,6 +27,7 @@ from webkb_lab.page.page import Page
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")
 _MOST_WARNINGS, _FEW_WORDS = 5, 5
 _LIMITS = {"max_pages": "page limit", "max_depth": "depth limit", "max_seconds": "time limit"}
+_Key = tuple[str, ...]
 
 
 def timeline(
@@ -105,18 +106,15 @@ def _from_pages(pages: list[Page], request: Request, count: int | None) -> Timel
         notes.append(Note("rows merged with the same row of another page", texts))
     headers = {folded(name) for event in events for name, _ in event.cells}
     if request.date_column and folded(request.date_column) not in headers:
-        notes.append(
-            Note("no table has this column to date its rows", (), True, request.date_column)
-        )
-    dated = sorted(
-        (e for e in events if e.year), key=lambda e: (e.year, e.date.lstrip("-").partition("-")[2])
-    )
+        about = "no table has this column to date its rows"
+        notes.append(Note(about, is_warning=True, column=request.date_column))
+    dated = sorted((event for event in events if event.year), key=lambda e: (e.year, e.date))
     periods = [
         Period(start, end, [event for event in dated if start <= (event.year or 0) <= end])
         for start, end in find_periods((event.year or 0 for event in dated), count)
     ]
-    undated = [event for event in events if not event.year]
-    notes += [Note("rows without a date", tuple(event.text for event in undated))] * bool(undated)
+    if undated := [event for event in events if not event.year]:
+        notes.append(Note("rows without a date", tuple(event.text for event in undated)))
     text = request.keyword.text if request.keyword else None
     cited = {(event.page, event.url) for event in dated}
     return Timeline(
@@ -126,25 +124,24 @@ def _from_pages(pages: list[Page], request: Request, count: int | None) -> Timel
 
 
 def _merged(by_page: list[list[Event]]) -> tuple[list[Event], list[Event]]:
-    """The events, and those that an earlier page has with the same date and words.
-
-    Columns that differ only in case are one.
-    """
-    kept: list[Event] = []
-    repeats: list[Event] = []
-    most, names = Counter[tuple[str, ...]](), dict[str, str]()
-    known: dict[tuple[str, ...], set[str]] = {}
+    """The events, and those that an earlier page has with the same date and words."""
+    kept, repeats, names = [], [], dict[str, str]()
+    times, headings = Counter[_Key](), defaultdict[_Key, set[str]](set)
     for events in by_page:
-        own, headings = Counter[tuple[str, ...]](), dict[tuple[str, ...], set[str]]()
+        new, matched = [], Counter[_Key]()
         for event in events:
-            values = {names.setdefault(folded(name), name): v for name, v in event.values.items()}
             key = (event.date, *_TOKEN.findall(folded(event.text)))
             # "2001 Champions" under a heading that no earlier page has is another team's.
-            is_new = event.heading and known.get(key) and event.heading not in known[key]
-            headings[key] = headings.get(key, set()) | ({event.heading} - {""})
-            key = (*key, event.heading) if is_new and len(key) < _FEW_WORDS else key
-            own[key] += 1
-            (kept if own[key] > most[key] else repeats).append(event._replace(values=values))
-            most[key] = max(most[key], own[key])
-        known |= {key: found for key, found in headings.items() if key not in known}
+            is_apart = event.heading and headings[key].isdisjoint((event.heading, ""))
+            if matched[key] < times[key] and not (is_apart and len(key) < _FEW_WORDS):
+                matched[key] += 1
+                repeats.append(event)
+            else:
+                new.append((key, event))
+        for key, event in new:
+            times[key] += 1
+            headings[key].add(event.heading)
+            # Columns that differ only in case are one.
+            values = {names.setdefault(folded(name), name): v for name, v in event.values.items()}
+            kept.append(event._replace(values=values))
     return kept, repeats

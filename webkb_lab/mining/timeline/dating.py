@@ -48,7 +48,7 @@ class Dater:
             self._in_a_column(number, record, year)
             or self._day_under(above, number, record)
             or self._in_its_words(number, year, needs_a_day=True)
-            or _stamp(record)
+            or stamp_of(record)
             or self._in_its_words(number, year, needs_a_day=False)
             or self._of_heading(above, headings, record)
         )
@@ -61,7 +61,7 @@ class Dater:
             is_plain = field.kind == DATE and (date.is_certain or field is self._fields[0])
             if year and not (is_stated or is_plain):
                 continue
-            if (stamp := _stamp(record)) and stamp.iso.startswith(date.iso):
+            if (stamp := stamp_of(record)) and stamp.iso.startswith(date.iso):
                 return stamp
             return self._completed(date, [self._month_and_day(number), *self._short_cells(number)])
         return None
@@ -150,7 +150,7 @@ def _on_day(above: Mention, day: Mention) -> Mention:
     return Mention(above.year + turn, month=day.month, day=day.day, is_of_season=is_season)
 
 
-def _stamp(record: Record) -> Mention | None:
+def stamp_of(record: Record) -> Mention | None:
     """`<time datetime=...>3 days ago</time>`"""
     stamps = (node.attribute("datetime") for part in record for node in part.walk())
     found = (read_dates([stamp])[0] for stamp in stamps if stamp)

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from webkb_lab.mining.keyword import Keyword
-from webkb_lab.mining.records.alignment import Aligner
-from webkb_lab.mining.records.columns import text_fields
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import Heading, headings_above
 from webkb_lab.mining.records.node import Record, length_of
@@ -72,9 +70,7 @@ def page_events(page: Page, request: Request) -> Found:
         if wanted := {
             at: headings_of(record) for at, record in enumerate(group) if is_taken(record)
         }:
-            columns = Aligner(depta.matcher).columns(group)
-            fields = text_fields(columns, len(group), group[0][0].language)
-            found = ListEvents(group, fields, wanted, page, request.date_column)
+            found = ListEvents(group, depta.matcher, wanted, page, request.date_column)
             notes += found.notes
             for at, own in found.events.items():
                 events[group[at][0].first] = own

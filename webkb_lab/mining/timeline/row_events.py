@@ -1,18 +1,21 @@
 """The rows of one list as events, each with its date and its numbers."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.records.columns import Field, distinct, notes_on_rows
+from webkb_lab.mining.records.alignment import Aligner
+from webkb_lab.mining.records.columns import Field, distinct, notes_on_rows, text_fields
 from webkb_lab.mining.records.headings import Heading
+from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Record, text_of
-from webkb_lab.mining.timeline.dating import Dater
+from webkb_lab.mining.timeline.dating import Dater, stamp_of
 from webkb_lab.mining.timeline.event import Event, event_at
 from webkb_lab.page.page import Page
 from webkb_lab.page.values.amounts import notes_on_amounts, point_of, read_amounts
 from webkb_lab.page.values.date_columns import looks_like_years, notes_on_dates, read_dates
-from webkb_lab.page.values.dates import Mention
+from webkb_lab.page.values.dates import Mention, mentions
 from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, column_type
 
 # Under years as headers, each of so many rows is a series to chart. More share one name.
@@ -29,21 +32,29 @@ class ListEvents:
     def __init__(
         self,
         records: Sequence[Record],
-        fields: Sequence[Field],
+        matcher: Matcher,
         above: Mapping[int, Sequence[Heading]],
         page: Page,
         date_column: str | None,
     ) -> None:
-        self._records, self._fields, self._above, self._page = records, fields, above, page
+        self._records, self._above, self._page = records, above, page
         self._language = records[0][0].language
         self._is_headed = all(record[0].row and record[0].row.names for record in records)
         self._texts = {at: row_text(records[at]) for at in above}
+        # Lining the records up is dear, and most lists, such as menus, have nothing to date.
+        columns = Aligner(matcher).columns(records) if any(map(self._may_be_dated, above)) else []
+        self._fields = text_fields(columns, len(records), self._language)
         self.notes = notes_on_rows(records)
         self.events: dict[int, list[Event]] = {at: [] for at in above}
         if not date_column and (headers := self._dates_in_headers()):
             self._by_cell(headers)
         else:
-            self._by_row(Dater(fields, self._language, date_column))
+            self._by_row(Dater(self._fields, self._language, date_column))
+
+    def _may_be_dated(self, at: int) -> bool:
+        record, text = self._records[at], self._texts[at]
+        has_year = re.search(r"\d{4}", text) or mentions(text, self._language) or stamp_of(record)
+        return bool(has_year or record[0].row or any(one.date for one in self._above[at]))
 
     def _by_row(self, dater: Dater) -> None:
         dates = {at: dater.date(at, self._records[at], above) for at, above in self._above.items()}

@@ -54,11 +54,11 @@ _AROUND_A_YEAR = [
     )
 ]
 _IN_FIGURES = re.compile(
-    r"(?<![\dA-Z_./-])(?<!\bv)(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?) ?(?P=mark) ?"
+    r"(?=\d)(?<![\dA-Z_./-])(?<!\bv)(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?) ?(?P=mark) ?"
     rf"(?P<c>{_YEAR}|2[3-6]\d\d|\d\d?)(?![\w/]|[-.]\d)"
 )
 _WITH_SHORT_YEAR = regex.compile(
-    rf"(?<![\w.])(?P<day>[0-3]?\d)([ -]){_MONTH}\2(?P<year>\d\d)(?![\w:])"
+    rf"(?=\d)(?<![\w.])(?P<day>[0-3]?\d)([ -]){_MONTH}\2(?P<year>\d\d)(?![\w:])"
 )
 _ENDS_IN_TO = regex.compile(_TO, regex.REVERSE)
 _WITHOUT_YEAR = [
@@ -140,18 +140,20 @@ def _candidates(text: str, language: str, order: str, taken: bytearray) -> Itera
     for match in _WITH_SHORT_YEAR.finditer(text):
         date = Mention(_in_full(int(match["year"])), match.start(), match.end(), is_short=True)
         yield _with_month(date, match.groupdict(), text, language)
-    for year in years:
+    for year in (year for year in years if not taken[year.start]):
         yield year if year.is_certain else _bare_year(year, text)
 
 
 @cache
 def _any_year() -> regex.Pattern[str]:
+    """Found by its digits, with the era before or after them, if it has one."""
     number, era = r"(?P<year>\d\d?,\d{3}|\d{1,5})", rf"(?:(?P<bc>{eras(0)})|(?P<ad>{eras(1)}))"
+    # In Latin letters only AD and MÖ come before their year: "Vancouver, BC 2019" has no era.
+    may_follow = r"(?<=(?:D|[^ -~])\.? ?)"
     spellings = [
         rf"(?<![.,]){number}(?:{_DASH}\d{{1,5}})?(?: г\.| год\w*)? ?{era}(?!\p{{Latin}})",
-        # Few eras come first, and "Vancouver, BC 2019" has none.
-        rf"(?<=(?<!\p{{Latin}})(?=A\.? ?D|MÖ|\P{{Latin}}){era} ?){number}(?![.,]?\d)",
-        rf"(?<=(?P<era>{any_of(_ERAS)}) ?)(?P<year>\d{{1,4}}|元)",
+        rf"{may_follow}(?<=(?<!\p{{Latin}}){era} ?){number}(?![.,]?\d)",
+        rf"{may_follow}(?<=(?P<era>{any_of(_ERAS)}) ?)(?P<year>\d{{1,4}}|元)",
         rf"(?P<year>{_YEAR}|(?<=\p{{Thai}}\.? )2[3-6]\d\d)(?!\d)",
         r"'(?P<year>\d\d)\b",
     ]

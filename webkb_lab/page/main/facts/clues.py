@@ -1,7 +1,9 @@
 """Weighing the values that a page suggests for its headline, author or date."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +44,12 @@ class Evidence:
     def named(self, words: frozenset[str]) -> Iterator[tuple[int, int]]:
         """The first small elements with any of these tokens in their names, and their blocks."""
         page = self.description
-        matching = ~np.array(list(map(words.isdisjoint, page.name_bags)))
-        found = np.flatnonzero(matching[page.name] & (page.nesting.count <= 2))[:MOST_CLUES]
+        found = np.flatnonzero(self._have_any(words) & (page.nesting.count <= 2))[:MOST_CLUES]
         return ((element, self.block_of(element)) for element in found.tolist())
+
+    def _have_any(self, words: frozenset[str]) -> np.ndarray:
+        page = self.description
+        return ~np.fromiter(map(words.isdisjoint, page.name_bags), bool)[page.name]
 
     def near_title(self, flags: np.ndarray, most: int = MOST_CLUES) -> list[int]:
         """Of the flagged blocks, those nearest to the title, in the page's order."""
@@ -53,19 +58,19 @@ class Evidence:
         return sorted(blocks[nearest[:most]].tolist())
 
     def block_of(self, element: int) -> int:
-        return min(int(np.searchsorted(self._last_elements, element)), len(self.outline.blocks) - 1)
+        return min(bisect_left(self._last_elements, element), len(self.outline.blocks) - 1)
 
     @cached_property
     def of_others(self) -> np.ndarray:
         """Which blocks lie in comments, reviews or teasers that follow the main text."""
         page, after = self.description, self.columns["chance before"] > 0.5
-        is_named = ~np.array(list(map(_OF_OTHERS.isdisjoint, page.name_bags)))[page.name]
+        is_named = self._have_any(_OF_OTHERS)
         is_named &= np.append(after, False)[page.nesting.start] & (page.nesting.count > 0)
         return np.append(page.nesting.along_paths(is_named, np.maximum)[page.first_owner], False)
 
     @cached_property
-    def _last_elements(self) -> np.ndarray:
-        return np.maximum.accumulate([max(block.owners) for block in self.outline.blocks])
+    def _last_elements(self) -> list[int]:
+        return list(accumulate((max(block.owners) for block in self.outline.blocks), max))
 
     @cached_property
     def of_blocks(self) -> np.ndarray:
@@ -118,6 +123,6 @@ class Field(NamedTuple):
             said = [1 / seen[key] if key in seen else -bool(seen) for seen in ranks.values()]
             nearest = min((clue.block for clue in clues), key=distance.__getitem__)
             counts = [len({clue.source for clue in clues}), len(clues), len(groups)]
-            rows.append([*counts, *said, *own, *page.of_blocks[nearest], *page.of_page])
+            rows.append([*counts, *said, *own, *page.of_blocks[nearest].tolist(), *page.of_page])
         table = np.array(rows, np.float32)
         return values, np.column_stack([table, table[:, 0] - table[:, 0].max()])

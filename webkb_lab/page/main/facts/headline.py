@@ -11,6 +11,7 @@ _SEPARATOR = re.compile(r"\s+(?:[-–—·•»«:/>~]|::|--)\s+|\s*[|\uff5c]\s*
 _WORD = re.compile(r"\w+")
 _LONGEST, _MOST_PARTS, _MOST_HEADINGS = 300, 4, 4
 _TITLES = ("headline", "name", "og:title", "twitter:title", "title")
+_STARTS = [f"start of {title}" for title in _TITLES]
 
 
 def _titles(page: Evidence) -> dict[str, str]:
@@ -68,14 +69,7 @@ def _describe(page: Evidence, values: list[str]) -> list[list[float]]:
 
 
 HEADLINE = Field(
-    [
-        "h1",
-        "heading",
-        "like title",
-        *_TITLES,
-        *(f"start of {s}" for s in _TITLES),
-        "end of a title",
-    ],
+    ["h1", "heading", "like title", *_TITLES, *_STARTS, "end of a title"],
     _clues,
     _describe,
     least_chance=0,
