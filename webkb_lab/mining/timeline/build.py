@@ -18,10 +18,9 @@ from webkb_lab.mining.crawl.crawler import crawl
 from webkb_lab.mining.keyword import Keyword, folded
 from webkb_lab.mining.records.find import Given, list_pages
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.timeline.event import Event
 from webkb_lab.mining.timeline.page_events import Request, matches, page_events
 from webkb_lab.mining.timeline.periods import check_period_count, find_periods
-from webkb_lab.mining.timeline.result import Period, Timeline
+from webkb_lab.mining.timeline.result import Event, Period, Timeline
 from webkb_lab.page.page import Page
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\w+[+#]*")

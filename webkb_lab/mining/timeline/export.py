@@ -11,8 +11,7 @@ from webkb_lab.base.outputs import Kind
 from webkb_lab.base.tables import csv_for_people, json_of, save_workbook
 from webkb_lab.base.templating import COLOURS, FOLDER, TEMPLATES
 from webkb_lab.base.urls import is_network_url
-from webkb_lab.mining.timeline.event import Event
-from webkb_lab.mining.timeline.result import Timeline, year_name
+from webkb_lab.mining.timeline.result import Event, Timeline, year_name
 
 # More events than this start folded, so that the periods are seen at a glance.
 MOST_OPEN = 60

@@ -10,8 +10,8 @@ from webkb_lab.mining.records.headings import Heading, headings_above
 from webkb_lab.mining.records.node import Record, length_of
 from webkb_lab.mining.records.ranking import main_share
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.timeline.event import Event, Found
 from webkb_lab.mining.timeline.prose import prose_events
+from webkb_lab.mining.timeline.result import Event, Found
 from webkb_lab.mining.timeline.row_events import ListEvents, row_text
 from webkb_lab.mining.timeline.rows import Rows
 from webkb_lab.page.main.reading import Main

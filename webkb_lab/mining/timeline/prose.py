@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.timeline.event import ARTICLE, SENTENCE, Found, event_at
+from webkb_lab.mining.timeline.result import ARTICLE, SENTENCE, Found, event_at
 from webkb_lab.page.page import Page
 from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.bare_years import LIKELY_YEARS, dates_in, is_announced

@@ -1,4 +1,4 @@
-"""A timeline: its periods, their events, and what was left out."""
+"""A timeline: its events, their periods, and what was left out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,9 +9,40 @@ import pandas as pd
 from webkb_lab.base.errors import counted
 from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.columns import distinct
-from webkb_lab.mining.timeline.event import Event
+from webkb_lab.page.page import Page
+from webkb_lab.page.values.dates import Mention
 
+ROW, SENTENCE, ARTICLE = "row", "sentence", "article"
 _DETAILS = ["date", "heading", "kind"]
+
+
+class Event(NamedTuple):
+    """`cells` pairs a table row's headers with its texts. An undated row's `year` is None.
+
+    `date` is in ISO form, as exact as the page is. `kind` is `row`, `sentence` or `article`.
+    """
+
+    year: int | None
+    text: str
+    page: str
+    url: str
+    cells: tuple[tuple[str, str], ...]
+    values: dict[str, float]
+    date: str = ""
+    heading: str = ""
+    kind: str = ROW
+
+
+class Found(NamedTuple):
+    """What one page gives to a timeline."""
+
+    events: list[Event]
+    notes: list[Note]
+
+
+def event_at(date: Mention | None, text: str, page: Page, heading: str, kind: str = ROW) -> Event:
+    year, iso = (date.year, date.iso) if date else (None, "")
+    return Event(year, text, page.name, page.url, (), {}, iso, heading, kind)
 
 
 def year_name(year: int) -> str:
@@ -63,19 +94,15 @@ class Timeline:
 
     @property
     def summary(self) -> str:
-        return self._counts + f"; partial, as {self.partial}" * bool(self.partial)
-
-    @property
-    def _counts(self) -> str:
-        if not self.pages:
-            return f"no page mentions “{self.keyword}”"
         events = sum(len(period.events) for period in self.periods)
-        return (
+        counts = (
             f"{counted(events, 'event')} in {counted(len(self.periods), 'period')}, from "
             f"{counted(self.pages, 'matching page' if self.keyword else 'page')}; "
             f"{counted(len(self.undated), 'row')} without a date, "
             f"{counted(self.duplicates, 'duplicate')} merged"
         )
+        said = counts if self.pages else f"no page mentions “{self.keyword}”"
+        return f"{said}; partial, as {self.partial}" if self.partial else said
 
     def __repr__(self) -> str:
         return f"<Timeline: {self.summary}>"

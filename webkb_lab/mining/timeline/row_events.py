@@ -11,7 +11,7 @@ from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Record, text_of
 from webkb_lab.mining.timeline.dating import Dater, stamp_of
-from webkb_lab.mining.timeline.event import Event, event_at
+from webkb_lab.mining.timeline.result import Event, event_at
 from webkb_lab.page.page import Page
 from webkb_lab.page.values.amounts import notes_on_amounts, point_of, read_amounts
 from webkb_lab.page.values.date_columns import looks_like_years, notes_on_dates, read_dates
