@@ -85,7 +85,8 @@ class EvaluationPanel(Panel):
             self.run.value = self.runs[-1]
             self.status.say(f"That is run {len(self.runs)}: nothing has changed since.")
             return
-        options = dict(choices.model_options, keep_models=True, progress=self.status.progress)
+        options = choices.model_options
+        options.update(keep_models=True, progress=self.status.progress)
         result = lab.evaluate(pages, choices.classifier, choices.protocol, **options)
         about = [pages.attrs.get("corpus", "table"), f"{len(pages):,} pages", *_recipe(choices)]
         title, result = title_of(choices.model), replace(result, model=choices.model)

@@ -51,7 +51,7 @@ _HEADINGS = _SHARES | {
     "label": "Class",
     "build_seconds": "Build time (s)",
 }
-_LIBRARIES = "webkb-lab numpy scipy pandas scikit-learn numba pystemmer selectolax".split()
+_LIBRARIES = "webkb-lab numpy scipy pandas scikit-learn numba pystemmer turbohtml".split()
 _MOST_BLOCKS = 2_000
 
 
