@@ -18,14 +18,14 @@ def folder(tmp_path, monkeypatch):
 
 
 def new_run(pages=PAGES, **settings):
-    bags.BAGS.clear()
+    bags.BAGS.memo.clear()
     counter = lab.PageVectorizer("count", lab.Extraction(**settings))
     return counter.fit_transform(pages).toarray().tolist(), list(counter.vocabulary_)
 
 
 def test_a_second_run_tokenises_nothing(monkeypatch):
     def rows():
-        features.ROWS.clear()
+        features.ROWS.memo.clear()
         matrix = lab.PageFeatures().transform(PAGES)
         return matrix.indices.tolist(), matrix.data.tolist()
 

@@ -16,9 +16,10 @@ from sklearn.pipeline import Pipeline
 
 import webkb_lab as lab
 from benchmarks.protocols import coverage
+from webkb_lab.base import disk_cache
 from webkb_lab.corpus.duplicates import first_copies
-from webkb_lab.evaluation import trials
 from webkb_lab.evaluation.protocols import Division
+from webkb_lab.features import bags
 from webkb_lab.models.folds import Kinship
 
 UNSEEN, SAME = "on sites that it has not seen", "on more pages of these same sites"
@@ -253,13 +254,15 @@ def test_an_inner_splitter_gets_the_sites():
 
 
 def test_each_model_is_charged_for_the_features_that_it_shares(monkeypatch):
-    """The first reading of the pages takes a minute, on a clock that nothing else moves."""
-    now = [0]
+    """Reading a page takes a minute on a clock that nothing else moves."""
+    read, now = bags.text_of, [0]
 
-    def tokenise(self, pages):
-        now[0] = max(now[0], 60 if len(pages) else 0)
+    def slowly(*arguments):
+        now[0] += 60
+        return read(*arguments)
 
-    monkeypatch.setattr(lab.PageVectorizer, "tokenise", tokenise)
-    monkeypatch.setattr(trials, "perf_counter", lambda: now[0])
-    result = lab.compare(noise(20), ["centroid", "knn", "multinomial-nb"])
-    assert result.scores["seconds"].tolist() == [60, 60, 60]
+    monkeypatch.setattr(bags, "text_of", slowly)
+    monkeypatch.setattr(disk_cache, "perf_counter", lambda: now[0])
+    for _ in range(2):
+        seconds = lab.compare(noise(20, seed=77), ["centroid", "multinomial-nb"]).scores["seconds"]
+        assert (seconds // 60).tolist() == [20, 20]

@@ -68,7 +68,7 @@ PROSE = ["<p>", " ", "the", "Run", "runs", "x", "é", "\xa0", "漢字", "1", "\0
 )
 def test_pages_counted_together_get_the_terms_of_each_alone(pages, distinct, dtype):
     chosen = lab.Extraction(remove_duplicates=distinct)
-    BAGS.clear()
+    BAGS.memo.clear()
     parts = [pd.DataFrame({"html": part}, dtype=dtype) for part in (["cut", *pages], [], [None])]
     found = bags_of(pd.concat(parts)[1:], chosen, 1)
     assert [list(zip(*bag, strict=True)) for bag in found] == [

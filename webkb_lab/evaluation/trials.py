@@ -1,6 +1,6 @@
 """Models fitted and timed on the same folds, with the steps that they share run once.
 
-Seconds are those of the clock. A step that several models share counts in full for each of them.
+A step that several models share counts in full for each of them, as does reading a cached page.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +14,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from webkb_lab.base.disk_cache import uncached_clock
 from webkb_lab.corpus.select import without_labels
 from webkb_lab.evaluation.protocols import Division
 from webkb_lab.features.discretizer import Discretizer
@@ -70,7 +71,6 @@ class Bench:
         self._division, self._keep_models, self._pool_sites = division, keep_models, pool_sites
         self._pages = without_labels(division.pages)
         self._steps: list[_Step] = []
-        self._reading: dict[str, float] = {}
 
     def run(
         self, models: Sequence[Candidate], progress: Callable[[float], None]
@@ -129,17 +129,14 @@ class Bench:
                 return step
         compile_inner_loops(given)
         step = _Step(given)
+        start = uncached_clock()
         for reader in (part for part in parts_of(given) if isinstance(part, PAGE_READERS)):
-            start = perf_counter()
             if reader is given and reader.sees_all_pages:
                 step.fitted = clone(reader)
                 step.rows = step.fitted.fit_transform(self._pages)
             else:
                 reader.tokenise(self._pages)
-            # Of readers that count the same terms, only the first does the work. All pay for it.
-            terms = repr((type(reader), reader.get_params() | {"weighting": None}))
-            self._reading[terms] = max(perf_counter() - start, self._reading.get(terms, 0))
-            step.prepare += self._reading[terms]
+            step.prepare = uncached_clock() - start
         self._steps.append(step)
         return step
 

@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webkb_lab.base.batches import batches
-from webkb_lab.base.memory_cache import Codec, Memo, digest
+from webkb_lab.base.disk_cache import Store
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.page.page import Page
 from webkb_lab.page.table import pages_of
 from webkb_lab.page.terms.settings import Extraction
@@ -34,7 +35,7 @@ def _unpacked(packed: bytes) -> Bag:
     return tuple(map(sys.intern, terms.decode().splitlines())), np.frombuffer(counts, np.int32)
 
 
-BAGS: Memo[Bag] = Memo(lambda bag: 30 + len(bag[0]), 15_000_000, Codec(_packed, _unpacked))
+BAGS: Store[Bag] = Store(lambda bag: 30 + len(bag[0]), 15_000_000, _packed, _unpacked)
 
 
 def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:

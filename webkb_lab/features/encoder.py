@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from webkb_lab.base.disk_cache import Store
 from webkb_lab.base.errors import InputError
-from webkb_lab.base.memory_cache import Codec, Memo, digest
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.features.hashing import StatelessTransformer
 from webkb_lab.page.table import Pages, as_table, pages_of
 
@@ -22,10 +23,8 @@ _FILES = ("onnx/model.onnx", "tokenizer.json")
 # Far more than fills the model's window.
 _MAX_CHARACTERS = 20 * MAX_TOKENS
 
-VECTORS: Memo[np.ndarray] = Memo(
-    size=len,
-    capacity=50_000_000,
-    codec=Codec(np.ndarray.tobytes, partial(np.frombuffer, dtype=np.float32)),
+VECTORS: Store[np.ndarray] = Store(
+    len, 50_000_000, np.ndarray.tobytes, partial(np.frombuffer, dtype=np.float32)
 )
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import Tags
 
-from webkb_lab.base.memory_cache import Codec, Memo
+from webkb_lab.base.disk_cache import Store
 from webkb_lab.features.matrices import WideTransformer
 from webkb_lab.features.spelling import ABSENT
 from webkb_lab.page.table import Pages
@@ -33,10 +33,11 @@ def _unpacked(packed: bytes) -> Row:
     return columns, counts.view(np.float32)
 
 
-ROWS: Memo[Row] = Memo(
+ROWS: Store[Row] = Store(
     size=lambda row: 50 + len(row[0]),
     capacity=30_000_000,
-    codec=Codec(lambda row: row[0].tobytes() + row[1].tobytes(), _unpacked),
+    pack=lambda row: row[0].tobytes() + row[1].tobytes(),
+    unpack=_unpacked,
 )
 
 
