@@ -39,7 +39,7 @@ def phrases_of(pages: pd.DataFrame) -> list[np.ndarray]:
 
 def _phrases(page: Page) -> np.ndarray:
     # Pages without text, such as framesets, can differ in nothing but their source.
-    tokens = split_tokens(_NUMBER.sub("0", page.parts.content.text or page.html)) or [""]
+    tokens = split_tokens(_NUMBER.sub("0", page.parts.content or page.html)) or [""]
     words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint32)
     return pd.unique(np.append(words, words[:-1] * _MIXER + words[1:]))
 

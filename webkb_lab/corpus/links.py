@@ -35,7 +35,6 @@ class Reference(NamedTuple):
     source_links: int
 
 
-@collector_paused()
 def with_links(pages: pd.DataFrame) -> pd.DataFrame:
     """The corpus with its link columns. If it has them all already, they stay as they are."""
     if has_links(pages):
@@ -92,7 +91,7 @@ def addresses_of(pages: pd.DataFrame) -> list[str]:
 
 def _references(page: Page, wanted: Container[str] | None) -> Iterator[Reference]:
     parts, base, source = page.parts, page.base, page_key(page.url)
-    hrefs = {link.href for link in parts.links}
+    hrefs = {href for href, _, _ in parts.links}
     encoding = "utf-8" if all(map(str.isascii, hrefs)) else page.encoding
     targets = {href: link_key(base, href, encoding) for href in hrefs}
     others = set(targets.values()) - {"", source}

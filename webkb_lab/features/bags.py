@@ -1,6 +1,5 @@
 """Pages to bags of terms, each made once for all folds and runs."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -45,7 +44,7 @@ def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]
 
 
 def _bags(pages: Iterable[Page], settings: Extraction, ngrams: int) -> list[Bag]:
-    if ngrams > 1 or settings.first_stop_word_only or os.environ.get("PLAIN"):
+    if ngrams > 1 or settings.first_stop_word_only:
         return [_bag(terms_of(page, settings), ngrams) for page in pages]
     texts = (words_apart(text_of(page, settings)) for page in pages)
     return [bag for some in batches(texts, _PAGES_AT_ONCE) for bag in _counted(some, settings)]

@@ -44,9 +44,8 @@ def _quantities(sentences: dict[str, str]) -> Wording:
 
 
 def _proportions(page: Subject) -> Wording:
-    content, words = page.content, page.content_words
-    length, count = max(len(content.text), 1), max(len(words), 1)
-    paragraphs = content.paragraph_lengths
+    words, paragraphs = page.content_words, page.parts.paragraph_lengths
+    length, count = max(len(page.parts.content), 1), max(len(words), 1)
     long = sum(size > LONG_PARAGRAPH for size in paragraphs)
     repeats = len(words) - len(set(words))
     numbers = sum(word[0] == "0" for word in words)
@@ -56,7 +55,7 @@ def _proportions(page: Subject) -> Wording:
             "links": counted(len(page.parts.links), "link"),
             "title words": f"{counted(len(split_tokens(page.parts.title)), 'word')} in its title",
             "long paragraphs": counted(long, "long paragraph"),
-            "twentieths in links": f"{content.link_length / length:.0%} of its text is links",
+            "twentieths in links": f"{page.parts.link_length / length:.0%} of its text is links",
             "tenths in paragraphs": f"{sum(paragraphs) / length:.0%} of its text is paragraphs",
             "twentieths distinct": f"{repeats / count:.0%} of its words are repeats",
             "percent numbers": f"{numbers / count:.0%} of its words are numbers",
@@ -111,11 +110,11 @@ def _declared(token: str) -> str:
 
 # A block that is not here has tokens that need no other words.
 WORDINGS: dict[str, Callable[[Subject], Wording]] = {
-    "main text": lambda page: speller(page.parts.body if page.main_text else page.content.text),
-    "all text": lambda page: speller(page.parts.body, stem),
-    "opening": lambda page: speller(page.parts.body),
-    "headings": lambda page: speller(page.parts.headings),
-    "link text": lambda page: speller(" ".join(link.text for link in page.parts.links)),
+    "main text": lambda page: speller(page.content),
+    "all text": lambda page: speller(page.body, stem),
+    "opening": lambda page: speller(page.body),
+    "headings": lambda page: speller(page.headings),
+    "link text": lambda page: speller(page.link_text),
     "title": lambda page: speller(page.parts.title),
     "title spelling": lambda page: lambda _: page.parts.title.lower(),
     "description": lambda page: speller(page.parts.description),

@@ -44,13 +44,17 @@ class Subject:
     """
 
     def __init__(self, page: Page, links: Mapping[str, Any], main_text: bool = False) -> None:
-        self.html, self.parts, self.main_text = page.html, page.parts, main_text
-        self.content = self.parts.content
-        if main_text:
-            self.parts = self.parts._replace(body=page.main.main_text, headings="")
+        self.html, self.parts = page.html, page.parts
+        self.body = page.main.main_text if main_text else self.parts.body
+        self.headings = "" if main_text else self.parts.headings
+        self.content = self.body if main_text else self.parts.content
         self.url = page.url if is_network_url(page.url) and page_key(page.url) else ""
         connected = any(links.get(name) for name in ("in_degree", "levels_to_parent", "children"))
         self.links = links if connected else {}
+
+    @property
+    def link_text(self) -> str:
+        return " ".join(text for _, text, _ in self.parts.links)
 
     @property
     def tag_counts(self) -> Counter[str]:
@@ -58,12 +62,11 @@ class Subject:
 
     @cached_property
     def words(self) -> list[str]:
-        return split_tokens(self.parts.body)
+        return split_tokens(self.body)
 
     @cached_property
     def content_words(self) -> list[str]:
-        text = self.content.text
-        return self.words if self.main_text or text == self.parts.body else split_tokens(text)
+        return self.words if self.content == self.body else split_tokens(self.content)
 
     @cached_property
     def path(self) -> str:
@@ -128,15 +131,14 @@ def _place(page: Subject) -> list[str]:
 
 
 def _proportions(page: Subject) -> list[str]:
-    content, words = page.content, page.content_words
-    length, count = len(content.text) + 1, len(words) + 1
-    paragraphs = content.paragraph_lengths
+    words, paragraphs = page.content_words, page.parts.paragraph_lengths
+    length, count = len(page.parts.content) + 1, len(words) + 1
     return [
         *_levels("words", len(words), 1.6),
         *_levels("links", len(page.parts.links)),
         *_levels("title words", len(split_tokens(page.parts.title)), 1.5),
         *_levels("long paragraphs", sum(size > LONG_PARAGRAPH for size in paragraphs)),
-        *_levels("twentieths in links", 20 * content.link_length / length, 1.5),
+        *_levels("twentieths in links", 20 * page.parts.link_length / length, 1.5),
         *_levels("tenths in paragraphs", 10 * sum(paragraphs) / length, 1.3),
         *_levels("twentieths distinct", 20 * len(set(words)) / count, 1.2),
         *_levels("percent numbers", 100 * sum(word[0] == "0" for word in words) / count, 1.5),
@@ -176,10 +178,8 @@ BLOCKS = {
     "main text": Block("body", 0.9, lambda page: _with_pairs(page.content_words)),
     "all text": Block("body", 0.6, lambda page: stems(page.words)),
     "opening": Block("body", 0.35, lambda page: _with_pairs(page.words[:LEAD_WORDS])),
-    "headings": Block("body", 0.35, lambda page: _phrases(page.parts.headings)),
-    "link text": Block(
-        "body", RETIRED, lambda page: split_tokens(" ".join(link.text for link in page.parts.links))
-    ),
+    "headings": Block("body", 0.35, lambda page: _phrases(page.headings)),
+    "link text": Block("body", RETIRED, lambda page: split_tokens(page.link_text)),
     "title": Block("title", 0.5, lambda page: _phrases(page.parts.title)),
     "title spelling": Block("title", RETIRED, lambda page: _grams(page.parts.title.lower())),
     "description": Block("description", 0.2, lambda page: _phrases(page.parts.description)),

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -29,7 +30,7 @@ class Declared:
         self.language = (root.attr("lang") or "").strip().replace("_", "-")[:12]
         self.titles: list[str] = []
         self.meta: dict[str, list[str]] = {}
-        self.first_written: dict[str, str] = {}
+        self.first_written = defaultdict[str, str](str)
         self.address, bases = "", []
         kinds = ((script, script.attr("type") or "") for script in scripts)
         self._json = [script.text for script, kind in kinds if "ld+json" in kind.lower()]

@@ -10,7 +10,7 @@ from webkb_lab.page.decoding import declared_encoding
 from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
 from webkb_lab.page.main.reading import Main, Reading
 from webkb_lab.page.parsing import parse
-from webkb_lab.page.parts import Parts, parts_of
+from webkb_lab.page.parts import Parts
 
 
 class Dom:
@@ -20,6 +20,9 @@ class Dom:
         self.root, scripts = parse(source)
         self.declared = Declared(self.root, scripts)
         self.size = 40_000 + 10 * len(source)
+
+    def parts(self) -> Parts:
+        return Parts(self.root, self.declared)
 
     @cached_property
     def blocks(self) -> Reading:
@@ -47,16 +50,13 @@ class Page:
     ) -> None:
         self.url, self.name, self.headers = url, name, headers
         self.source = source.encode("utf-8", "replace") if isinstance(source, str) else source
+        self.key = digest(self.source)
         if len(self.source) > MAX_PAGE_BYTES and len(self.html) > MAX_PAGE_BYTES:
             raise InputError(f"{name}: {TOO_LARGE}" if name else TOO_LARGE)
 
     @property
     def html(self) -> str:
         return self.source.decode()
-
-    @cached_property
-    def key(self) -> bytes:
-        return digest(self.source)
 
     @property
     def dom(self) -> Dom:
@@ -70,7 +70,7 @@ class Page:
 
     @property
     def parts(self) -> Parts:
-        return PARTS.get(self.key, lambda: parts_of(self.dom.root, self.dom.declared))
+        return PARTS.get(self.key, lambda: self.dom.parts())
 
     @property
     def main(self) -> Main:

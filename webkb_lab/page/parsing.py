@@ -51,10 +51,9 @@ def readable(source: bytes, frames: int = _MOST_NESTED_FRAMES) -> bytes:
 
 def _runaway_tags(document: turbohtml.Document, source: bytes) -> list[str]:
     """Those that nest the page too deep, as when each of a thousand rows leaves a `<font>` open."""
-    deepest = (
-        cast(list[Element], _DEEPEST(document)) if source.count(b"<") > _MOST_DEPTH // 4 else []
-    )
-    around = (node for element in deepest[:1] for node in element.ancestors)
+    if source.count(b"<") < _MOST_DEPTH // 2 or not (deepest := _DEEPEST(document)):
+        return []
+    around = cast(list[Element], deepest)[0].ancestors
     counts = Counter(node.tag for node in around if isinstance(node, Element))
     return [tag for tag, count in counts.items() if count >= _RUNAWAY]
 

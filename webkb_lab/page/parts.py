@@ -1,7 +1,8 @@
 """The parts of a page that saved models read. They hash these texts, so none may change."""
 
+from collections.abc import Iterable
 from copy import copy
-from typing import NamedTuple
+from functools import cached_property
 
 from turbohtml import Element
 
@@ -17,74 +18,59 @@ _SURROUNDINGS = frozenset("nav header footer aside select noscript svg".split())
 _SHORTEST_MAIN = 200
 
 
-class Link(NamedTuple):
-    """`href` is as written, and `heading` is the last one before the link."""
+class Parts:
+    """A page's texts, links and proportions.
 
-    href: str
-    text: str
-    heading: str
+    Attributes
+    ----------
+    text : all of it, as the tree has it. `body` lacks the titles, and has single spaces.
+    links : for each, its `href` as written, its text, and the last heading before it.
+    base : the address in `<base>`.
+    content : the body without what its tags call a menu, header or footer.
+    link_length, paragraph_lengths : how many characters of the content are in those.
+    """
 
+    def __init__(self, root: Element, declared: Declared) -> None:
+        self.text, self.base = root.text, declared.base
+        self.title, written = next(iter(declared.titles), ""), declared.first_written
+        self.description = collapsed(written["description"]) or collapsed(written["og:description"])
+        self.keywords = collapsed(written["keywords"])
+        # Others read the page's own tree, so the pruning is done on a copy.
+        rest = copy(root)
+        # Old pages put <title> anywhere, and it is never part of the body.
+        self._body = rest.text if _prune(rest, "title") else self.text
+        self.links, self.headings = _links_and_headings(rest)
+        is_pruned, main = _prune(rest, _SURROUNDINGS), _marked_main(rest)
+        self._content = main.text if is_pruned or main != rest else self._body
+        self.link_length, self.paragraph_lengths = _lengths_in(main)
 
-class Content(NamedTuple):
-    """The body without what its tags call a menu, header or footer. Lengths are in characters."""
+    @cached_property
+    def body(self) -> str:
+        return collapsed(self._body)
 
-    text: str
-    link_length: int
-    paragraph_lengths: list[int]
-
-
-class Parts(NamedTuple):
-    """`text` is the whole page's, and `body` lacks its titles. `base` is `<base>`'s address."""
-
-    text: str
-    title: str
-    description: str
-    keywords: str
-    body: str
-    headings: str
-    links: list[Link]
-    base: str
-    content: Content
-
-
-def parts_of(root: Element, declared: Declared) -> Parts:
-    # Others read the page's own tree, so the pruning is done on a copy.
-    rest = copy(root)
-    # Old pages put <title> anywhere, and it is never part of the body.
-    for title in list(rest.iter_elements("title")):
-        title.extract()
-    body = collapsed(rest.text)
-    links, headings = _links_and_headings(rest)
-    description, open_graph, keywords = (
-        collapsed(declared.first_written.get(name, ""))
-        for name in ("description", "og:description", "keywords")
-    )
-    return Parts(
-        text=root.text,
-        title=next(iter(declared.titles), ""),
-        description=description or open_graph,
-        keywords=keywords,
-        body=body,
-        headings=" ".join(headings),
-        links=links,
-        base=declared.base,
-        content=_content(rest, body),
-    )
+    @cached_property
+    def content(self) -> str:
+        return self.body if self._content is self._body else collapsed(self._content)
 
 
-def _links_and_headings(root: Element) -> tuple[list[Link], list[str]]:
+def _prune(root: Element, tags: str | Iterable[str]) -> bool:
+    """Whether it had any."""
+    return bool([element.extract() for element in list(root.iter_elements(tags))])
+
+
+def _links_and_headings(root: Element) -> tuple[list[tuple[str, str, str]], str]:
     """A link without text has its picture's."""
     links, headings, heading = [], [], ""
     for element in root.iter_elements(_LINKS_AND_HEADINGS):
-        if element.tag in HEADINGS:
+        if (tag := element.tag) in HEADINGS:
             heading = _heading_text(element)
-            if element.tag <= "h3":
+            if tag <= "h3":
                 headings.append(heading)
         elif (href := element.attr("href")) is not None:
             if not (text := _opening(element.text)) and (picture := _picture(element)):
                 text = _opening(picture.attr("alt") or "")
-            links.append(Link(href, text, heading))
-    return links, headings
+            links.append((href, text, heading))
+    return links, " ".join(headings)
 
 
 def _heading_text(heading: Element) -> str:
@@ -105,17 +91,14 @@ def _picture(link: Element) -> Element | None:
     return link if "alt" in link.attrs else link.select_one("[alt]")
 
 
-def _content(root: Element, body: str) -> Content:
-    """It takes the tree apart."""
-    surroundings = list(root.iter_elements(_SURROUNDINGS))
-    for element in surroundings:
-        element.extract()
+def _marked_main(root: Element) -> Element:
     main = root.select_one("main, [role=main]")
-    if main is None or len(main.text.strip()) < _SHORTEST_MAIN:
-        main = root
-    text = collapsed(main.text) if surroundings or main != root else body
-    # Each is measured and then removed, innermost first, so that nested text counts only once.
+    return main if main and len(main.text.strip()) >= _SHORTEST_MAIN else root
+
+
+def _lengths_in(main: Element) -> tuple[int, list[int]]:
+    """Each link and paragraph is taken out, innermost first, so that its text counts only once."""
     lengths: dict[str, list[int]] = {"a": [], "p": []}
     for element in reversed(list(main.iter_elements(lengths))):
         lengths[element.tag].append(len(collapsed(element.extract().text)))
-    return Content(text, sum(lengths["a"]), lengths["p"])
+    return sum(lengths["a"]), lengths["p"]
