@@ -28,7 +28,6 @@ lab: .venv/installed
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.text
-	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.classifiers
 	$(BIN)/python -m benchmarks.classifiers webkb-4
 	$(BIN)/python -m benchmarks.budgets

@@ -12,7 +12,7 @@ from zlib import crc32
 import pandas as pd
 
 import webkb_lab as lab
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 
 WEBKB_4 = ["course", "faculty", "project", "student"]
 DESIGN_UNIVERSITIES = ["cornell", "texas"]

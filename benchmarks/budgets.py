@@ -14,6 +14,7 @@ from time import perf_counter, sleep
 import pandas as pd
 import psutil
 
+from webkb_lab import load
 from webkb_lab.base import disk_cache
 
 WEBKB_4 = "course,faculty,project,student"
@@ -23,6 +24,7 @@ COMMANDS = [
     "dataset webkb --thesis -o webkb.arff",
     "--help",
     "train webkb -o webkb.model",
+    "predict webkb.model page.html",
     "evaluate webkb --model knn",
     *(
         f"evaluate webkb --classes {WEBKB_4} --thesis --protocol split:70 --model {model}"
@@ -34,10 +36,7 @@ SAMPLING_SECONDS = 0.05
 
 
 def measure(command: str, folder: Path) -> dict[str, object]:
-    """Memory is the resident size of the command and its children together.
-
-    A folder that holds a `webkb_lab` of its own runs that one.
-    """
+    """Memory is the resident size of the command and its children together."""
     start, peak = perf_counter(), 0
     arguments = [sys.executable, "-m", "webkb_lab", *command.split()]
     with (
@@ -65,6 +64,7 @@ def main() -> None:
     wanted = [line for line in COMMANDS if any(word in line for word in sys.argv[1:] or [""])]
     with TemporaryDirectory() as scratch:
         folder = Path(os.environ.get("BUDGETS_FOLDER", scratch))
+        (folder / "page.html").write_text(load("sample")["html"][0], encoding="utf-8")
         table = pd.DataFrame([measure(command, folder) for command in wanted])
     print(table.to_string(index=False, float_format="{:.2f}".format))
 

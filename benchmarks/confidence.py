@@ -13,7 +13,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.accuracy import WEBKB_4, corpus
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from training.page_types import trained
 from webkb_lab.evaluation.protocols import Division
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 import webkb_lab as lab
 from benchmarks.accuracy import WEBKB_4, corpus, is_design_page
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from training.page_types import recipe
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser

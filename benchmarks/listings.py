@@ -6,7 +6,7 @@ learned from none of its hosts. The ranking was designed on the first half.
 
 import pandas as pd
 
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from training.examples import examples_of
 from training.main_text import fit
 from training.truth import fold_of, with_truth, words_of

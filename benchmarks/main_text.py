@@ -13,7 +13,7 @@ import trafilatura
 from resiliparse.extract.html2text import extract_plain_text
 
 import webkb_lab as lab
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from training.examples import examples_of
 from training.main_text import fit
 from training.truth import fold_of, is_right, snippet_f1, with_truth, word_f1

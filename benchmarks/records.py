@@ -18,7 +18,7 @@ from typing import Any
 import pandas as pd
 
 import webkb_lab as lab
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from webkb_lab.base.inputs import read_text
 
 Extractor = Callable[[str], list[pd.DataFrame]]

@@ -23,7 +23,7 @@ from bs4 import BeautifulSoup
 from nltk.stem.porter import PorterStemmer
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from webkb_lab import PageVectorizer, load
 from webkb_lab.base import disk_cache
 from webkb_lab.corpus.document import Document

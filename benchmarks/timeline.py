@@ -18,8 +18,8 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import webkb_lab as lab
-from benchmarks.corpora import corpus_file
 from benchmarks.records import gold_pages
+from training.corpora import corpus_file
 from training.truth import with_truth
 from webkb_lab.base.urls import page_key
 

@@ -22,11 +22,11 @@ from hypothesis import settings
 import webkb_lab as lab
 from benchmarks import weka as weka_harness
 from training.truth import with_truth
-from webkb_lab.base.startup import start_quickly
+from webkb_lab.base.garbage import collect_seldom
 from webkb_lab.cli import main
 from webkb_lab.corpus.named import thesis_selection
 
-start_quickly()
+collect_seldom()
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

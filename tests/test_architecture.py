@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -42,6 +43,23 @@ def test_imports_run_one_way():
         if name[:2] in (["webkb_lab", later] for later in LAYERS[rank + 1 :])
     ]
     assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {
+        ".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p
+        for p in PACKAGE.rglob("*.py")
+    }
+    used = {
+        module: {".".join(name[:end]) for name in imports(path) for end in (-1, None)} & set(paths)
+        for module, path in paths.items()
+    }
+    assert len(list(TopologicalSorter(used).static_order())) == len(paths)
+
+
+def test_training_stands_without_the_benchmarks():
+    used = {name[0] for path in ROOT.glob("training/*.py") for name in imports(path)}
+    assert "webkb_lab" in used and "benchmarks" not in used
 
 
 def test_the_dependencies_are_what_is_imported():

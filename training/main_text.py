@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from benchmarks.corpora import corpus_file
+from training.corpora import corpus_file
 from training.examples import Example, examples_of
 from training.fitting import boosted
 from training.lexicons import vocabularies, weighted

@@ -1,14 +1,13 @@
 """Rebuild the model `page-types` from maintext: `python -m training.page_types`."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
 import webkb_lab as lab
+from training.corpora import corpus_file
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.models.answers import Verdicts, verdicts_of
 from webkb_lab.models.calibration import calibrate
@@ -41,6 +40,6 @@ def trained(pages: pd.DataFrame) -> lab.Model:
 
 
 if __name__ == "__main__":
-    maintext = Path(os.environ["WEBKB_LAB_DATA"], "maintext.tar.xz")
+    maintext = corpus_file("maintext.tar.xz")
     trained(lab.load(maintext, links=False)).save(PAGE_TYPES_FILE)
     print(f"{PAGE_TYPES_FILE.name}: {PAGE_TYPES_FILE.stat().st_size / 1e6:.2f} MB")

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from unittest.mock import patch
 
+import joblib
 import pandas as pd
 import pytest
 import regex
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 from nltk.stem.porter import PorterStemmer
 
 import webkb_lab as lab
+from webkb_lab.base import batches
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.cluster.exchange import KeyFilter, key_hashes
 from webkb_lab.features.bags import BAGS, bags_of
@@ -112,11 +114,19 @@ def test_long_and_short_pages_keep_their_order_and_text():
     assert lab.extract_fields(pages[1:])["body"].str[:1].tolist() == ["é", "b", "", "é", "é", "é"]
 
 
-def test_two_processes_give_the_same_matrix():
+@pytest.mark.parametrize("seconds", [10, 0])
+def test_two_processes_start_only_for_long_work_and_give_the_same_matrix(monkeypatch, seconds):
+    started, parallel = [], joblib.Parallel
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    monkeypatch.setattr(joblib, "Parallel", lambda n, **k: started.append(n) or parallel(n, **k))
+    monkeypatch.setattr(batches, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(batches, "_SECONDS_WORTH_SHARING", seconds)
     pages = lab.load("sample", links=False)
     one, two = lab.PageVectorizer(), lab.PageVectorizer(n_jobs=2)
-    assert (one.fit_transform(pages) != two.fit_transform(pages)).nnz == 0
-    assert one.vocabulary_ == two.vocabulary_
+    expected = one.fit_transform(pages)
+    BAGS.memo.clear()
+    assert (two.fit_transform(pages) != expected).nnz == 0 and one.vocabulary_ == two.vocabulary_
+    assert started == ([] if seconds else [2])
 
 
 def test_one_page_is_classified_without_the_slow_imports(write):

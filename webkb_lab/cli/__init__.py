@@ -7,7 +7,6 @@ import errno
 import os
 import sys
 import warnings
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -17,8 +16,8 @@ from typer.core import TyperCommand
 
 import webkb_lab as lab
 from webkb_lab.base.errors import InputError
+from webkb_lab.base.garbage import collect_seldom
 from webkb_lab.base.inputs import start_command
-from webkb_lab.base.startup import on_roomy_stack, start_quickly
 from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records, search, studies
 from webkb_lab.cli.output import print_line
 
@@ -67,7 +66,11 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    start_quickly()
+    collect_seldom()
+    # Arrow's own allocator keeps what it frees from NumPy, which takes a tenth more memory.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # nbformat would spend a second importing this optional checker of IRIs, and never use it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     start_command()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -77,8 +80,7 @@ def main(arguments: list[str] | None = None) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("once", lab.LabWarning)
             warnings.showwarning = lambda message, *_, **__: print_line("warning", message)
-            command = partial(app, arguments, prog_name="webkb-lab", standalone_mode=False)
-            outcome = on_roomy_stack(command)
+            outcome = app(arguments, prog_name="webkb-lab", standalone_mode=False)
         sys.stdout.flush()
         status = outcome or 0
     except InputError as error:

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from webkb_lab.base.files import atomic_path
-from webkb_lab.base.startup import collector_paused
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.urls import is_network_url, page_key
 from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
 from webkb_lab.corpus.extract import own_fields

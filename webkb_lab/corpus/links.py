@@ -11,7 +11,7 @@ from urllib.parse import quote
 import pandas as pd
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
-from webkb_lab.base.startup import collector_paused
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.urls import is_network_url, link_key, page_key
 from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.page.page import Page
@@ -35,6 +35,7 @@ class Reference(NamedTuple):
     source_links: int
 
 
+@collector_paused()
 def with_links(pages: pd.DataFrame) -> pd.DataFrame:
     """The corpus with its link columns. If it has them all already, they stay as they are."""
     if has_links(pages):

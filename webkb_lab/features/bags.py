@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from webkb_lab.base.batches import batches
+from webkb_lab.base.batches import batches, shared_out
 from webkb_lab.base.disk_cache import Store
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.memory_cache import digest
 from webkb_lab.page.page import Page
 from webkb_lab.page.table import pages_of
@@ -37,17 +38,23 @@ def _unpacked(packed: bytes) -> Bag:
 BAGS: Store[Bag] = Store(lambda bag: 30 + len(bag[0]), 15_000_000, _packed, _unpacked)
 
 
-def bags_of(pages: pd.DataFrame, settings: Extraction, ngrams: int) -> list[Bag]:
+@collector_paused()
+def bags_of(
+    pages: pd.DataFrame, settings: Extraction, ngrams: int, n_jobs: int | None = None
+) -> list[Bag]:
+    def bags(new: Iterable[Page]) -> list[Bag]:
+        texts = shared_out(partial(_words, settings), new, len(pages), n_jobs)
+        if ngrams > 1 or settings.first_stop_word_only:
+            return [_bag(terms_of(text.split(), settings), ngrams) for text in texts]
+        return [bag for some in batches(texts, _PAGES_AT_ONCE) for bag in _counted(some, settings)]
+
     recipe = digest(repr(settings), *sorted(settings.stop_words), str(ngrams))
     keys = [digest(recipe, page.key, page.headers) for page in pages_of(pages)]
-    return BAGS.get_all(keys, pages_of(pages), partial(_bags, settings=settings, ngrams=ngrams))
+    return BAGS.get_all(keys, pages_of(pages), bags)
 
 
-def _bags(pages: Iterable[Page], settings: Extraction, ngrams: int) -> list[Bag]:
-    if ngrams > 1 or settings.first_stop_word_only:
-        return [_bag(terms_of(page, settings), ngrams) for page in pages]
-    texts = (words_apart(text_of(page, settings)) for page in pages)
-    return [bag for some in batches(texts, _PAGES_AT_ONCE) for bag in _counted(some, settings)]
+def _words(settings: Extraction, page: Page) -> str:
+    return words_apart(text_of(page, settings))
 
 
 def _bag(terms: list[str], ngrams: int) -> Bag:

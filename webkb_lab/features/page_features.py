@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from webkb_lab.base.errors import check_choice
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.memory_cache import digest
 from webkb_lab.features.block_wording import WORDINGS
 from webkb_lab.features.blocks import BLOCKS, Subject
@@ -52,6 +53,7 @@ class PageFeatures(StatelessTransformer):
         self.retired = retired
         self.main_text = main_text
 
+    @collector_paused()
     def transform(self, X: Pages) -> sparse.csr_matrix:
         pages = as_table(X)
         options = repr((self.retired, self.main_text))

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
-from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from webkb_lab.base.errors import InputError, check_choice
@@ -21,7 +20,6 @@ from webkb_lab.page.terms.settings import Extraction, as_settings
 WEIGHTINGS = ("tfidf", "binary", "count", "ltc")
 TFIDF_DECIMALS = 4
 MAX_NGRAM = 5
-_SHARES = 64
 
 
 class PageVectorizer(WideTransformer):
@@ -38,7 +36,7 @@ class PageVectorizer(WideTransformer):
     ngrams : int
         2 also counts pairs of neighbouring terms, 3 triples too, and so on.
     n_jobs : int
-        Processes that read the pages, -1 for one a core. They take two seconds to start.
+        Processes that read the pages, -1 for one a core. They start only for over 10 s of work.
 
     Attributes
     ----------
@@ -75,13 +73,8 @@ class PageVectorizer(WideTransformer):
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
-    def describe(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
-        """The `field`, `block` and `term` of some columns, as `PageFeatures` gives them."""
-        terms = self.get_feature_names_out()[columns]
-        return pd.DataFrame({"field": "text", "block": "term", "term": terms})
-
     def in_words(self, page: pd.DataFrame, columns: np.ndarray) -> pd.DataFrame:
-        """`describe` for people: each term as the page has it and where, or else as absent."""
+        """The `field`, `block` and `term` of some columns: as the page has it, or else absent."""
         settings = as_settings(self.settings).for_weighting(self.weighting)
         words = PageWords(text_column(page, "html")[0], text_column(page, "headers")[0], settings)
         found = list(map(words.place, self.get_feature_names_out()[columns]))
@@ -106,12 +99,7 @@ class PageVectorizer(WideTransformer):
         check_choice("weighting", self.weighting, WEIGHTINGS)
         pages, settings = as_table(X), as_settings(self.settings).for_weighting(self.weighting)
         check_choice("n-gram length", self.ngrams, range(1, MAX_NGRAM + 1))
-        if self.n_jobs in (None, 1):
-            return bags_of(pages, settings, self.ngrams)
-        sources, size = pages.filter(["html", "headers"]), len(pages) // _SHARES + 1
-        shares = (sources.iloc[at : at + size] for at in range(0, len(pages), size))
-        tasks = (delayed(bags_of)(share, settings, self.ngrams) for share in shares)
-        return list(chain.from_iterable(Parallel(self.n_jobs)(tasks)))
+        return bags_of(pages, settings, self.ngrams, self.n_jobs)
 
     def _learn(self, bags: list[Bag]) -> None:
         pages_with = Counter(chain.from_iterable(terms for terms, _ in bags))

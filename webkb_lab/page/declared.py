@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -104,12 +104,12 @@ class Declared:
         return list(dict.fromkeys(filter(None, found)))
 
 
-def facts_of(element: Element) -> tuple[tuple[str, str], ...]:
-    """Its `itemprop` with the value meant for machines, or the time that its tip shows."""
-    time, tip = element.attr("datetime"), element.attr("title")
-    if value := element.attr("content") or time:
-        name = element.attr("itemprop") or ("" if time is None else "datetime")
+def facts_of(attributes: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    """An element's `itemprop` with the value meant for machines, or the time that its tip shows."""
+    if value := attributes.get("content") or attributes.get("datetime"):
+        name = attributes.get("itemprop") or ("datetime" if "datetime" in attributes else "")
         return ((name, value),) if name else ()
+    tip = attributes.get("title")
     return (("datetime", tip),) if tip and _TIME.match(tip) else ()
 
 

@@ -1,6 +1,7 @@
 """What a browser makes of each tag: where a word ends, where a block does, and what is unseen."""
 
 import re
+from collections.abc import Mapping
 
 from turbohtml import Element
 
@@ -19,20 +20,27 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 NOT_TEXT = frozenset("script style template iframe noembed rt rp annotation annotation-xml".split())
 # Their words count as terms, but a browser draws a picture, a control or nothing in their place.
 NOT_PROSE = frozenset("title svg select datalist textarea noframes video audio".split())
+_MOST_SPANNED = {"colspan": 1000, "rowspan": 65534}
 
 # React sends late content in such a hidden element, and a script moves it into place.
 _STREAMED = re.compile(r"(?:.*[\W_])?S:[0-9a-f]+")
 _HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 
 
-def is_hidden(element: Element) -> bool:
-    style = element.attr("style")
-    if element.attr("hidden") is None and not (style and _HIDING.search(style)):
+def attributes_of(element: Element) -> dict[str, str]:
+    """The parser's own mapping gives a `class` and the like as lists."""
+    return {name: element.attr(name) or "" for name in element.attrs}
+
+
+def is_hidden(attributes: Mapping[str, str]) -> bool:
+    style = attributes.get("style")
+    if "hidden" not in attributes and not (style and _HIDING.search(style)):
         return False
-    return not _STREAMED.fullmatch(element.attr("id") or "")
+    return not _STREAMED.fullmatch(attributes.get("id", ""))
 
 
-def span_of(written: str | None, most: int) -> int:
-    """A cell's `colspan` or `rowspan`. HTML reads the leading digits, so that `2;` is 2."""
+def span_of(written: str | None, name: str = "colspan") -> int:
+    """HTML reads the leading digits, so that `2;` is 2. A `rowspan` of 0 is all the rest."""
     digits = re.match(r"\s*\+?0*([0-9]{1,9})", written) if written else None
-    return min(int(digits[1]), most) if digits else 1
+    span, most = int(digits[1]) if digits else 1, _MOST_SPANNED[name]
+    return min(span, most) or (most if name == "rowspan" else 1)

@@ -172,7 +172,8 @@ def timeline_figure(timeline: Timeline, column: str | None = None) -> Figure:
     for period, colour in zip(timeline.periods, cycle(COLOURS)):
         totals: dict[int, float] = defaultdict(float)
         for event in period.events:
-            totals[event.year or 0] += event.values.get(column, 0) if column else 1
+            if not column or column in event.values:
+                totals[event.year or 0] += event.values[column] if column else 1
         axes.axvspan(period.start - 0.5, period.end + 0.5, color=colour, alpha=0.1, lw=0)
         axes.bar(list(totals), list(totals.values()), color=colour, lw=0, label=period.name)
     unread = [str(note) for note in timeline.notes if column and note.column == column]

@@ -1,7 +1,5 @@
 """What the kernel of a run does before the first cell."""
 
-import atexit
-import gc
 import os
 import sys
 from pathlib import Path
@@ -11,6 +9,7 @@ from IPython import get_ipython
 
 from webkb_lab.base.errors import use_plain_warnings
 from webkb_lab.base.files import working_folders
+from webkb_lab.base.garbage import collect_seldom
 from webkb_lab.runs.resume import RECORD, Watcher
 
 if TYPE_CHECKING:
@@ -31,9 +30,7 @@ def _in_words(figure: "Figure") -> dict[str, str]:
     return {"text/plain": " ".join(said.split()) or "A plot without a title."}
 
 
-# Searching the imported libraries for garbage, also at exit, takes a fifth of a short run.
-gc.set_threshold(50_000)
-atexit.register(gc.freeze)
+collect_seldom()
 use_plain_warnings()
 # Matplotlib clears the formatters of single types when it starts, and leaves this one.
 get_ipython().display_formatter.mimebundle_formatter.for_type("matplotlib.figure.Figure", _in_words)

@@ -12,7 +12,7 @@ from webkb_lab.base.urls import absolute
 from webkb_lab.corpus.fetch import ROBOT_NAME, Reply
 from webkb_lab.page.declared import Declared
 from webkb_lab.page.page import Page
-from webkb_lab.page.tags import is_hidden
+from webkb_lab.page.tags import attributes_of, is_hidden
 
 MAX_LINKS = 10_000
 _NEAR = 100
@@ -31,8 +31,9 @@ class Lead(NamedTuple):
 def shown_text(page: Page) -> str:
     """A folded menu's links count, though its text does not."""
     shown = copy(page.dom.root)
-    for element in filter(is_hidden, shown.select("body [hidden], body [style]")):
-        element.extract()
+    for element in shown.select("body [hidden], body [style]"):
+        if is_hidden(attributes_of(element)):
+            element.extract()
     return shown.text
 
 

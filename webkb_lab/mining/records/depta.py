@@ -6,6 +6,7 @@ from statistics import fmean
 import pandas as pd
 
 from webkb_lab.base.errors import listing
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.notes import Note, gathered
 from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.alignment import Aligner
@@ -40,6 +41,7 @@ class Depta:
     regions : those whose generalized nodes are records, the main list first.
     """
 
+    @collector_paused()
     def __init__(
         self,
         pages: Sequence[Page],

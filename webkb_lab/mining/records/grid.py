@@ -8,6 +8,7 @@ from statistics import mode
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.node import Node, Row, line_of
+from webkb_lab.page.tags import span_of
 from webkb_lab.page.values.amounts import is_currency, read_amounts
 from webkb_lab.page.values.bare_years import are_likely, is_series
 from webkb_lab.page.values.date_columns import looks_like_years
@@ -16,7 +17,6 @@ from webkb_lab.page.values.kinds import TEXT, column_type, is_blank, type_of
 MAX_CELLS = 5_000_000
 # A cell that spans rows is copied into each of them.
 MAX_COPIES, MAX_COPIED_LENGTH = 100_000, 5_000_000
-_MAX_SPANS = {"colspan": 1000, "rowspan": 65534}
 _LONGEST_HEADING = 80
 _SAMPLE = 50
 _TOTAL = re.compile(
@@ -67,10 +67,7 @@ def by_column(rows: Iterable[Cells]) -> dict[int, dict[int, Node]]:
 
 
 def _span(cell: Node, name: str = "colspan") -> int:
-    """HTML reads the leading digits, so that `2;` is 2."""
-    digits = name in cell.attributes and re.match(r"\s*\+?0*([0-9]{1,9})", cell.attribute(name))
-    span = int(digits[1]) if digits else 1
-    return min(span or (_MAX_SPANS[name] if name == "rowspan" else 1), _MAX_SPANS[name])
+    return span_of(cell.attributes.get(name), name)
 
 
 def _placed(section: Node) -> Iterator[tuple[Node, Cells]]:

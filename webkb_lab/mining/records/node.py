@@ -79,8 +79,9 @@ class Node:
     end: int = 0
     last: int = 0
     kids: list["Node"] = field(default_factory=list)
-    attributes: dict[str, str | None] = field(default_factory=dict)
+    attributes: dict[str, str] = field(default_factory=dict)
     classes: frozenset[str] = frozenset()
+    looks: frozenset[str] = frozenset()
     language: str = ""
     facts: tuple[tuple[str, str], ...] = ()
     link_length: int = 0
@@ -107,7 +108,7 @@ class Node:
         return self.last - self.first
 
     def attribute(self, name: str) -> str:
-        return self.attributes.get(name) or ""
+        return self.attributes.get(name, "")
 
     def walk(self) -> Iterator["Node"]:
         """It and all below it, in the page's order."""

@@ -15,14 +15,15 @@ from webkb_lab.page.values.vocabulary import SUPERSCRIPTS
 
 _RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")
 _WHOLE_PRICE = re.compile(r"(?P<sign>[^\d\s]{0,4}) ?(?P<digits>\d+(?:[.,]\d{3})*)$")
-_RAISING = re.compile(r"(?i)vertical-align: ?super|\b(?:sup|superscript|footnote)\b")
-_CENTS = re.compile(r"(?i)cents?\b|fraction|decimal")
-_FOUND = re.compile("(?i)highlight|match")
-_STRUCK = re.compile(
-    r"(?<!hover:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
-    r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price",
-    re.IGNORECASE,
-)
+_LOOKS = {
+    "raised": re.compile(r"vertical-align: ?super|\b(?:sup|superscript|footnote)\b"),
+    "cents": re.compile(r"cents?\b|fraction|decimal"),
+    "found": re.compile("highlight|match"),
+    "struck": re.compile(
+        r"(?<!hover:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
+        r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price"
+    ),
+}
 _RATED = re.compile(r"rating|(?<![a-z])stars?(?![a-z])", re.IGNORECASE)
 _RATING_CLASS = re.compile(r"(?:rating|stars?)[-_]*([0-5])(?:[-_.]?([05]))?")
 _LABELS = ("aria-label", "alt", "title")
@@ -30,17 +31,15 @@ _UNSHOWN_INPUTS = ("hidden", "password", "submit", "button", "reset", "image", "
 _LONGEST_LABEL = 60
 
 
-def is_struck(node: Node) -> bool:
-    return node.tag in ("s", "del", "strike") or _looks_struck(_looks(node))
-
-
 @lru_cache(maxsize=20_000)
-def _looks_struck(looks: str) -> bool:
-    return _STRUCK.search(looks) is not None
+def looks_of(classes: str, style: str) -> frozenset[str]:
+    """Those of the `_LOOKS` that an element seems to have."""
+    said = f"{classes} {style}".lower()
+    return frozenset(look for look, pattern in _LOOKS.items() if pattern.search(said))
 
 
-def _looks(node: Node) -> str:
-    return f"{node.attribute('class')} {node.attribute('style')}"
+def is_struck(node: Node) -> bool:
+    return node.tag in ("s", "del", "strike") or "struck" in node.looks
 
 
 @dataclass(slots=True)
@@ -57,7 +56,7 @@ class Seam:
 
     def as_shown(self) -> str:
         """The piece as it must be written, so that two figures never run together as one."""
-        if not (self.opened or self._follows_digit):
+        if not (self._follows_digit or self._is_raised or self._are_two_words):
             return self.piece
         if cents := self._as_cents():
             return cents
@@ -78,7 +77,7 @@ class Seam:
             return ""
         has_sign = any(is_currency(price["sign"][at:]) for at in range(4))
         mark = "," if "." in price["digits"] else "."
-        return mark + digits if has_sign or self._looks(_CENTS) else ""
+        return mark + digits if has_sign or self._looks("cents") else ""
 
     def _as_raised(self) -> str:
         """A power in raised digits, or a footnote's mark in brackets."""
@@ -98,7 +97,7 @@ class Seam:
         if self._parts_struck:
             return True
         # A search marks a part of a number, and a counter has a like box for each digit.
-        if not opened or self._opens("mark", "em") or self._looks(_FOUND):
+        if not opened or self._opens("mark", "em") or self._looks("found"):
             return False
         if closed:
             return len(self.piece) > 1 or opened[0].classes != closed[0].classes
@@ -124,7 +123,7 @@ class Seam:
 
     @property
     def _is_raised(self) -> bool:
-        return self._opens("sup") or self._looks(_RAISING)
+        return any(node.tag == "sup" or "raised" in node.looks for node in self.opened)
 
     @property
     def _is_note_link(self) -> bool:
@@ -138,8 +137,8 @@ class Seam:
     def _opens(self, *tags: str) -> bool:
         return any(node.tag in tags for node in self.opened)
 
-    def _looks(self, pattern: re.Pattern[str]) -> bool:
-        return any(pattern.search(_looks(node)) for node in self.opened)
+    def _looks(self, look: str) -> bool:
+        return any(look in node.looks for node in self.opened)
 
 
 def kept_apart(piece: str) -> str:

@@ -8,12 +8,12 @@ from turbohtml import Element, Text
 
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, ShownPage, line_of
 from webkb_lab.mining.records.settings import RecordSettings
-from webkb_lab.mining.records.shown import Seam, is_struck, kept_apart, value_shown
+from webkb_lab.mining.records.shown import Seam, is_struck, kept_apart, looks_of, value_shown
 from webkb_lab.page.declared import facts_of
 from webkb_lab.page.main.reading import Reading
 from webkb_lab.page.page import Page
 from webkb_lab.page.parsing import collapsed
-from webkb_lab.page.tags import INLINE_TAGS, NOT_PROSE, is_hidden
+from webkb_lab.page.tags import INLINE_TAGS, NOT_PROSE, attributes_of, is_hidden
 
 _INLINE = INLINE_TAGS | {"img", "picture", "label", "input"}
 _CELLS = ("td", "th")
@@ -69,15 +69,17 @@ class _Builder:
 
     def open(self, source: Element) -> bool:
         tag, parent = source.tag, self.stack[-1]
-        attributes = {name: source.attr(name) for name in source.attrs}
-        if attributes and is_hidden(source):
+        attributes = attributes_of(source)
+        if attributes and is_hidden(attributes):
             if tag == "tr" and (text := collapsed(source.text)):
                 self.page.hidden_rows.setdefault(parent, []).append(text)
             return False
         node = Node(tag, self.page, self.length, self.leaf, attributes=attributes)
         node.language, node.is_sealed = parent.language, tag in _SEALED
         if attributes:
-            node.classes, node.facts = _classes(attributes.get("class", "")), facts_of(source)
+            classes = attributes.get("class", "")
+            node.classes, node.facts = _classes(classes), facts_of(attributes)
+            node.looks = looks_of(classes, attributes.get("style", ""))
             if language := attributes.get("lang"):
                 node.language = self._language(language)
         self.stack.append(node)

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from turbohtml import Element, Text
 
 from webkb_lab.page.parsing import WORD_END, collapsed
-from webkb_lab.page.tags import BLOCK_TAGS, INLINE_TAGS, NOT_PROSE, is_hidden, span_of
+from webkb_lab.page.tags import (
+    BLOCK_TAGS,
+    INLINE_TAGS,
+    NOT_PROSE,
+    attributes_of,
+    is_hidden,
+    span_of,
+)
 
 _KNOWN = INLINE_TAGS | BLOCK_TAGS
 _NAMING = frozenset("class id role itemprop itemtype rel aria-label data-testid".split())
@@ -65,7 +72,7 @@ class Elements:
             for key in attributes:
                 if key in _NAMING:
                     name = f"{name} {node.attr(key)}"
-                elif key in ("hidden", "style") and is_hidden(node):
+                elif key in ("hidden", "style") and is_hidden(attributes_of(node)):
                     within = within._replace(hidden=number)
             if tag in _KINDS and (tag != "a" or "href" in attributes):
                 around = list(within)
@@ -233,5 +240,5 @@ def _texts_of_row(row: Element, cells: dict[Element, list[str]]) -> list[str]:
     for cell in row:
         if isinstance(cell, Element) and cell.tag in ("td", "th"):
             texts += [*[""] * spanned, collapsed(" ".join(cells.get(cell, ())))]
-            spanned = span_of(cell.attr("colspan"), _MOST_SPANNED) - 1
+            spanned = min(span_of(cell.attr("colspan")), _MOST_SPANNED) - 1
     return texts

@@ -27,7 +27,7 @@ def page_text(html: str, settings: Extraction | str = "default", headers: str = 
 
 def page_terms(html: str, settings: Extraction | str = "default", headers: str = "") -> list[str]:
     """The terms of one page, in order."""
-    return terms_of(Page(html, headers=headers), as_settings(settings))
+    return terms_of(split_words(page_text(html, settings, headers)), as_settings(settings))
 
 
 def text_of(page: Page, settings: Extraction) -> str:
@@ -64,8 +64,7 @@ _REMOVERS: dict[str, Callable[[Page], str]] = {
 }
 
 
-def terms_of(page: Page, settings: Extraction) -> list[str]:
-    words = split_words(text_of(page, settings))
+def terms_of(words: list[str], settings: Extraction) -> list[str]:
     if settings.first_stop_word_only:
         return _after((step for _, step in _steps(settings)), words)
     terms = filter(None, map(lexicon(settings).__getitem__, words))
