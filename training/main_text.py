@@ -10,8 +10,8 @@ from training.examples import Example, examples_of
 from training.fitting import boosted
 from training.lexicons import vocabularies, weighted
 from training.truth import fold_of, is_right, with_truth
-from webkb_lab.page.main.columns import Columns, as_rows
 from webkb_lab.page.main.facts.clues import Evidence
+from webkb_lab.page.main.nesting import Columns, as_rows
 from webkb_lab.page.main.reading import FIELDS
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
 from webkb_lab.page.main.weights import FILE, Forest, Weights

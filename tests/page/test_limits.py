@@ -1,7 +1,7 @@
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.page.limits import MAX_PAGE_BYTES
+from webkb_lab.page.decoding import MAX_PAGE_BYTES
 from webkb_lab.page.page import Page
 
 ODD = {

@@ -19,8 +19,14 @@ from webkb_lab.base.urls import is_network_url, page_key
 from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
 from webkb_lab.corpus.extract import own_fields
 from webkb_lab.corpus.formats.parquet import write_parquet
-from webkb_lab.corpus.links import Reference, addresses_of, contexts, has_links, references_of
-from webkb_lab.corpus.site_places import places
+from webkb_lab.corpus.links import (
+    Reference,
+    addresses_of,
+    contexts,
+    has_links,
+    places,
+    references_of,
+)
 from webkb_lab.page.page import PARTS
 from webkb_lab.page.table import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 

@@ -7,8 +7,7 @@ from turbohtml import tokenize
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.urls import is_web_url, site_of
-from webkb_lab.page.decoding import content_type_in, decode
-from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.decoding import MAX_PAGE_BYTES, TOO_LARGE, content_type_in, decode
 
 Row = dict[str, str | None]
 

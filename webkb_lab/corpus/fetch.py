@@ -20,7 +20,7 @@ from webkb_lab.base.errors import InputError
 from webkb_lab.base.urls import absolute, is_web_url
 from webkb_lab.corpus.codings import Body, content_of
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
-from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.decoding import MAX_PAGE_BYTES, TOO_LARGE
 
 ROBOT_NAME = "webkb-lab"
 USER_AGENT = f"{ROBOT_NAME}/{__version__}"

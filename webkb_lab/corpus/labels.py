@@ -14,7 +14,7 @@ from webkb_lab.base.sheets import SHEETS
 from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.formats.file_names import clean_name
 from webkb_lab.corpus.formats.manifest import Listed, agreed, listed, read_manifest
-from webkb_lab.corpus.topics import lineage
+from webkb_lab.corpus.label_names import lineage
 from webkb_lab.page.table import text_column
 
 

@@ -3,8 +3,8 @@
 Each page emits its links, which are then grouped by target: a map and a reduce.
 """
 
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -13,13 +13,14 @@ import pandas as pd
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.urls import is_network_url, link_key, page_key
-from webkb_lab.corpus.site_places import DIRECTIONS, direction, places
 from webkb_lab.page.page import Page
-from webkb_lab.page.table import LINK_COLUMNS, LINK_TEXTS, pages_of, text_column
+from webkb_lab.page.table import LINK_COLUMNS, LINK_TEXTS, PLACE_COUNTS, pages_of, text_column
 
 OPENING_LENGTH = 400
 # A hub's thousandth neighbour adds nothing but bulk.
 MOST_OPENINGS = 10
+DIRECTIONS = ("above", "below", "beside", "afar")
+_NOWHERE = dict.fromkeys(PLACE_COUNTS, 0)
 
 
 class Reference(NamedTuple):
@@ -124,3 +125,56 @@ def inbound_context(found: Sequence[Reference]) -> dict[str, Any]:
         **{f"links_from_{way}": ways[way] for way in DIRECTIONS},
         "largest_hub": max((reference.source_links for reference in by_source), default=0),
     }
+
+
+def direction(source: str, target: str) -> str:
+    """Where a link comes from, as its target sees it."""
+    if target.startswith((f"{source}/", f"{source}?")):
+        return "above"
+    if source.startswith((f"{target}/", f"{target}?")):
+        return "below"
+    here, there = _folder(target), _folder(source)
+    if here == there:
+        return "beside"
+    if "/" in here and there.startswith(f"{here}/"):
+        return "below"
+    return "above" if "/" in there and here.startswith(f"{there}/") else "afar"
+
+
+def places(in_degrees: Mapping[str, int]) -> defaultdict[str, dict[str, int]]:
+    """Each page's place among the others. Any other key gets zeros.
+
+    `levels_to_parent` is the distance to the nearest page above, or 0 without one. `folder_rank`
+    is 1 for the most linked-to pages of a folder, which is how a home page not named index shows.
+    """
+    parents = {key: _parent(key, in_degrees) for key in in_degrees}
+    children = Counter(parent for parent, _ in parents.values())
+    folders = defaultdict(list)
+    for key in sorted(in_degrees, key=lambda key: -in_degrees[key]):
+        folders[_folder(key)].append(key)
+    found: defaultdict[str, dict[str, int]] = defaultdict(_NOWHERE.copy)
+    for keys in folders.values():
+        ranks: dict[int, int] = {}
+        for rank, key in enumerate(keys, start=1):
+            found[key] = {
+                "levels_to_parent": parents[key][1],
+                "children": children[key],
+                "folder_size": len(keys),
+                "folder_rank": ranks.setdefault(in_degrees[key], rank),
+            }
+    return found
+
+
+def _folder(key: str) -> str:
+    path, query, _ = key.partition("?")
+    return path if query else path.rpartition("/")[0] or f"{path}."
+
+
+def _parent(key: str, known: Container[str]) -> tuple[str, int]:
+    path, query, _ = key.partition("?")
+    levels = 1 if query else 0
+    while not (levels and path in known):
+        if "/" not in path:
+            return "", 0
+        path, levels = path.rpartition("/")[0], levels + 1
+    return path, levels

@@ -12,12 +12,11 @@ from webkb_lab.base.files import PathLike
 from webkb_lab.base.urls import is_web_url, path_and_query
 from webkb_lab.corpus import named
 from webkb_lab.corpus.formats.listed_pages import fetched
-from webkb_lab.corpus.label_names import with_usual_spellings
+from webkb_lab.corpus.label_names import with_topics, with_usual_spellings
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
 from webkb_lab.corpus.sources import table_at
 from webkb_lab.corpus.table import from_frame, no_pages_in, to_table
-from webkb_lab.corpus.topics import with_topics
 
 Source: TypeAlias = PathLike | pd.DataFrame
 _PLACE = "place in the given table"

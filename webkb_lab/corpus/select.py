@@ -9,7 +9,7 @@ from webkb_lab.base.errors import InputError, check_choice, check_seed, listing,
 from webkb_lab.base.sheets import SHEETS
 from webkb_lab.base.urls import bare_host
 from webkb_lab.corpus.formats.file_names import are_dates
-from webkb_lab.corpus.topics import lineage, nodes_of
+from webkb_lab.corpus.label_names import lineage, nodes_of
 from webkb_lab.page.table import text_column
 
 

@@ -9,7 +9,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.base.errors import InputError, check_choice
-from webkb_lab.corpus.topics import lineage, nodes_of
+from webkb_lab.corpus.label_names import lineage, nodes_of
 from webkb_lab.features.spelling import ABSENT, usual_word
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.evidence import explanations

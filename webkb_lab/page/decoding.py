@@ -1,9 +1,11 @@
-"""A page's bytes to text."""
+"""A page's bytes to its text, and the one limit on a page."""
 
 import re
 
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
+MAX_PAGE_BYTES = 50_000_000
+TOO_LARGE = f"it is larger than the limit of {MAX_PAGE_BYTES // 10**6} MB a page"
 _CONTENT_TYPE = re.compile(r"^content-type:(.*)", re.IGNORECASE | re.MULTILINE)
 
 

@@ -6,8 +6,7 @@ from webkb_lab.base.errors import InputError
 from webkb_lab.base.memory_cache import Memo, digest
 from webkb_lab.base.urls import absolute
 from webkb_lab.page.declared import Declared
-from webkb_lab.page.decoding import declared_encoding
-from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.decoding import MAX_PAGE_BYTES, TOO_LARGE, declared_encoding
 from webkb_lab.page.main.reading import Main, Reading
 from webkb_lab.page.parsing import parse
 from webkb_lab.page.parts import Parts

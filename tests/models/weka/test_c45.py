@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import webkb_lab as lab
-from webkb_lab.models.weka.c45_prune import estimated_errors
+from webkb_lab.models.weka.c45_learning import estimated_errors
 
 
 def test_the_threshold_is_a_seen_value_and_the_earlier_attribute_wins():

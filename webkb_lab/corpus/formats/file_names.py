@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from itertools import filterfalse
 
 from webkb_lab.corpus.document import is_webkb_name
-from webkb_lab.corpus.topics import lineage
+from webkb_lab.corpus.label_names import lineage
 
 MANIFEST_NAMES = ("labels.csv", "labels.xlsx")
 

@@ -29,7 +29,7 @@ from webkb_lab.corpus.formats.file_names import (
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import read_manifest
 from webkb_lab.corpus.formats.pieces import File, Piece, Unread, refusing_damage
-from webkb_lab.page.limits import MAX_PAGE_BYTES
+from webkb_lab.page.decoding import MAX_PAGE_BYTES
 
 _UTF8_NAME_FLAG = 0x800
 _MOST_IN_MEMORY = 300_000_000

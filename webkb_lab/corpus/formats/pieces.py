@@ -15,7 +15,7 @@ from webkb_lab.base.errors import InputError
 from webkb_lab.base.inputs import PathLike, note_read
 from webkb_lab.corpus.document import Document, Found, Skipped
 from webkb_lab.corpus.formats.file_names import is_warc
-from webkb_lab.page.limits import MAX_PAGE_BYTES, TOO_LARGE
+from webkb_lab.page.decoding import MAX_PAGE_BYTES, TOO_LARGE
 
 # A file's path on disk, or a function that opens a member of an archive.
 File = PathLike | Callable[[], IO[bytes]]

@@ -18,7 +18,7 @@ from webkb_lab.base.errors import InputError
 from webkb_lab.corpus.codings import content_of, zstd
 from webkb_lab.corpus.document import Document, Found, Skipped, header_block
 from webkb_lab.corpus.formats.file_names import is_hidden, is_warc
-from webkb_lab.page.limits import MAX_PAGE_BYTES
+from webkb_lab.page.decoding import MAX_PAGE_BYTES
 
 _NOT_MODIFIED = 304
 _DEEPEST_WACZ = 3

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from webkb_lab.base.errors import InputError, check_choice
-from webkb_lab.page.limits import MAX_PAGE_BYTES
+from webkb_lab.page.decoding import MAX_PAGE_BYTES
 
 _RANGES = {
     "max_pages": ("the number of pages", 1, 1_000_000),

@@ -10,7 +10,7 @@ from turbohtml import Element
 
 from webkb_lab.mining.records.node import Node
 from webkb_lab.page.values.amounts import is_currency
-from webkb_lab.page.values.ratings import RATING_WORDS, states_a_rating
+from webkb_lab.page.values.prices import RATING_WORDS, states_a_rating
 from webkb_lab.page.values.vocabulary import SUPERSCRIPTS
 
 _RAISED = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻")

@@ -11,9 +11,9 @@ from scipy import sparse
 from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.urls import page_key
+from webkb_lab.corpus.label_names import find_node, is_under
 from webkb_lab.corpus.links import addresses_of, references_of
 from webkb_lab.corpus.load import Source, load
-from webkb_lab.corpus.topics import find_node, is_under
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
 from webkb_lab.page.table import FIELDS, fields_of
 from webkb_lab.page.terms.stems import stems

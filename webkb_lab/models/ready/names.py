@@ -10,8 +10,8 @@ from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from webkb_lab.base.errors import InputError, warn
+from webkb_lab.corpus.label_names import tidy_path
 from webkb_lab.corpus.select import sites_of
-from webkb_lab.corpus.topics import tidy_path
 from webkb_lab.features.encoder import MINILM, vectors_of
 from webkb_lab.models.calibration import capped
 from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of

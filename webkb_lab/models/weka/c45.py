@@ -11,8 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from webkb_lab.base.errors import InputError
 from webkb_lab.features.matrices import Matrix
 from webkb_lab.models.base import SparseClassifier
-from webkb_lab.models.weka.c45_grow import grow
-from webkb_lab.models.weka.c45_prune import collapse, prune
+from webkb_lab.models.weka.c45_learning import collapse, grow, prune
 from webkb_lab.models.weka.decision_tree import LEAF, TOLERANCE, Tree
 
 

@@ -3,11 +3,15 @@
 import numpy as np
 
 from webkb_lab.page.declared import Declared
-from webkb_lab.page.main.columns import Columns, mean_by, neighbours, numbered
-from webkb_lab.page.main.nesting import Nesting
+from webkb_lab.page.main.nesting import Columns, Nesting, mean_by, neighbours, numbered
 from webkb_lab.page.main.outline import Outline
-from webkb_lab.page.main.own_columns import declared_columns, own_columns
-from webkb_lab.page.main.tokens import name_tokens, page_tokens, text_tokens
+from webkb_lab.page.main.own_columns import (
+    declared_columns,
+    name_tokens,
+    own_columns,
+    page_tokens,
+    text_tokens,
+)
 
 _LEVELS = 4
 # A block with this many bytes outside links is prose.

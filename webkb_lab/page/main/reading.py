@@ -9,13 +9,13 @@ from turbohtml import Element
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.page.declared import Declared
-from webkb_lab.page.main.columns import as_rows
 from webkb_lab.page.main.description import Description
 from webkb_lab.page.main.facts.author import AUTHOR
 from webkb_lab.page.main.facts.clues import Evidence
 from webkb_lab.page.main.facts.headline import HEADLINE
 from webkb_lab.page.main.facts.published import PUBLISHED
 from webkb_lab.page.main.layout import laid_out
+from webkb_lab.page.main.nesting import as_rows
 from webkb_lab.page.main.outline import Block, Outline, outline_of
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
 from webkb_lab.page.main.weights import Weights, shipped_weights

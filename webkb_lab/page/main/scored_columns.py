@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from webkb_lab.page.main.columns import Columns, last_where, mean_by, neighbours
 from webkb_lab.page.main.description import Description
+from webkb_lab.page.main.nesting import Columns, last_where, mean_by, neighbours
 from webkb_lab.page.main.weights import Lexicon
 
 

@@ -1,4 +1,4 @@
-"""The prices in a text that may also have savings, postage and labels."""
+"""A record's prices, among its savings, postage and labels; and its rating."""
 
 import re
 from functools import lru_cache
@@ -8,6 +8,17 @@ from typing import NamedTuple
 from webkb_lab.page.values.amounts import prices_in, written
 from webkb_lab.page.values.vocabulary import in_plain_figures, scales
 
+RATING_WORDS = {word: n for n, word in enumerate("zero one two three four five".split())}
+_SCORE = r"(?<![\d.,/])(\d\d?(?:[.,]\d{1,8})?)"
+_STATED = re.compile(
+    rf"{_SCORE}(?: stars?)? ?(?:out of|/|von|sur|de|su|van|of) ?(?:5|10)(?:[.,]0)?"
+    r"(?= ?(?:$|[.,()]\D|[.(]|stars?|stern|étoile|estrel|stell|sterr|rating|based))"
+    rf"|{_SCORE}[ -]?(?:stars?(?: rating)?|sterne?n?|étoiles?|estrellas?|★|⭐)(?=$|[.,(]| [\d(])"
+    rf"|\b(?:rated|rating|bewertung):? {_SCORE}(?![\d,.]?\d)",
+    re.IGNORECASE,
+)
+_BARE = re.compile(r"(?:[★☆⭐] ?)*(\d\d?(?:[.,]\d\d?)?)(?: ?\(.*\))?")
+_LONGEST = 100
 _FORMER = re.compile(
     r"(?i)\b(?:was|rrp|msrp|uvp|statt|originally|compared? (?:to|at)|"
     r"(?:list|old|original) price)\W*$"
@@ -20,6 +31,20 @@ _AFTER_ANOTHER_AMOUNT = re.compile(
 )
 _NEAR = 20
 _TO = r" ?(?:[-–—~]|to|bis|à) ?"
+
+
+def states_a_rating(text: str) -> bool:
+    return len(text) <= _LONGEST and _STATED.search(text) is not None
+
+
+def rating_in(text: str) -> float | None:
+    """Also of a bare figure or word, so the caller must know that the text is a rating."""
+    if match := _STATED.search(text[:_LONGEST]) or _BARE.fullmatch(text):
+        score = float(next(filter(None, match.groups())).replace(",", "."))
+        return score if score <= 10 else None
+    if re.fullmatch(r"[★⭐]*½?☆*", stars := re.sub(r"[\s\ufe0f]", "", text)) and stars:
+        return len(stars.rstrip("☆½")) + 0.5 * ("½" in stars)
+    return RATING_WORDS.get(text.lower())
 
 
 class Offer(NamedTuple):

@@ -21,8 +21,7 @@ from webkb_lab.page.values.amounts import (
 from webkb_lab.page.values.bare_years import dates_in, standing
 from webkb_lab.page.values.date_columns import notes_on_dates, read_dates
 from webkb_lab.page.values.dates import Mention, is_date, order_of
-from webkb_lab.page.values.prices import Offer
-from webkb_lab.page.values.ratings import rating_in
+from webkb_lab.page.values.prices import Offer, rating_in
 
 BYLINE = re.compile(r"^(?i:(?:(?:posted|written|reviewed) )?(?:by|von|par|por|door)\b):? ?")
 QUOTED = re.compile(r"(?:“|``|\"|„)(.{10,300}?)[,.]?(?:”|''|\"|“)")

@@ -18,8 +18,7 @@ from webkb_lab.page.values.amounts import prices_in, written
 from webkb_lab.page.values.bare_years import is_second_date
 from webkb_lab.page.values.date_columns import looks_like_years, names_a_date
 from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, TEXT, column_type
-from webkb_lab.page.values.prices import offer_in
-from webkb_lab.page.values.ratings import rating_in, states_a_rating
+from webkb_lab.page.values.prices import offer_in, rating_in, states_a_rating
 
 _NEAR, _MOST_PLACES = 3, 400
 _NAMING = ("class", "itemprop", "rel", "data-testid", "data-test", "data-ui")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from webkb_lab.page.declared import type_of
-from webkb_lab.page.main.columns import Columns
 from webkb_lab.page.main.description import Description
+from webkb_lab.page.main.nesting import Columns
 from webkb_lab.page.main.weights import Forest
 
 # Only the first of a kind can be the page's own, and a bound keeps the time linear.
