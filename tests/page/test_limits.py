@@ -8,7 +8,8 @@ ODD = {
     "deep": "<div>" * 200_000,
     "deep inline": "<b>" * 200_000,
     "deep and self-closed": "<div/>" * 200_000,
-    "deep in many tags": "".join(f"<t{n}>" for n in range(50_000)),
+    "deep in many tags": "".join(f"<t{n}>" for n in range(50_000)) + "x<br>" * 100_000,
+    "much text deep down": "<font>" * 600 + "x<br>" * 200_000,
     "attributes": "<a " + " ".join(f"a{n}=1" for n in range(100_000)) + ">",
     "tag names": "".join(f"<t{n}></t{n}>" for n in range(50_000)),
     "reopened": "<p>" + "".join(f"<b id={n}>" for n in range(2000)) + "<p>x" * 50_000,
@@ -51,3 +52,8 @@ def test_blocks_stay_apart_where_their_tags_are_never_closed():
     lines = [f"Line {number}" for number in range(700)]
     html = "".join(f"<div>{line}" for line in lines) + "<font>un" * 600
     assert lab.page_blocks(html)["text"].tolist() == [*lines[:-1], lines[-1] + "un" * 600]
+
+
+def test_tags_in_a_long_script_do_not_count_as_open():
+    html = f"<script>{'<div>' * 60_000}</script><div class=kept>word</div>"
+    assert Page(html).dom.root.select_one("div.kept").text.strip() == "word"

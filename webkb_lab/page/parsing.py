@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 from typing import cast
 
 import turbohtml
@@ -22,21 +24,18 @@ _MOST_NESTED_FRAMES = 3
 _MOST_DEPTH = 512
 _DEEPEST = turbohtml.XPath("/*" * _MOST_DEPTH)
 # A tag that is open this many times at once was never closed.
-_RUNAWAY, _MOST_TRIES = 20, 4
+_RUNAWAY, _MOST_TRIES = 20, 3
+# Down there its time also grows with the square of the tags, which past this many takes seconds.
+_MANY_TAGS, _SLICE = 20_000, 100_000
 
 
 def parse(source: bytes, frames: int = _MOST_NESTED_FRAMES) -> tuple[Element, list[Element]]:
     """The `<html>` element of a page in UTF-8, and the scripts that were taken out of it."""
-    source = readable(source, frames)
-    for _ in range(_MOST_TRIES):
-        document = turbohtml.parse(source, encoding="utf-8", positions=False)
-        if not (unclosed := _runaway_tags(document, source)):
-            break
-        source = without_tags(source, unclosed)
-    taken = list(document.iter_elements(NOT_TEXT))
+    root = _shallow_tree(readable(source, frames))
+    taken = list(root.iter_elements(NOT_TEXT))
     for element in taken:
         element.extract()
-    return cast(Element, document.root), [element for element in taken if element.tag == "script"]
+    return root, [element for element in taken if element.tag == "script"]
 
 
 def readable(source: bytes, frames: int = _MOST_NESTED_FRAMES) -> bytes:
@@ -49,13 +48,36 @@ def readable(source: bytes, frames: int = _MOST_NESTED_FRAMES) -> bytes:
     return _ENDS_A_WORD.sub(f"{WORD_END}<".encode(), repaired(source, body_of))
 
 
-def _runaway_tags(document: turbohtml.Document, source: bytes) -> list[str]:
-    """Those that nest the page too deep, as when each of a thousand rows leaves a `<font>` open."""
-    if source.count(b"<") < _MOST_DEPTH // 2 or not (deepest := _DEEPEST(document)):
-        return []
-    around = cast(list[Element], deepest)[0].ancestors
-    counts = Counter(node.tag for node in around if isinstance(node, Element))
-    return [tag for tag, count in counts.items() if count >= _RUNAWAY]
+def _shallow_tree(source: bytes) -> Element:
+    """Without the tags that nest it too deep, as when a thousand rows each leave a `<font>` open.
+
+    The last resort is its text alone.
+    """
+    for _ in range(_MOST_TRIES):
+        for end in chain(_ends_of_deep_slices(source), [len(source)]):
+            if around := _around_the_deepest(root := _tree(source[:end])):
+                break
+        else:
+            return root
+        unclosed = {tag for tag, count in Counter(around).items() if count >= _RUNAWAY}
+        source = without_tags(source, unclosed.__contains__)
+    return _tree(without_tags(source, lambda tag: tag not in NOT_TEXT | {"title"}))
+
+
+def _ends_of_deep_slices(source: bytes) -> Iterator[int]:
+    """Where to look first in a long page. A slice may only seem deep, as one in a script does."""
+    starts = range(0, len(source), _SLICE) if source.count(b"<") > _MANY_TAGS else ()
+    return (at + _SLICE for at in starts if _DEEPEST(_tree(source[at : at + _SLICE])))
+
+
+def _around_the_deepest(root: Element) -> list[str]:
+    """The tags that are open where the tree is as deep as it can be, if it is anywhere."""
+    deepest = cast(list[Element], _DEEPEST(root))
+    return [box.tag for box in deepest[0].ancestors if isinstance(box, Element)] if deepest else []
+
+
+def _tree(source: bytes) -> Element:
+    return cast(Element, turbohtml.parse(source, encoding="utf-8", positions=False).root)
 
 
 def collapsed(text: str) -> str:

@@ -20,6 +20,7 @@ _SUSPECT = re.compile(
 _TAG = re.compile(
     rb"<(?=/?[!inst])(?:!--|(/?)(%s|template)(?=[\s/>])(%s)>)" % (_RAW, _ATTRIBUTES), re.I
 )
+_ANY_TAG = re.compile(rb"</?([a-zA-Z][^\s/<>]*+)%s>" % _ATTRIBUTES)
 _NEXT_OF = {name: re.compile(rb"<(/?)%s[\s/>]" % name, re.I) for name in _RAW.split(b"|")}
 _END_OF = {name: re.compile(rb"</%s[\s/>]" % name, re.I) for name in _NEXT_OF}
 _SHADOW_ROOT = re.compile(rb"""\sshadowroot(?:mode)?\s*=\s*["']?(?:open|closed)""", re.I)
@@ -63,9 +64,12 @@ def repaired(source: bytes, body_of: Callable[[bytes], bytes]) -> bytes:
     return b"".join([*parts, source[copied:]])
 
 
-def without_tags(source: bytes, names: list[str]) -> bytes:
-    """Without these start and end tags. One that began or ended a block leaves a rule."""
-    for name in names:
-        tag = re.compile(rb"(?i)</?%s(?=[\s/>])%s>" % (re.escape(name.encode()), _ATTRIBUTES))
-        source = tag.sub(b"" if name in INLINE_TAGS else b"<hr>", source)
-    return source
+def without_tags(source: bytes, is_dropped: Callable[[str], bool]) -> bytes:
+    """Without the start and end tags of some names. One that parted two words leaves a rule."""
+
+    def left_of(tag: re.Match[bytes]) -> bytes:
+        if not is_dropped(name := tag[1].decode().lower()):
+            return tag[0]
+        return b"" if name in INLINE_TAGS else b"<hr>"
+
+    return _ANY_TAG.sub(left_of, source)

@@ -151,5 +151,8 @@ def test_filtering_and_opening_a_period_in_a_browser(browser, write, tmp_path):
     assert shown.first.locator("a").get_attribute("href") == (source / "a.html").as_uri()
     assert not page.locator(".saved").is_visible()
     shown.first.locator(".source").click()
-    assert f"{HOSTILE} cup 10 0 1951\nCafé cup 11" in page.locator(".saved:visible").inner_text()
+    assert (
+        f"{HOSTILE} cup | 10 | 0 | 1951\nCafé cup | 11"
+        in page.locator(".saved:visible").inner_text()
+    )
     assert (page.title(), errors, len(requests)) == ("Timeline", [], 1)
