@@ -53,6 +53,8 @@ def _shallow_tree(source: bytes) -> Element:
 
     The last resort is its text alone.
     """
+    if source.count(b"<") < _MOST_DEPTH // 2:
+        return _tree(source)
     for _ in range(_MOST_TRIES):
         for end in chain(_ends_of_deep_slices(source), [len(source)]):
             if around := _around_the_deepest(root := _tree(source[:end])):
