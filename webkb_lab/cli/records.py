@@ -8,6 +8,7 @@ from typer import Argument, Option
 import webkb_lab as lab
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import check_extension, check_output, write_text
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import Language, given, with_flags
 from webkb_lab.cli.output import print_line, print_notes
@@ -35,6 +36,7 @@ def _settings(
 
 
 @with_flags("settings", _settings)
+@collector_paused()
 def records(
     pages: Annotated[
         list[str], Argument(help="Paths, file:/// URIs or URLs. Several merge into one table.")

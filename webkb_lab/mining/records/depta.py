@@ -6,7 +6,6 @@ from statistics import fmean
 import pandas as pd
 
 from webkb_lab.base.errors import listing
-from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.notes import Note, gathered
 from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.alignment import Aligner
@@ -41,18 +40,19 @@ class Depta:
     regions : those whose generalized nodes are records, the main list first.
     """
 
-    @collector_paused()
     def __init__(
         self,
         pages: Sequence[Page],
         settings: RecordSettings | None = None,
+        menus: bool = True,
     ) -> None:
+        """Menus are half of a modern page's tags, so leaving them out saves much time."""
         settings = settings or RecordSettings()
         self.matcher = Matcher(settings.content_similarity)
         self.roots: list[Node] = []
 
         def add(page: Page) -> None:
-            root = tag_tree(page, settings, self.roots[-1].last if self.roots else 0)
+            root = tag_tree(page, settings, self.roots[-1].last if self.roots else 0, menus)
             for node in reversed(list(root.walk())):
                 if node.tag == "table":
                     lay_out(node)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from webkb_lab.base.errors import InputError, warn
 from webkb_lab.base.files import PathLike
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.load import NAMED, Source, load, path_of
 from webkb_lab.corpus.table import each_that_can
@@ -21,6 +22,7 @@ from webkb_lab.page.table import pages_of
 Given: TypeAlias = Source | bytes
 
 
+@collector_paused()
 def find_records(
     html: Given | Iterable[Given],
     *,

@@ -1,8 +1,9 @@
 """Step 1: the tag tree of what a reader sees, without tags that hold nothing."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from turbohtml import Element, Text
 
@@ -16,6 +17,7 @@ from webkb_lab.page.parsing import collapsed
 from webkb_lab.page.tags import INLINE_TAGS, NOT_PROSE, attributes_of, is_hidden
 
 _INLINE = INLINE_TAGS | {"img", "picture", "label", "input"}
+_MENUS, _LINKS_OF_A_MENU = "nav, footer, [role=navigation], ul[class*=menu]", 5
 _CELLS = ("td", "th")
 _MOST_FACTS = 20
 _SEALED = frozenset({"select", "textarea", "code"})
@@ -28,18 +30,19 @@ _STATE = re.compile(
 )
 
 
-def tag_tree(page: Page, settings: RecordSettings, first_leaf: int = 0) -> Node:
+def tag_tree(page: Page, settings: RecordSettings, first_leaf: int = 0, menus: bool = True) -> Node:
     """Leaves are numbered from `first_leaf`, so that those of several pages stay apart."""
     dom = page.dom
     shown = ShownPage(page.name, page.url, page.base, page.encoding, dom.declared)
     builder = _Builder(shown, dom.blocks, first_leaf, settings)
+    left_out = set() if menus else set(_menus_in(dom.root, dom.blocks))
     # A stack in place of recursion, which deep nesting would exhaust.
     stack = [(body, iter(body)) for body in dom.root.find_all("body", limit=1)]
     while stack:
         for source in stack[-1][1]:
             if isinstance(source, Text):
                 builder.add_text(source.data, source)
-            elif isinstance(source, Element) and builder.open(source):
+            elif isinstance(source, Element) and source not in left_out and builder.open(source):
                 stack.append((source, iter(() if source.tag in NOT_PROSE else source)))
                 break
         else:
@@ -47,6 +50,15 @@ def tag_tree(page: Page, settings: RecordSettings, first_leaf: int = 0) -> Node:
             if stack:
                 builder.close(element)
     return builder.finish()
+
+
+def _menus_in(root: Element, blocks: Reading) -> Iterator[Element]:
+    """Boxes of many links that call themselves so, and are not a large part of the page."""
+    most = 0.3 * sum(len(block.text) for block in blocks.shown)
+    for box in root.select(_MENUS):
+        has_many = any(islice(box.iter_elements("a"), _LINKS_OF_A_MENU, None))
+        if has_many and not box.find("h1") and len(collapsed(box.text)) < most:
+            yield box
 
 
 class _Builder:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.mining.keyword import Keyword
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import Heading, headings_above
@@ -35,9 +36,10 @@ def matches(page: Page, keyword: Keyword | None) -> bool:
     return keyword is None or keyword.is_in(page.text)
 
 
+@collector_paused()
 def page_events(page: Page, request: Request) -> Found:
     """In the page's order. A keyword in the title, or in a heading, takes all that is below."""
-    depta, keyword = Depta([page], request.settings), request.keyword
+    depta, keyword = Depta([page], request.settings, menus=False), request.keyword
     rows, language = Rows(depta), depta.roots[0].language
     above = headings_above(rows.root, [record for group in rows.groups for record in group])
     main = page.main if request.prose else Main()
