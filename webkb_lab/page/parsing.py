@@ -16,7 +16,8 @@ from webkb_lab.page.tags import INLINE_TAGS, NOT_TEXT
 # keeps words apart. To HTML a form feed is a space; views that need the page's own can drop it.
 WORD_END = "\f"
 _ENDS_A_WORD = re.compile(
-    rb"(?i)<(?=/?[a-z])(?:(?!/?(?:%s)[\s/>])|(?<=</a><))" % "|".join(sorted(INLINE_TAGS)).encode()
+    rb"(?i)<(?=/?+(?:div|li|(?!(?:%s)[\s/>])[a-z])|(?<=</a><)/?[a-z])"  # the commonest first
+    % "|".join(sorted(INLINE_TAGS)).encode()
 )
 
 _MOST_NESTED_FRAMES = 3
