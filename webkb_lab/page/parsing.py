@@ -9,7 +9,7 @@ from typing import cast
 import turbohtml
 from turbohtml import Element
 
-from webkb_lab.page.repairs import repaired, without_tags
+from webkb_lab.page.repairs import repaired, runaways, without_tags
 from webkb_lab.page.tags import INLINE_TAGS, NOT_TEXT
 
 # It goes before each tag that ends a word, and between adjacent links, so an element's `text`
@@ -63,8 +63,12 @@ def _shallow_tree(source: bytes) -> Element:
         else:
             return root
         unclosed = {tag for tag, count in Counter(around).items() if count >= _RUNAWAY}
-        source = without_tags(source, unclosed.__contains__)
-    return _tree(without_tags(source, lambda tag: tag not in NOT_TEXT | {"title"}))
+        source = _without(source, runaways(source, unclosed))
+    return _tree(without_tags(source, lambda tag, _: tag not in NOT_TEXT | {"title"}))
+
+
+def _without(source: bytes, places: set[int]) -> bytes:
+    return without_tags(source, lambda _, start: start in places)
 
 
 def _ends_of_deep_slices(source: bytes) -> Iterator[int]:

@@ -2,10 +2,12 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Container
 
 from webkb_lab.page.tags import INLINE_TAGS
 
+_LONGEST_CHAIN = 50
 # A parser takes all that follows one of these for its content, up to its end tag.
 _RAW = rb"script|style|title|textarea|iframe|noembed|noframes"
 _ATTRIBUTES = rb"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+"""
@@ -64,11 +66,26 @@ def repaired(source: bytes, body_of: Callable[[bytes], bytes]) -> bytes:
     return b"".join([*parts, source[copied:]])
 
 
-def without_tags(source: bytes, is_dropped: Callable[[str], bool]) -> bytes:
-    """Without the start and end tags of some names. One that parted two words leaves a rule."""
+def runaways(source: bytes, names: Container[str]) -> set[int]:
+    """Where the tags of these names start that are never closed, or that hold a long chain."""
+    found: set[int] = set()
+    opened: dict[str, list[int]] = defaultdict(list)
+    for tag in _ANY_TAG.finditer(source):
+        if (name := tag[1].decode().lower()) not in names:
+            continue
+        if not tag[0].startswith(b"</"):
+            opened[name].append(tag.start())
+            found.update(opened[name][-_LONGEST_CHAIN - 1 : -_LONGEST_CHAIN])
+        elif opened[name] and opened[name].pop() in found:
+            found.add(tag.start())
+    return found.union(*opened.values())
+
+
+def without_tags(source: bytes, is_dropped: Callable[[str, int], bool]) -> bytes:
+    """Without some tags, known by name and place. One that parted two words leaves a rule."""
 
     def left_of(tag: re.Match[bytes]) -> bytes:
-        if not is_dropped(name := tag[1].decode().lower()):
+        if not is_dropped(name := tag[1].decode().lower(), tag.start()):
             return tag[0]
         return b"" if name in INLINE_TAGS else b"<hr>"
 

@@ -47,6 +47,7 @@ class Ranker:
 
 
 def load_ranker(path: PathLike) -> Ranker:
+    """The ranker in a file that `Ranker.save` wrote."""
     text = read_text(path)
     try:
         stored = json.loads(text)

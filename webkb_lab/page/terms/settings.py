@@ -20,6 +20,7 @@ def parse_stop_words(text: str) -> frozenset[str]:
 
 
 def read_stop_words(path: PathLike) -> frozenset[str]:
+    """The words of a text file, for `Extraction(stop_words=...)`."""
     return parse_stop_words(read_text(path))
 
 
