@@ -88,9 +88,11 @@ def is_right(role: str, value: Any, true: str, base: str) -> bool:
         year, *rest = map(int, re.findall(r"\d+", str(value))[:3])
         numbers = set(map(int, re.findall(r"\d+", true)))
         has_day = any(number < 32 for number in numbers)
-        return bool({year, year % 100} & numbers) and (rest[1] in numbers if rest[1:] else not has_day)
+        return bool({year, year % 100} & numbers) and (
+            rest[1] in numbers if rest[1:] else not has_day
+        )
     digits = re.sub(r"\D", "", figure[0]) if (figure := _FIGURE.search(true)) else ""
-    spellings = (f"{value:.{places}f}" for places in range(4) if round(value, places) == value)
+    spellings = (f"{value:.{places}f}" for places in range(6) if round(value, places) == value)
     return not isinstance(value, str) and digits in (text.replace(".", "") for text in spellings)
 
 

@@ -22,7 +22,7 @@ def example_page(pages: pd.DataFrame, name: str | None, seed: int) -> Page:
 
     def strength(page: Page) -> float:
         depta = Depta([page])
-        return sum(score(region, depta.matcher) for region in depta.regions[:1])
+        return sum(score(region, depta.matcher, depta.parents) for region in depta.regions[:1])
 
     drawn = pages.sample(min(len(pages), _MOST_TRIED), random_state=seed)
     return max(list_pages(drawn), key=strength)
@@ -48,7 +48,7 @@ def region_table(depta: Depta) -> pd.DataFrame:
             "boxes": len(region.groups),
             "menu or margin": region.is_aside,
             "main text": f"{main_share(region.records):.0%}",
-            "score": round(score(region, depta.matcher)),
+            "score": round(score(region, depta.matcher, depta.parents), 1),
             "first record": text_of(region.records[0])[:60],
         }
         for number, region in enumerate(depta.regions, start=1)

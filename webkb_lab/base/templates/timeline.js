@@ -45,6 +45,26 @@ function applyFilter() {
   drawCharts();
 }
 
+// Spaces and signs differ between an event and its page's text, so it is found by its letters.
+function markSource(button) {
+  const box = button.popoverTargetElement.querySelector("div");
+  const text = box.textContent;
+  const said = button.closest(".event").querySelector(".text").textContent;
+  const letters = said.match(/[\p{L}\p{N}]/gu) ?? [];
+  const parts = [letters.slice(0, 300), letters.slice(0, 40), letters.slice(-40), letters.slice(0, 15)];
+  const patterns = parts.map((part) => new RegExp(part.join("[^\\p{L}\\p{N}]*"), "u"));
+  const found = patterns.map((pattern) => pattern.exec(text)).find(Boolean);
+  if (!found) return box.replaceChildren(text);
+  const mark = document.createElement("mark");
+  mark.textContent = found[0];
+  box.replaceChildren(text.slice(0, found.index), mark, text.slice(found.index + found[0].length));
+  requestAnimationFrame(() => mark.scrollIntoView({ block: "center" }));
+}
+
+byId("periods").addEventListener("click", ({ target }) => {
+  if (target.matches("button.source")) markSource(target);
+});
+
 function openAt(period, year) {
   period.node.open = true;
   const first = shownOf(period.events).find((event) => event.year === year);

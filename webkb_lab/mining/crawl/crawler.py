@@ -18,7 +18,7 @@ from webkb_lab.mining.crawl.politeness import Closed, OutOfTime, PoliteClient, r
 from webkb_lab.mining.crawl.scope import Scope, may_be_page, request_url, seed_url
 from webkb_lab.mining.crawl.settings import CrawlSettings
 from webkb_lab.mining.crawl.text_and_links import leads_of, shown_text
-from webkb_lab.mining.crawl.warc_file import Archive, Kept, Passed
+from webkb_lab.mining.crawl.warc_file import END_OF_RUN, Archive, Kept, Passed
 from webkb_lab.mining.keyword import Keyword
 from webkb_lab.page.page import Page
 
@@ -76,13 +76,16 @@ def crawl(
     if not crawler.matches:
         raise InputError(f"cannot crawl {seed}: {crawler.skipped.get(seed, 'the time ran out')}")
     _warn_of(crawler.skipped)
+    limit = "max_seconds" if is_late else crawler.limit_met()
+    if (limit or "") != crawler.earlier_limit:
+        crawler.archive.add(Passed(END_OF_RUN, limit or "", may_recover=False))
     table = pd.DataFrame(crawler.matches.items(), columns=["url", "matches"])
     table = table.sort_values("matches", ascending=False, kind="stable", ignore_index=True)
     table.attrs = {
         "skipped": list(crawler.skipped.items()),
         "resumed": resumed,
         "waiting": len(crawler.frontier.waiting),
-        "limit": "max_seconds" if is_late else crawler.limit_met(),
+        "limit": limit,
     }
     return table
 
@@ -99,6 +102,7 @@ class Crawler:
         self.frontier.add(seed, 0)
         self.matches: dict[str, int] = {}
         self.skipped: dict[str, str] = {}
+        self.earlier_limit = ""
         self._tried: set[str] = set()
         self._page_keys: set[str] = set()
         self._too_deep: set[str] = set()
@@ -112,6 +116,8 @@ class Crawler:
             self._tried.add(url)
             if isinstance(visit, Kept):
                 self._read(visit.reply, Target(url, visit.depth, target.heat if target else 0))
+            elif url == END_OF_RUN:
+                self.earlier_limit = visit.reason
             elif visit.may_recover and target:
                 failed.append(target)
         for target in failed:

@@ -9,6 +9,7 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -29,6 +30,8 @@ FORMAT_VERSION = 1
 _VERSION_FIELD, _DEPTH_FIELD = "webkb-lab-crawl", "Crawl-Depth"
 # These describe the bytes as they travelled, and the archive holds them decompressed.
 _TRANSPORT = {b"content-encoding", b"transfer-encoding", b"content-length"}
+# A note on this address names the limit at which a run stopped. A later, empty one takes it back.
+END_OF_RUN = "urn:webkb-lab:end-of-run"
 _TRUNCATED = "WARC-Truncated"
 _DAMAGE = (zlib.error, ArchiveLoadFailed, EOFError, TypeError, ValueError)
 _ELSEWHERE = "name another file, or replace it with --restart"
@@ -104,6 +107,16 @@ class Archive:
                     raise InputError(f"cannot write {self.path}: the disk is full")
         except OSError as error:
             raise InputError(f"cannot write {self.path}: {error.strerror}") from error
+
+
+def limit_in(path: Path) -> str:
+    """The limit at which the crawl in this file last stopped, if it is a crawl and did."""
+    limit = ""
+    with suppress(OSError, *_DAMAGE), path.open("rb") as file:
+        for record in ArchiveIterator(file):
+            if record.rec_headers.get_header("WARC-Target-URI") == END_OF_RUN:
+                limit = json.loads(record.content_stream().read())["reason"]
+    return limit
 
 
 def _records(file: IO[bytes]) -> Iterator[tuple[ArcWarcRecord, int]]:

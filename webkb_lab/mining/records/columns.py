@@ -31,6 +31,12 @@ _LOOKS = frozenset(
     "space spacing span sr start style text tight top tracking transition truncate underline "
     "uppercase white wrap wrapper xl xs".split()
 )
+# Words of class names that say what a field is. Most others are a style's, or a program's.
+FIELD_WORDS = (
+    "brand vendor company category location address venue language genre sku model weight "
+    "duration stock availability status discount badge tags tag rank score votes views replies "
+    "comments reviews count site source domain subtitle posts time age points likes price rating"
+).split()
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:|\.{0,2}/", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src", "src", "srcset", "data-srcset")
@@ -219,7 +225,11 @@ def _address(node: Node, written: str) -> str:
     written = re.sub(r"[\t\r\n]", "", written).strip()
     if written in ("", "#"):
         return ""
-    address = re.sub(r"\s", "%20", absolute(node.page.base, written, node.page.encoding))
+    # A saved file's place on this disk says nothing of its site.
+    is_of_the_site = written.startswith("/") and node.page.base.startswith("file:")
+    base = "" if is_of_the_site else node.page.base
+    written = f"https:{written}" if not base and written.startswith("//") else written
+    address = re.sub(r"\s", "%20", absolute(base, written, node.page.encoding))
     if _ADDRESS.match(address):
         return address
     return "" if not address or _SCHEME.match(address) else f"./{address}"

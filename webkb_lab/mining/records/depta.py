@@ -1,6 +1,7 @@
 """DEPTA's four steps in turn, and the tables that come of them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 
 import pandas as pd
@@ -10,7 +11,7 @@ from webkb_lab.base.notes import Note, gathered
 from webkb_lab.corpus.table import each_that_can
 from webkb_lab.mining.records.alignment import Aligner
 from webkb_lab.mining.records.columns import as_table, notes_on_rows
-from webkb_lab.mining.records.grid import lay_out
+from webkb_lab.mining.records.grid import join_halves, lay_out
 from webkb_lab.mining.records.joining import Joiner
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Node, Record
@@ -23,6 +24,7 @@ from webkb_lab.mining.records.tidy.recipe import Recipe
 from webkb_lab.mining.records.tidy.sources import Sources
 from webkb_lab.mining.records.tidy.table import tidy_table
 from webkb_lab.page.page import Page
+from webkb_lab.page.values.kinds import LINK
 
 NOT_CONTENT = (
     "the best table is probably a menu or a margin, and not content; a list that scripts build "
@@ -53,10 +55,14 @@ class Depta:
 
         def add(page: Page) -> None:
             root = tag_tree(page, settings, self.roots[-1].last if self.roots else 0, menus)
+            tables = []
             for node in reversed(list(root.walk())):
                 if node.tag == "table":
                     lay_out(node)
+                    tables.append(node)
                 self.matcher.give_shape(node)
+            for right, left in pairwise(tables):
+                join_halves(left, right)
             self.roots.append(root)
 
         each_that_can(add, ((page.name, page) for page in pages))
@@ -64,15 +70,19 @@ class Depta:
         self.candidates = list(filter(is_list, finder.regions(self.roots)))
         self.parents = {k: node for root in self.roots for node in root.walk() for k in node.kids}
         found = non_contiguous(self.roots, self.matcher, settings) + self.candidates
-        self._ranked = ranked(at_one_level(found, self.parents, self.matcher), self.matcher)
+        self._ranked = ranked(
+            at_one_level(found, self.parents, self.matcher), self.matcher, self.parents
+        )
         self.regions = self._tables_among(self._ranked)
 
-    def _tables_among(self, regions: list[Region]) -> list[Region]:
+    def _tables_among(self, regions: list[Region], recipe: Recipe | None = None) -> list[Region]:
         """Those that do not overlap an earlier one, with the first made whole."""
         if not regions:
             return []
         main, *others = without_overlaps(regions)
-        whole = Joiner(main, self.roots, self.parents).whole(others, self.matcher)
+        whole = Joiner(main, self.roots, self.parents, self.matcher).whole(
+            others, lambda node: recipe and recipe.fit(node, self.parents)
+        )
         return [main, *others] if whole is main else without_overlaps([whole, *others])
 
     def table(self, region: Region, tidy: bool = False) -> pd.DataFrame:
@@ -93,13 +103,13 @@ class Depta:
     def _region_for(self, recipe: Recipe) -> Region:
         fits = {
             region: fmean(recipe.fit(record[0], self.parents) for record in spread(region.records))
-            for region in self._ranked
+            for region in [*self._ranked, *self.candidates]
         }
         fitting = [region for region in fits if fits[region] > (0.5 if recipe.headers else 0.3)]
         if recipe.headers:
             fitting.sort(key=lambda region: -round(fits[region], 1))
         if fitting:
-            return self._tables_among([*dict.fromkeys([fitting[0], *self._ranked])])[0]
+            return self._tables_among([*dict.fromkeys([fitting[0], *self._ranked])], recipe)[0]
         # One record alone is no region, so it is looked for by its tags.
         found: list[Record] = []
         stack = self.roots[::-1]
@@ -122,6 +132,11 @@ class Depta:
         else:
             table = as_table(aligner.columns(records), records, is_merged)
         read = notes_on_rows(records) + table.attrs.get("notes", [])
+        links = table[[name for name, kind in table.attrs["types"].items() if kind == LINK]]
+        if any(links[name].str.startswith("/").any() for name in links):
+            read.append(
+                Note("links lack their site, as the page has no address; give it with --url")
+            )
         table.attrs["notes"] = gathered([*read, *self._left_out(region), *notes])
         table.attrs["pages"] = {record[0].page.name: record[0].page.url for record in records}
         return table

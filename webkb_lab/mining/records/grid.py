@@ -57,6 +57,28 @@ def lay_out(table: Node) -> None:
         row.row = Row(cells, shared, is_data, group, notes)
 
 
+def join_halves(left: Node, right: Node) -> None:
+    """Make one table of a few columns that name rows and of their figures, which scroll beside."""
+    names, figures = (
+        [row for section in table.kids for row in section.kids if row.row and row.row.is_data]
+        for table in (left, right)
+    )
+    if left.end != right.start or not len(names) == len(figures) > 2:
+        return
+    lefts, rights = ([node.row for node in rows if node.row] for rows in (names, figures))
+    width = max(max(row.cells) for row in lefts) + 1
+    lasts, firsts = [row.cells[max(row.cells)] for row in lefts], [row.kids[0] for row in figures]
+    kinds = [column_type(cell.text for cell in cells[:_SAMPLE]) for cells in (lasts, firsts)]
+    if width <= 2 and kinds[0] == TEXT != kinds[1] and len(rights[0].names) > width:
+        heads = (*lefts[0].names, *[""] * width)[:width] + rights[0].names
+        for name, figure, one, other in zip(names, figures, lefts, rights, strict=True):
+            cells = one.cells | {width + at: cell for at, cell in other.cells.items()}
+            name.row, figure.row = (
+                one._replace(is_data=False),
+                other._replace(cells=cells, names=heads),
+            )
+
+
 def by_column(rows: Iterable[Cells]) -> dict[int, dict[int, Node]]:
     """The cells of each column, by the number of their row."""
     columns: dict[int, dict[int, Node]] = defaultdict(dict)

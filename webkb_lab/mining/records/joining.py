@@ -1,12 +1,12 @@
 """The rest of a list that sections, adverts or a second layout cut off."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Node, Record, length_of, path_in
-from webkb_lab.mining.records.ranking import has_price
+from webkb_lab.mining.records.ranking import has_price, slides
 from webkb_lab.mining.records.regions import Region, in_groups, share_of, spread, surrounds
 from webkb_lab.page.tags import HEADINGS
 
@@ -20,21 +20,31 @@ Look = tuple[str, frozenset[str]]
 class Joiner:
     """Finds the records that were left out of the list `main`."""
 
-    def __init__(self, main: Region, roots: Sequence[Node], parents: dict[Node, Node]) -> None:
-        self._main, self._roots, self._parents = main, roots, parents
+    def __init__(
+        self, main: Region, roots: Sequence[Node], parents: dict[Node, Node], matcher: Matcher
+    ) -> None:
+        self._main, self._roots, self._parents, self._matcher = main, roots, parents, matcher
         self._some = spread(main.records)
         self._needs = [has for has in (_has_link, has_price) if share_of(self._some, has) >= _USUAL]
         self._taken = bytearray(roots[-1].last)
 
-    def whole(self, others: Sequence[Region], matcher: Matcher) -> Region:
-        """The list with those records, in the page's order. Copies of records stay out."""
+    def whole(self, others: Sequence[Region], is_named: Callable[[Node], object]) -> Region:
+        """The list with those records, in the page's order. Copies of records stay out.
+
+        A record that a recipe names is taken even if it seems to advertise.
+        """
         if any(len(record) > 1 or record[0].row for record in self._main.records):
             return self._main
         nodes = [record[0] for record in self._main.records if self._take(record[0])]
-        found = list(filter(self._take, [*self._alike(), *self._adjoining(others, matcher)]))
+        found = [*self._alike(), *self._adjoining(others)]
+        found = [n for n in found if (is_named(n) or not self._advertises(n)) and self._take(n)]
         known, copies = set(map(_identity, nodes if found else ())), []
+        # Where each record has its own address, a copy may show other words.
+        are_unique = len({identity[:2] for identity in known}) == len(nodes)
+        parts = 2 if are_unique and not is_named(nodes[0]) else 3
+        known = {identity[:parts] for identity in known}
         for node in found:
-            if (identity := _identity(node)) in known:
+            if (identity := _identity(node)[:parts]) in known:
                 copies.append(node.text)
             else:
                 nodes.append(node)
@@ -56,6 +66,13 @@ class Joiner:
     def _belongs(self, part: list[Record]) -> bool:
         """It has links and prices, if the list has."""
         return all(share_of(spread(part), has) > 0.5 for has in self._needs)
+
+    def _advertises(self, node: Node) -> bool:
+        """Goods in another layout do, and whatever slides beside a list that does not."""
+        own = self._main.opener
+        is_alike = own.classes & node.classes or self._matcher.resemblance(own, node) > 0.4
+        only_it_slides = slides(node, self._parents) and not slides(own, self._parents)
+        return only_it_slides or (has_price in self._needs and not is_alike)
 
     def _alike(self) -> Iterator[Node]:
         """Boxes with the class names of one that holds the title in each record."""
@@ -119,7 +136,7 @@ class Joiner:
         own = _title_of(card)
         return card if own and (own.tag in HEADINGS) == is_headed else None
 
-    def _adjoining(self, others: Sequence[Region], matcher: Matcher) -> Iterator[Node]:
+    def _adjoining(self, others: Sequence[Region]) -> Iterator[Node]:
         """The records of like lists that go on, before or after, where the list stops."""
         main = self._main
 
@@ -129,7 +146,7 @@ class Joiner:
                 and all(len(record) == 1 for record in other.records)
                 and _look(other.opener) == _look(main.opener)
                 and self._parents[other.opener].tag == self._parents[main.opener].tag
-                and matcher.similarity(other.opener.shape, main.opener.shape) > _USUAL
+                and self._matcher.similarity(other.opener.shape, main.opener.shape) > _USUAL
                 and 0.4 < _usual_length(other) / _usual_length(main) < 2.5
                 and self._belongs(other.records)
             )
@@ -171,4 +188,4 @@ def _identity(node: Node) -> tuple[object, ...]:
         return (node,)
     around = (n for n in node.walk() if n.first < title.last and title.first < n.last)
     address = next((link.attribute("href") for link in around if link.tag == "a"), "")
-    return (node.page, title.text, address) if address else (node,)
+    return (node.page, address, title.text) if address else (node,)

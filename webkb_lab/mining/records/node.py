@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from webkb_lab.base.notes import Note
-from webkb_lab.page.declared import Declared
+from webkb_lab.page.declared import Declared, Property
 
 TEXT_TAG = "#text"
 FORMATTING_TAGS = frozenset(
@@ -18,7 +18,7 @@ class ShownPage:
     """What a tag tree keeps of its `Page`. `text` is all that is visible.
 
     `struck` has the start and end of each text that is struck through, and `hidden_rows` the texts
-    of the rows that each part of a table hides.
+    of the rows that each part of a table hides. `headline_end` is where its first `h1` ends.
     """
 
     name: str
@@ -27,6 +27,8 @@ class ShownPage:
     encoding: str
     declared: Declared
     text: str = ""
+    main_length: float = 0
+    headline_end: int = 0
     hidden_rows: dict["Node", list[str]] = field(default_factory=dict)
     struck: list[tuple[int, int]] = field(default_factory=list)
 
@@ -68,7 +70,7 @@ class Node:
     A `line` is made up, for the text between two breaks. `gap` says that a rule or a blank line
     comes before it, and `is_sealed` that it is one cell, whatever it holds. `main_length` is its
     length, with each text weighed by its chance of being main text, and a text's `block` is its
-    number among the page's blocks. `facts` are the values that it declares for machines, with those
+    number among the page's blocks. `properties` are what it declares for machines, with those
     of the empty tags in it.
     """
 
@@ -83,7 +85,7 @@ class Node:
     classes: frozenset[str] = frozenset()
     looks: frozenset[str] = frozenset()
     language: str = ""
-    facts: tuple[tuple[str, str], ...] = ()
+    properties: tuple[Property, ...] = ()
     link_length: int = 0
     main_length: float = 0
     block: int = -1

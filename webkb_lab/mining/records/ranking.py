@@ -8,8 +8,9 @@ from statistics import fmean, median
 
 import numpy as np
 
+from webkb_lab.mining.records.columns import link_targets
 from webkb_lab.mining.records.matching import Matcher
-from webkb_lab.mining.records.node import Record, length_of, text_of
+from webkb_lab.mining.records.node import Node, Record, length_of, path_in, text_of
 from webkb_lab.mining.records.regions import Region, share_of, spread
 from webkb_lab.page.values.kinds import MONEY, type_of
 
@@ -19,11 +20,12 @@ _AMPLE_LENGTH = 400
 # The model of main text prefers prose to products, so a higher share makes no better a list.
 _AMPLE_SHARE = 0.2
 _MOST_LOOKED_AT = 200
+_SLIDER = re.compile("(?i)carousel|slide|swiper|slick")
 
 
-def ranked(regions: list[Region], matcher: Matcher) -> list[Region]:
+def ranked(regions: list[Region], matcher: Matcher, parents: dict[Node, Node]) -> list[Region]:
     """The best first."""
-    return sorted(regions, key=lambda region: -score(region, matcher))
+    return sorted(regions, key=lambda region: -score(region, matcher, parents))
 
 
 def without_overlaps(regions: list[Region]) -> list[Region]:
@@ -48,22 +50,33 @@ def _is_sublist(region: Region, owners: np.ndarray) -> bool:
     return bool(owners.all()) and len(region.records) >= 4 * len(np.unique(owners))
 
 
-def score(region: Region, matcher: Matcher) -> float:
-    """Its text, weighed by how much its records look like data, and like content."""
-    some = spread(region.records)
-    distinct = len({text_of(record) or record[0].first for record in region.records})
+def score(region: Region, matcher: Matcher, parents: dict[Node, Node]) -> float:
+    """The weighted sum of its clues. Amounts count by their logarithm, and the rest are shares."""
+    some, count, opener = spread(region.records), len(region.records), region.opener
     size = fmean(min(size, math.sqrt(size * _AMPLE_LENGTH), 1000) for size in map(_size, some))
-    count = len(region.records) / (len(region.records) + 3)
+    distinct = len({text_of(record) or record[0].first for record in region.records})
     alike = fmean([_likeness(*pair, matcher) for pair in pairwise(some)] or [1])
-    # What looks like a menu counts only as far as it is taken for main text.
-    share = min(main_share(some), _AMPLE_SHARE)
-    content = 0.002 + share / 2 if _looks_like_a_menu(region) else _AMPLE_SHARE + share
-    has_links = share_of(some, lambda record: any(node.link_length for node in record)) > 0.7
-    if not has_links and share_of(some, _folds) > 0.7:
-        content *= 0.2
-    if _is_priced(region):
-        content *= 4
-    return size * distinct * count * alike**2 * min(region.fields, 6) ** 0.7 * content
+    share = min(main_share(some) / _AMPLE_SHARE, 1)
+    below_headline = max(opener.start - opener.page.headline_end, 0)
+    links = len({next(iter(link_targets([record]).values()), "") for record in some} - {""})
+    return (
+        math.log(1 + size)
+        + 1.5 * math.log(distinct)
+        + 1.2 * math.log(count / (count + 3))
+        + 2.2 * math.log(alike + 0.01)
+        + 0.8 * math.log(min(max(region.fields, 1), 6))
+        + 0.9 * share
+        + 0.8 * links / len(some)
+        + 0.5 * share_of(some, lambda record: any(node.pictures for node in record))
+        + 1.2 * _is_priced(region)
+        # What looks like a menu counts only as far as it is taken for main text.
+        + 1.2 * _looks_like_a_menu(region) * math.log(0.006 + 0.3 * share)
+        - 1.5 * share_of(some, _is_a_question) * (1 - links / len(some) / 2)
+        - 0.6 * share_of(some, lambda record: record[0].text.endswith(".") and not record[1:])
+        - 0.6 * slides(opener, parents)
+        - 0.35 * math.log(1 + below_headline / 1000)
+        - 0.3 * math.log(len(region.groups))
+    )
 
 
 def is_content(region: Region) -> bool:
@@ -86,10 +99,17 @@ def _looks_like_a_menu(region: Region) -> bool:
     return region.is_aside or (is_linked and median(map(_size, some)) < 50)
 
 
-def _folds(record: Record) -> bool:
-    """Whether it opens on a click, as questions and answers beside the main list do."""
-    head = islice(record[0].walk(), 6)
-    return any(node.tag == "summary" or "aria-expanded" in node.attributes for node in head)
+def _is_a_question(record: Record) -> bool:
+    """Whether it opens with one, or on a click, as an FAQ beside the main list does."""
+    head = [*islice(record[0].walk(), 6)]
+    asks = next((node.text for node in head if node.length and not node.kids), "").endswith("?")
+    return asks or any(node.tag == "summary" or "aria-expanded" in node.attributes for node in head)
+
+
+def slides(node: Node, parents: dict[Node, Node]) -> bool:
+    """Whether it lies in a carousel."""
+    boxes = path_in([], node, parents)[:5]
+    return any(_SLIDER.search(f"{box.tag} {box.attribute('class')}") for box in boxes)
 
 
 def _is_priced(region: Region) -> bool:

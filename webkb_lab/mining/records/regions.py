@@ -33,6 +33,10 @@ _SURROUNDING_NAMES = re.compile(
     r"breadcrumbs?|pagination|pager|dropdown|filters?|facets?|related|cookies?|modal|popup|toc|"
     r"drawer|banner|contentinfo|complementary|references|footnotes|hidden)(?![a-z])"
 )
+_RECOMMENDING = re.compile(
+    r"(?i) ?(?:you (?:may|might)|(?:customers|people) (?:also|who)|recently viewed|related|similar|"
+    r"recommended for|das könnte|ähnliche|vous aimerez|también te|potrebbe)"
+)
 
 Item = TypeVar("Item")
 Rows = list[list[Node]]
@@ -113,7 +117,8 @@ class RegionFinder:
         if self.settings.max_nodes > 1:
             commonest = sorted(lists, key=lambda kind: -sum(map(len, lists[kind])))
             for kind in commonest[:_MOST_OPENERS] if len(members) > 1 else ():
-                yield from self._opened_by(kind, rows, kinds)
+                if lists[kind][0][0].tag != "dd":
+                    yield from self._opened_by(kind, rows, kinds)
             yield from self._between_gaps(rows)
 
     def _kinds(self, rows: Rows) -> dict[Node, int]:
@@ -232,20 +237,31 @@ def _is_main(node: Node) -> bool:
 
 
 def surrounds(node: Node) -> bool:
-    """A box that holds most of the page is no sidebar, whatever it is called."""
+    """A box that holds most of the page, or of its main text, is no sidebar, whatever its name."""
     if node.length > 0.7 * len(node.page.text):
         return node.tag in ("nav", "footer")
     if node.tag in _SURROUNDING_TAGS:
         return True
-    return bool(node.kids and node.attributes) and _names_surroundings(
-        f"{node.attribute('class')} {node.attribute('id')} {node.attribute('role')}"
-    )
+    if not node.kids or node.main_length > max(node.page.main_length / 2, node.length / 3):
+        return False
+    names = f"{node.attribute('class')} {node.attribute('id')} {node.attribute('role')}"
+    return _names_surroundings(names) or _recommends(node)
+
+
+def _recommends(node: Node) -> bool:
+    """Whether it stands well below the headline, and under its own "You may also like" alone."""
+    if node.start < node.page.headline_end + 150 or not _RECOMMENDING.match(
+        node.page.text, node.start
+    ):
+        return False
+    first, *others = [below for below in node.walk() if below.tag in HEADINGS] or [node]
+    return first.start == node.start and all(first.tag < other.tag for other in others)
 
 
 @lru_cache(maxsize=20_000)
 def _names_surroundings(names: str) -> bool:
     # "has-sidebar" names what lies beside a box, and "md:hidden" a narrow screen.
-    own = [n for n in names.split() if not re.search(r"^(?:has|with|no|overflow)[-_]|:", n)]
+    own = [n for n in names.split() if not re.search(r"\b(?:has|with|no|overflow)[-_]|:|result", n)]
     return _SURROUNDING_NAMES.search(" ".join(own).lower()[:300]) is not None
 
 

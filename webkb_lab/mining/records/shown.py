@@ -19,8 +19,9 @@ _LOOKS = {
     "raised": re.compile(r"vertical-align: ?super|\b(?:sup|superscript|footnote)\b"),
     "cents": re.compile(r"cents?\b|fraction|decimal"),
     "found": re.compile("highlight|match"),
-    "struck": re.compile(
-        r"(?<!hover:)line-through|strike-?through|price[-_]*(?:old|was|compare|original|strike)"
+    "struck": re.compile(r"(?<!hover:)line-through|strike-?through"),
+    "former": re.compile(
+        r"price[-_]*(?:old|was|compare|original|strike)"
         r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price"
     ),
 }
@@ -38,8 +39,9 @@ def looks_of(classes: str, style: str) -> frozenset[str]:
     return frozenset(look for look, pattern in _LOOKS.items() if pattern.search(said))
 
 
-def is_struck(node: Node) -> bool:
-    return node.tag in ("s", "del", "strike") or "struck" in node.looks
+def is_struck(node: Node, by_name: bool = True) -> bool:
+    is_named = by_name and "former" in node.looks
+    return is_named or node.tag in ("s", "del", "strike") or "struck" in node.looks
 
 
 @dataclass(slots=True)

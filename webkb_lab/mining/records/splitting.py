@@ -120,7 +120,8 @@ def _fill(outer: Region, inside: list[list[Record]], fields: float) -> bool:
     leaves = sum(node.leaves for record in outer.records for node in record)
     others = (leaves - sum(node.leaves for record in held for node in record)) / len(inside)
     share = sum(map(length_of, held)) / (outer.length or 1)
-    return (share >= 0.6 and others <= (1.3 if fields < 2 else 3)) or (share >= 0.8 and fields > 2)
+    is_headed = share >= 0.6 and others <= (1.3 if fields < 2 else 3)
+    return is_headed or share >= (0.8 if fields > 2 else 0.95)
 
 
 def _stand_alone(
@@ -135,9 +136,13 @@ def _stand_alone(
         is_section = outer.opener.tag in HEADINGS and (each > 3 or outer.opener.text.isdigit())
         if not (is_section or each > 8):
             return False
-    elif tag not in LIST_ITEMS and inner.fields < 2:
+    elif (
+        tag not in LIST_ITEMS and inner.fields < 2 and not (tag == "a" and _fill(outer, inside, 1))
+    ):
         return False
     rows = [[record[0] for record in records[:SAMPLE]] for records in filled[:SAMPLE]]
+    if rows[2:] and each < 5 and len({tuple(node.text for node in row) for row in rows}) == 1:
+        return False  # the same labels in each
     across, down = _across_and_down(rows, matcher)
     is_ragged = len({len(row) for row in rows[:-1]}) > 1 and tag != "td"
     return across > down - (0.2 if is_ragged else 0.08)

@@ -10,16 +10,18 @@ from turbohtml import Element, Text
 from webkb_lab.mining.records.node import FORMATTING_TAGS, TEXT_TAG, Node, ShownPage, line_of
 from webkb_lab.mining.records.settings import RecordSettings
 from webkb_lab.mining.records.shown import Seam, is_struck, kept_apart, looks_of, value_shown
-from webkb_lab.page.declared import facts_of
+from webkb_lab.page.declared import properties_of
 from webkb_lab.page.main.reading import Reading
 from webkb_lab.page.page import Page
 from webkb_lab.page.parsing import collapsed
 from webkb_lab.page.tags import INLINE_TAGS, NOT_PROSE, attributes_of, is_hidden
+from webkb_lab.page.values.amounts import prices_in
+from webkb_lab.page.values.language import OF_TEMPLATES, language_of
 
 _INLINE = INLINE_TAGS | {"img", "picture", "label", "input"}
 _MENUS, _LINKS_OF_A_MENU = "nav, footer, [role=navigation], ul[class*=menu]", 5
 _CELLS = ("td", "th")
-_MOST_FACTS = 20
+_MOST_PROPERTIES = 20
 _SEALED = frozenset({"select", "textarea", "code"})
 # Even when empty, these hold a place in a table.
 _PLACES = frozenset({"td", "th", "tr"})
@@ -41,7 +43,7 @@ def tag_tree(page: Page, settings: RecordSettings, first_leaf: int = 0, menus: b
     while stack:
         for source in stack[-1][1]:
             if isinstance(source, Text):
-                builder.add_text(source.data, source)
+                builder.add_lines(source)
             elif isinstance(source, Element) and source not in left_out and builder.open(source):
                 stack.append((source, iter(() if source.tag in NOT_PROSE else source)))
                 break
@@ -72,8 +74,10 @@ class _Builder:
         self.pieces: list[str] = []
         self.length, self.owes_space = 0, False
         declared = page.declared.language or page.declared.first("og:locale")
-        self.stack = [Node("body", page, 0, first_leaf, language=self._language(declared))]
+        language = language_of(declared, [block.text for block in blocks.shown], page.url)
+        self.stack = [Node("body", page, 0, first_leaf, language=self._language(language))]
         self.closed: list[Node] = []
+        self.named_struck: list[list[Node]] = []
         self.cells, self.is_broken, self.is_headed = 0, False, False
 
     def _language(self, declared: str) -> str:
@@ -90,9 +94,9 @@ class _Builder:
         node.language, node.is_sealed = parent.language, tag in _SEALED
         if attributes:
             classes = attributes.get("class", "")
-            node.classes, node.facts = _classes(classes), facts_of(attributes)
+            node.classes, node.properties = _classes(classes), properties_of(source, attributes)
             node.looks = looks_of(classes, attributes.get("style", ""))
-            if language := attributes.get("lang"):
+            if (language := attributes.get("lang", "")).lower() not in OF_TEMPLATES:
                 node.language = self._language(language)
         self.stack.append(node)
         self.is_broken |= tag not in _INLINE or tag == "small"
@@ -102,6 +106,18 @@ class _Builder:
             self.leaf += 1
             node.pictures = 1
         return True
+
+    def add_lines(self, source: Text) -> None:
+        """In `<pre>`, but not in code, each new line is a break."""
+        is_laid_out = self.stack[-1].tag == "pre" and not self.stack[-1].classes
+        first, *others = source.data.split("\n") if is_laid_out else [source.data]
+        self.add_text(first, source)
+        for line in others:
+            self.stack[-1].kids.append(
+                Node("br", self.page, self.length, self.leaf, self.length, self.leaf)
+            )
+            self.is_broken = True
+            self.add_text(f" {line}", source)
 
     def add_text(self, raw: str, source: Text | None = None) -> None:
         if raw.isspace() or not raw:
@@ -137,12 +153,18 @@ class _Builder:
         self.is_broken |= node.tag not in _INLINE
         if node.start < self.length:
             self.closed.append(node)
+            if node.tag == "h1" and not self.page.headline_end:
+                self.page.headline_end = self.length
             if is_struck(node):
                 while self.page.struck and self.page.struck[-1][0] >= node.start:
                     self.page.struck.pop()
                 self.page.struck.append((node.start, self.length))
-        if node.facts and (node.first == self.leaf or node.tag in self.ignored):
-            self.stack[-1].facts = (*self.stack[-1].facts, *node.facts)[:_MOST_FACTS]
+                if not is_struck(node, by_name=False):
+                    self.named_struck.append([*self.stack[-3:], node])
+        if node.properties and (node.first == self.leaf or node.tag in self.ignored):
+            self.stack[-1].properties = (*self.stack[-1].properties, *node.properties)[
+                :_MOST_PROPERTIES
+            ]
         if node.tag in self.ignored:
             self.stack[-1].kids += node.kids
             return
@@ -156,7 +178,11 @@ class _Builder:
 
     def finish(self) -> Node:
         self.page.text = "".join(self.pieces)
+        # A class such as `price-original` strikes nothing through if no other price is near.
+        alone = {path[-1].start for path in self.named_struck if _has_the_only_price(path)}
+        self.page.struck = [span for span in self.page.struck if span[0] not in alone]
         self._complete(self.stack[0])
+        self.page.main_length = self.stack[0].main_length
         return self.stack[0]
 
     def _complete(self, node: Node) -> None:
@@ -173,6 +199,12 @@ class _Builder:
         if blocks or len(node.kids) > 1:
             node.kids = _in_lines(node.kids, blocks)
             node.is_inline = node.is_inline and all(kid.is_inline for kid in node.kids)
+
+
+def _has_the_only_price(path: list[Node]) -> bool:
+    """Whether the last node does, of all in the largest box around it that is no list of cards."""
+    box = next((box for box in path if 0 < box.length < 120 and box.pictures < 2), path[-1])
+    return len(prices_in(box.text)) == len(prices_in(path[-1].text)) == 1
 
 
 def _in_lines(kids: list[Node], blocks: int) -> list[Node]:

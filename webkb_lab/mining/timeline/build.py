@@ -14,7 +14,10 @@ from webkb_lab.base.errors import InputError, counted, warn
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.notes import Note, gathered
 from webkb_lab.base.urls import is_web_url
+from webkb_lab.corpus.formats.file_names import is_warc
+from webkb_lab.corpus.load import path_of
 from webkb_lab.mining.crawl.crawler import crawl
+from webkb_lab.mining.crawl.warc_file import limit_in
 from webkb_lab.mining.keyword import Keyword, folded
 from webkb_lab.mining.records.find import Given, list_pages
 from webkb_lab.mining.records.settings import RecordSettings
@@ -71,6 +74,9 @@ def timeline(
         name = next(iter(options), "warc").replace("_", "-")
         raise InputError(f"{name} is an option of a crawl; leave it out, or give a URL to start at")
     else:
+        given = corpus if isinstance(corpus, list | tuple) else [corpus]
+        files = (path_of(one) for one in given if isinstance(one, str | Path) and is_warc(str(one)))
+        limit = next(filter(None, map(limit_in, filter(None, files))), None)
         pages = list(list_pages(corpus))
     found = replace(_from_pages(pages, request, periods), details=details or prose)
     doubts = [note for note in found.notes if note.is_warning]

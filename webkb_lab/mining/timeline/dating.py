@@ -11,7 +11,13 @@ from webkb_lab.mining.records.columns import Field
 from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.node import Record, text_of
 from webkb_lab.page.values.bare_years import dates_in, is_second_date, standing
-from webkb_lab.page.values.date_columns import is_year_column, names_a_date, read_dates
+from webkb_lab.page.values.date_columns import (
+    is_year_column,
+    machine_date,
+    names_a_date,
+    names_a_year,
+    read_dates,
+)
 from webkb_lab.page.values.dates import Mention, day_and_month, is_date, mentions, order_of
 from webkb_lab.page.values.kinds import DATE, NUMBER, TEXT
 from webkb_lab.page.values.vocabulary import month_of
@@ -152,9 +158,13 @@ def _on_day(above: Mention, day: Mention) -> Mention:
 
 def stamp_of(record: Record) -> Mention | None:
     """`<time datetime=...>3 days ago</time>`"""
-    stamps = (node.attribute("datetime") for part in record for node in part.walk())
-    found = (read_dates([stamp])[0] for stamp in stamps if stamp)
-    return next((date._replace(is_certain=True) for date in found if date), None)
+    stamps = (
+        node.attribute("datetime")
+        for part in record
+        for node in part.walk()
+        if node.tag not in ("del", "ins")
+    )
+    return next(filter(None, map(machine_date, filter(None, stamps))), None)
 
 
 def _dating_heading(headings: Sequence[Heading], record: Record) -> Heading | None:
@@ -178,7 +188,7 @@ def _date_columns(fields: Sequence[Field], language: str) -> list[DateColumn]:
     for before, field in zip([None, *fields], fields, strict=False):
         if not (dates := _dates_of(field, before is None, language)):
             continue
-        column = DateColumn(field, dates, names_a_date(field.name))
+        column = DateColumn(field, _carried_down(field, dates), names_a_date(field.name))
         number, date = next(iter(dates.items()))
         label = field.values[number][: date.start]
         if not label and before and len(set(before.cells)) < 3:
@@ -193,6 +203,17 @@ def _date_columns(fields: Sequence[Field], language: str) -> list[DateColumn]:
         return is_full, column.is_stated, column.field.kind == DATE
 
     return sorted(main or second, key=rank, reverse=True)
+
+
+def _carried_down(field: Field, dates: dict[int, Mention]) -> dict[int, Mention]:
+    """A column of years in their order often gives each only once, with blanks below it."""
+    years = [date.year for date in dates.values() if not date.month]
+    is_ordered = len(set(years)) == len(dates) > 1 and sorted(years) in (years, years[::-1])
+    carried = dict(dates)
+    for number, cell in enumerate(field.cells if is_ordered and names_a_year(field.name) else ()):
+        if not cell and number - 1 in carried:
+            carried[number] = carried[number - 1]
+    return carried
 
 
 def _dates_of(field: Field, is_first: bool, language: str) -> dict[int, Mention]:

@@ -17,6 +17,7 @@ from webkb_lab.mining.timeline.row_events import ListEvents, row_text
 from webkb_lab.mining.timeline.rows import Rows
 from webkb_lab.page.main.reading import Main
 from webkb_lab.page.page import Page
+from webkb_lab.page.values.dates import mentions
 
 # A longer item of the main text tells of several things, and is read by the sentence.
 _LONGEST_ROW_OF_PROSE = 300
@@ -85,7 +86,8 @@ def page_events(page: Page, request: Request) -> Found:
 
 
 def _is_prose(record: Record) -> bool:
-    is_long = length_of(record) > _LONGEST_ROW_OF_PROSE or record[0].tag == "p"
+    is_paragraph = record[0].tag == "p" or (record[-1].tag == "p" and not mentions(record[0].text))
+    is_long = length_of(record) > _LONGEST_ROW_OF_PROSE or is_paragraph
     return is_long and not record[0].row and main_share([record]) > 0.5
 
 

@@ -6,7 +6,13 @@ from functools import cached_property
 
 from webkb_lab.base.notes import Note
 from webkb_lab.mining.records.alignment import Aligner
-from webkb_lab.mining.records.columns import Field, distinct, notes_on_rows, text_fields
+from webkb_lab.mining.records.columns import (
+    FIELD_WORDS,
+    Field,
+    distinct,
+    notes_on_rows,
+    text_fields,
+)
 from webkb_lab.mining.records.headings import Heading
 from webkb_lab.mining.records.matching import Matcher
 from webkb_lab.mining.records.node import Record, text_of
@@ -60,9 +66,14 @@ class ListEvents:
         dates = {at: dater.date(at, self._records[at], above) for at, above in self._above.items()}
         dated = {at: date for at, date in dates.items() if date}
         self.notes += notes_on_dates([(date, self._texts[at]) for at, date in dated.items()])
+        for field, own, _ in dater.columns[:1]:
+            if blanks := tuple(
+                self._texts[at] for at in dated if at in own and not field.cells[at]
+            ):
+                self.notes.append(Note("rows with a blank year, given the one above", blanks))
         dating = [column.field for column in dater.columns]
         numeric = [f for f in self._fields if f not in dating and self._is_numeric(f)]
-        names = distinct([field.name or field.kind for field in numeric])
+        names = distinct([self._name_of(field) for field in numeric])
         columns = {n: self._values(f, n, dated) for n, f in zip(names, numeric, strict=True)}
         maybe = tuple(f.name for f in numeric if f.is_named and looks_like_years(f.values))
         if maybe and not dated:
@@ -108,6 +119,15 @@ class ListEvents:
         event = event_at(date, text, self._page, (row and row.group) or "".join(titles[-1:]))
         self.events[at].append(event._replace(cells=cells, values=values))
 
+    def _name_of(self, field: Field) -> str:
+        """In words: its header or label, what it counts, or a telling word of its class name."""
+        after = self._fields[self._fields.index(field) + 1 :][:1]
+        words = {cell for one in after for cell in one.cells if cell}
+        unit = words.pop() if len(words) == 1 else ""
+        known = [word for word in re.findall("[a-z]+", field.name.lower()) if word in FIELD_WORDS]
+        names = [name for name in (field.name, unit, *known) if name.isalpha()]
+        return field.name if field.is_named else next(iter(names), field.kind)
+
     def _is_numeric(self, field: Field) -> bool:
         """Under a header, half the cells are enough: the others are then reported."""
         kind = column_type(field.values, self._language, 0.5) if field.is_named else field.kind
@@ -121,7 +141,9 @@ class ListEvents:
     def _values(self, field: Field, name: str, rows: Collection[int]) -> dict[int, float]:
         if not rows:
             return {}
-        amounts = read_amounts(field.values, self._language, self._point, field.is_named)
+        amounts = read_amounts(
+            field.values, self._language, self._point, field.name if field.is_named else ""
+        )
         read = [(amounts[at], f"{field.cells[at]} (in {self._texts[at][:60]})") for at in rows]
         self.notes += notes_on_amounts(read, name)
         if len(signs := tuple(sorted({amounts[at].currency for at in rows} - {""}))) > 1:

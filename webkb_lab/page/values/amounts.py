@@ -147,21 +147,24 @@ def point_of(cells: Iterable[str]) -> str:
 
 
 def read_amounts(
-    cells: Sequence[str], language: str = "", point: str = "", is_ledger: bool = True
+    cells: Sequence[str], language: str = "", point: str = "", header: str = ""
 ) -> list[Amount]:
     """One for each cell.
 
     Parameters
     ----------
     point : the decimal mark of the rest of the table, for a column that does not show its own.
-    is_ledger : `(350)` is negative even if every cell has brackets, as counts of reviews do.
+    header : if it names a scale, as `in millions` does, all cells are given in that scale.
     """
     parts = list(map(written, cells))
     found = list(filter(None, parts))
     own = point_of(cells)
     point = own or _point_by_form(found, point if len(point) == 1 else decimal_mark(language))
     powers, raised = _scales_in(found, language), _meaning_of_raised(found)
-    is_ledger = is_ledger or not all(one.is_bracketed and not one.currency for one in found)
+    # Accounts put losses in brackets. Counts that all have them, as those of reviews, are none.
+    is_count = (one.is_bracketed and not one.currency for one in found)
+    is_ledger = not all(is_count) or bool(header and not all(o.digits.isdecimal() for o in found))
+    scale = _scale_of(header, language)
     units = [one.word for one in found if one.word not in powers]
     usual = max(sorted(set(units)), key=units.count, default="") if len(set(units)) < 20 else ""
 
@@ -183,7 +186,7 @@ def read_amounts(
         elif raised == "power" and one.raised:
             value **= int(one.raised)
         sign = -1 if one.is_bracketed and is_ledger else one.sign
-        value = sign * value.scaleb(one.tens + powers.get(one.word, 0))
+        value = sign * value.scaleb(one.tens + powers.get(one.word, scale) - scale)
         return Amount(float(value), one.currency, unit, point=point if is_either else "")
 
     return list(map(amount, cells, parts))
@@ -232,6 +235,18 @@ def _scales_in(found: list[Written], language: str) -> dict[str, int]:
     if not has_units:
         words |= {one.word for one in scaled if is_shown or one.is_attached}
     return {word: known[word] for word in words}
+
+
+def _scale_of(header: str, language: str) -> int:
+    """A single letter counts only beside a currency, as in `€m`."""
+    if re.search(r"(?<!\d)0{3}s?\b", header):
+        return 3
+    known, has_currency = scales(language), _currency().search(header)
+    words = regex.findall(r"\p{L}+", _currency().sub(" ", header).lower())
+    powers = (
+        known.get(w) or known.get(w.removesuffix("s")) for w in words if w[1:] or has_currency
+    )
+    return next(filter(None, powers), 0)
 
 
 def _meaning_of_raised(found: list[Written]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 
 from webkb_lab.page.values.dates import Mention, mentions
@@ -31,6 +32,7 @@ _SECOND_DATE = re.compile(
     r"expir\w+|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
     re.IGNORECASE,
 )
+_OF_THE_PAST = re.compile(r"(?i)\b(?:born|birth|dob\b|died|death|founded|built|published|geb)")
 _BEFORE_A_NAMED_YEAR = re.compile(r"(?i)\b(?:the|its|his|her|their|our|an?|de|del|di|van) $")
 _NEXT_WORDS = re.compile(r"[ -]([^\W\d_]+)(?: ([^\W\d_]+))?")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
@@ -91,6 +93,12 @@ def are_likely(years: Sequence[int]) -> bool:
     return all(map(LIKELY_YEARS.__contains__, years)) and max(years) - min(years) <= _LIKELY_SPREAD
 
 
+def in_the_past(mention: Mention, label: str) -> Mention:
+    """A year of two digits is not yet to come, if its label names a birth or the like."""
+    is_past = mention.is_short and mention.year > date.today().year and _OF_THE_PAST.search(label)
+    return mention._replace(year=mention.year - 100) if is_past else mention
+
+
 def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[list[Mention]]:
     """The dates of each text of a list. Where years open the texts, those are certain."""
     found = [mentions(text, language, order) for text in texts]
@@ -118,7 +126,7 @@ def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[
         return mention if is_year and (mention.is_certain or not is_serial) else None
 
     return [
-        [date for mention in own if (date := checked(mention, text))]
+        [in_the_past(one, text) for mention in own if (one := checked(mention, text))]
         for own, text in zip(found, texts, strict=True)
     ]
 

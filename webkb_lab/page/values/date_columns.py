@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from webkb_lab.base.notes import Note
-from webkb_lab.page.values.bare_years import are_likely, is_series
+from webkb_lab.page.values.bare_years import are_likely, in_the_past, is_series
 from webkb_lab.page.values.dates import LAST_SHORT_YEAR, Mention, mentions, order_of
 from webkb_lab.page.values.kinds import is_blank
 from webkb_lab.page.values.vocabulary import SUPERSCRIPTS, eras, in_plain_figures, year_words
@@ -28,12 +28,12 @@ def _words(name: str) -> set[str]:
     return set(re.findall(r"[年日]|[^\W\d_年日]+", _RATE.sub(" ", spaced)))
 
 
-def _names_a_year(name: str) -> bool:
+def names_a_year(name: str) -> bool:
     return not _words(name).isdisjoint(_CALENDAR_WORDS | year_words() - {"an"})
 
 
 def names_a_date(name: str) -> bool:
-    return _names_a_year(name) or not _words(name).isdisjoint(_EVENT_WORDS)
+    return names_a_year(name) or not _words(name).isdisjoint(_EVENT_WORDS)
 
 
 def looks_like_years(cells: Sequence[str]) -> bool:
@@ -71,12 +71,22 @@ def read_dates(
     figures = {at: int(match[1]) for at, match in enumerate(matches) if match}
     is_bc = figures and re.search(rf"(?<!\w){eras(0)}(?!\w)", name)
     has_era = any(date and date.year < 1000 for date in found)
-    is_named = figures and (_names_a_year(name) or (any(found) and names_a_date(name)))
+    is_named = figures and (names_a_year(name) or (any(found) and names_a_date(name)))
     for at, figure in figures.items():
         is_year = has_era or (is_named and abs(figure) >= 100)
         if 0 < abs(figure) <= 2100 and (is_bc or (is_year and not found[at])):
             found[at] = Mention(-abs(figure) if is_bc else figure, 0, len(cells[at]))
-    return found
+    return [
+        date and in_the_past(date, f"{name} {cell}")
+        for date, cell in zip(found, cells, strict=True)
+    ]
+
+
+def machine_date(stamp: str) -> Mention | None:
+    """One that a page declares, in which 2003-04 is never a season."""
+    month = _YEAR_AND_MONTH.fullmatch(stamp)
+    (date,) = read_dates([f"{month[2]}/{month[1]}" if month else stamp])
+    return date and date._replace(is_certain=True)
 
 
 def _years_and_months(cells: Sequence[str]) -> dict[str, Mention]:

@@ -69,7 +69,7 @@ _WITHOUT_YEAR = [
 _BARE = re.compile(
     rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–×])(?<!\d [x×] ){_YEAR}"
     r"(?:'?s|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?:(?P<last>\d{1,4})|present|now|date))|-(?!\w))?"
-    r"(?![A-Za-z\d_]| ?[%€$£]| ?[x×] ?\d|[.,:/-]\d)",
+    r"(?![A-Za-z\d_+]| ?[%€$£]| ?[x×] ?\d|[.,:/-]\d)",
     re.IGNORECASE,
 )
 _CLOCK = re.compile(

@@ -17,7 +17,7 @@ _STATED = re.compile(
     rf"|\b(?:rated|rating|bewertung):? {_SCORE}(?![\d,.]?\d)",
     re.IGNORECASE,
 )
-_BARE = re.compile(r"(?:[★☆⭐] ?)*(\d\d?(?:[.,]\d\d?)?)(?: ?\(.*\))?")
+_BARE = re.compile(r"(?:[★☆⭐] ?)*(\d\d?(?:[.,]\d\d?)?)(?: ?\(.*\)| (?:avg|average)\b.*)?")
 _LONGEST = 100
 _FORMER = re.compile(
     r"(?i)\b(?:was|rrp|msrp|uvp|statt|originally|compared? (?:to|at)|"

@@ -18,7 +18,8 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 # What is written, though the tables lack it.
 _MORE_SCALES = {"mn": 6, "mm": 6, "bn": 9, "tn": 12, "lakh": 5, "lakhs": 5, "crore": 7, "cr": 7}
 _MORE_SCALES |= {"billions": 9, "tsd": 3, "千": 3, "百万": 6}
-_MORE_CURRENCIES = "Rs Rs. RM Fr. kr. TL руб руб. грн 円 元 원 บาท Euro euro euros dollars".split()
+_MORE_CURRENCIES = "Rs Rs. RM Fr. kr. TL lei Euro euro euros dollars".split()
+_MORE_CURRENCIES += "лв лв. руб руб. грн 円 元 원 บาท".split()
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "AMD", "CUP", "CVE", "PHP", "TOP"})
 _ERAS_THAT_ARE_WORDS = frozenset({"i.e", "SM", "MS", "M", "م"})
 _UNUSUAL = re.compile(r"[^\x20-\x7e]")

@@ -1,24 +1,14 @@
-"""What a page declares of each record, in `itemprop`, `<time datetime>` and JSON-LD."""
+"""What a page declares of each record, in microdata, `<time datetime>` and JSON-LD."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.node import Node, Record, ShownPage
-from webkb_lab.page.declared import Declared, plain
+from webkb_lab.page.declared import FACTS, item_among
+from webkb_lab.page.values.prices import states_a_rating
 
-# The name that a recipe takes it from, for each property of schema.org.
-_SOURCES = {
-    "name": "declared name", "headline": "declared name", "price": "declared price",
-    "lowPrice": "declared price", "priceCurrency": "declared currency",
-    "ratingValue": "declared rating", "datePublished": "declared date",
-    "startDate": "declared date", "datePosted": "declared date", "datetime": "declared date",
-    "author": "declared author",
-}  # fmt: skip
-DECLARED = tuple(dict.fromkeys(_SOURCES.values()))
-_PARTS = ("offers", "aggregateRating", "reviewRating")
-_OF_PARTS = ("price", "lowPrice", "priceCurrency", "ratingValue")
+DECLARED = tuple(f"declared {fact}" for fact in FACTS)
 
 
 def declared_of(records: Sequence[Record], targets: dict[Node, str]) -> dict[str, dict[int, str]]:
@@ -26,37 +16,25 @@ def declared_of(records: Sequence[Record], targets: dict[Node, str]) -> dict[str
     indexes = {page: _index(page) for page in {record[0].page for record in records}}
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for number, record in enumerate(records):
-        nodes, index = [node for part in record for node in part.walk()], indexes[record[0].page]
-        facts = [fact for node in nodes for fact in node.facts]
+        page, nodes = record[0].page, [node for part in record for node in part.walk()]
+        index, properties = indexes[page], [pair for node in nodes for pair in node.properties]
         keys = (targets.get(node) or (node.length < 200 and node.text) for node in nodes if index)
-        facts += next(filter(None, (index.get(key or "") for key in keys)), [])
-        for name, text in facts:
-            if name in _SOURCES and text:
-                found[_SOURCES[name]].setdefault(number, text)
+        said = next(filter(None, (index.get(key or "") for key in keys)), {})
+        labels = (node.attribute(name) for node in nodes for name in ("title", "aria-label"))
+        if rating := next(filter(states_a_rating, filter(None, labels)), ""):
+            said = {"rating": rating} | said
+        for fact, text in (said | page.declared.facts(item_among(properties))).items():
+            found[f"declared {fact}"][number] = text
     return found
 
 
-def _index(page: ShownPage) -> dict[str, list[tuple[str, str]]]:
+def _index(page: ShownPage) -> dict[str, dict[str, str]]:
     """A name that two objects share tells nothing, and nor does the page's own address."""
-    index: dict[str, list[tuple[str, str]]] = {}
+    index: dict[str, dict[str, str]] = {}
     for thing, _ in page.declared.things:
-        facts = [*_facts(thing, page.declared)]
-        address = thing.get("url")
-        keys = {text for name, text in facts if _SOURCES[name] == "declared name"}
-        keys |= {absolute(page.base, address)} - {page.base} if isinstance(address, str) else set()
-        for key in keys if any(name not in ("name", "headline") for name, _ in facts) else ():
-            index[key] = facts if index.get(key, facts) == facts else []
+        if (facts := page.declared.facts(thing)).keys() - {"name"}:
+            addresses = (thing.get(key) for key in ("url", "@id"))
+            keys = {absolute(page.base, one) for one in addresses if isinstance(one, str)}
+            for key in {*keys, facts.get("name", "")} - {page.base, ""}:
+                index[key] = facts if index.get(key, facts) == facts else {}
     return index
-
-
-def _facts(thing: dict[str, Any], declared: Declared) -> Iterator[tuple[str, str]]:
-    parts = (
-        part[0] if isinstance(part := thing.get(key), list) and part else part for key in _PARTS
-    )
-    for holder in (thing, *(part for part in parts if isinstance(part, dict))):
-        for name in filter(holder.__contains__, _SOURCES if holder is thing else _OF_PARTS):
-            value = holder[name]
-            if name == "author":
-                yield name, ", ".join(declared.names(value))
-            elif isinstance(value, str | int | float):
-                yield name, plain(str(value))

@@ -1,14 +1,10 @@
 """The prices of each record, as the page writes them: declared, in a table's cell, or on a card."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from webkb_lab.mining.records.tidy.sources import Sources
 from webkb_lab.page.values.amounts import ONLY_DECIMAL
 from webkb_lab.page.values.prices import Offer, offer_in, range_around
-
-# On a card, "-$2" is a saving and "$9 -" half of a range.
-_NO_PRICE = re.compile(r"^[-–−]|(?<![.,:-])[-–]$")
 
 Offers = Iterator[tuple[int, Offer]]
 
@@ -49,10 +45,10 @@ def _on_cards(sources: Sources, name: str) -> Offers:
     """A bare price may be one end of a range whose other end is in the next box."""
     column = sources.column(name)
     for number, (text, struck) in column.parts.items():
-        if not struck and not offer_in(text, sources.language).rest:
+        if not struck and not offer_in(text, sources.language).rest.strip("-– "):
             cell = column.cells[number]
             text = range_around(cell[0].page.text, cell[0].start, cell[-1].end) or text
-        if not _NO_PRICE.search(text):
+        if not text.startswith(("-", "–", "−")):  # a saving
             yield number, offer_in(text, sources.language)
 
 

@@ -5,9 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 
 from webkb_lab.base.notes import Note
-from webkb_lab.mining.records.columns import GROUP_COLUMN, SOURCE_COLUMN, distinct, text_fields
+from webkb_lab.mining.records.columns import (
+    FIELD_WORDS,
+    GROUP_COLUMN,
+    SOURCE_COLUMN,
+    distinct,
+    text_fields,
+)
+from webkb_lab.mining.records.tidy.places import Place, places_of
 from webkb_lab.mining.records.tidy.reading import Reader, Wanted
-from webkb_lab.mining.records.tidy.roles import Place, places_of, roles_of
+from webkb_lab.mining.records.tidy.roles import roles_of
 from webkb_lab.mining.records.tidy.sources import HEADER, HEADING, Sources
 from webkb_lab.page.values.amounts import prices_in, read_amounts, written
 from webkb_lab.page.values.dates import is_date, mentions
@@ -16,16 +23,23 @@ from webkb_lab.page.values.prices import offer_in
 from webkb_lab.page.values.vocabulary import scales, weekdays
 
 _NEARLY_EMPTY, _NEARLY_FULL = 0.1, 0.9
-# Words of class names that say what a field is. Most others are a style's, or a program's.
-_FIELD_WORDS = (
-    "brand vendor company category location address venue language genre sku model weight "
-    "duration stock availability status discount badge tags tag rank score votes views replies "
-    "comments reviews count site source domain subtitle posts time age"
-).split()
 _LAST_WORD = re.compile(r"([A-Z]?[a-z]+)(?:[-_]+(?:name|text|link))?(?= |$|__)")
 _LABELS = frozenset("price now sale regular only on posted published date".split())
 _ROLES = ("title", "url", "image", "price", "date", "author", "rating", "summary", "name")
 _BY_KIND = {DATE: "date text", MONEY: "amount", NUMBER: "number"}
+# What a field is, as patterns for `Place.matching`.
+_NAMES = {
+    "availability": r"(?i)⟨[^⟩]{0,20}\b(?:sold out|stock|(?:un)?available|pre-?order|lieferbar)",
+    "badge": r"(?i)⟨(?:new|sale|best ?seller|featured|sponsored|exclusive|hot)\W*⟩",
+    "discount": r"(?i)⟨(?:-\d+ ?%|save\b|[^⟩]{0,20}\d%? off\b)",
+    "shipping": r"(?i)⟨[^⟩]{0,20}\b(?:shipping|ships|delivery|versand|livraison)",
+    "rank": r"⟨(?:#\d+|\d+\.)⟩",
+    "reviews": r"⟨\([\d,.]+\)⟩",
+    "age": r"\d ?\w+ ago⟩",
+    "time": r"⟨\d\d?:\d\d",
+    "category": r"(?i)→.*/(?:categor(?:y|ies)|topics?)[/=]",
+    "tags": r"(?i)→.*/tags?[/=]",
+}
 _SPAN = re.compile(r"\d{4} ?[-–—/] ?(?:\d{4}|\D|$)|\d{4}s|\w ?[–—] ?\d")
 
 
@@ -173,7 +187,9 @@ def _emptiness(place: Place, after: Place | None, shown: list[dict[int, str]]) -
         return "the same in each record"
     if any(map(place.copies, shown)):
         return "copies of others"
-    return "nearly empty" if place.share < (0.2 if len(texts) == 1 else _NEARLY_EMPTY) else ""
+    is_badge = any(place.matching(_NAMES[name]) == 1 for name in ("availability", "badge"))
+    is_rare = place.share < (0.2 if len(texts) == 1 else _NEARLY_EMPTY)
+    return "nearly empty" if is_rare and not is_badge else ""
 
 
 def _is_all_read(place: Place, role: Wanted) -> bool:
@@ -202,7 +218,9 @@ def _detail(place: Place, roles: list[Wanted]) -> Wanted:
     unit = unit if 2 * counted > len(texts) and unit not in scales(language) else ""
     # A value's own words stay beside it, where they say more: "from", "a year", "before".
     names = [f"{role.name} text" for role in roles if role.type in ("price", "date")]
-    names += [place.label.rstrip(": ") if len(place.label) < 40 else "", unit, *_marked(place)]
+    label = place.label if len(place.label) < 40 and place.kind != DATE else ""
+    names += [label if ":" in place.before + texts[0] else "", unit, *_marked(place)]
+    names += [*(name for name, says in _NAMES.items() if place.matching(says) > 0.6), label]
     name = next((n for n in names if n and n not in _ROLES), _BY_KIND.get(place.kind, "detail"))
     is_bare = place.kind == NUMBER and not any("%" in text for text in texts)
     if (is_bare or (unit and counted == len(texts))) and _are_plain_numbers(texts, language):
@@ -214,4 +232,4 @@ def _marked(place: Place) -> list[str]:
     """The names that the two nearest boxes offer, in `itemprop` and as the last word of a class."""
     boxes = [node for node in reversed(place.column.path[1:]) if node.attributes][:2]
     ends = {word.lower() for node in boxes for word in _LAST_WORD.findall(node.attribute("class"))}
-    return [node.attribute("itemprop") for node in boxes] + [w for w in _FIELD_WORDS if w in ends]
+    return [node.attribute("itemprop") for node in boxes] + [w for w in FIELD_WORDS if w in ends]

@@ -19,7 +19,7 @@ from webkb_lab.page.values.amounts import (
     read_amounts,
 )
 from webkb_lab.page.values.bare_years import dates_in, standing
-from webkb_lab.page.values.date_columns import notes_on_dates, read_dates
+from webkb_lab.page.values.date_columns import machine_date, notes_on_dates, read_dates
 from webkb_lab.page.values.dates import Mention, is_date, order_of
 from webkb_lab.page.values.prices import Offer, rating_in
 
@@ -97,6 +97,9 @@ class Reader:
             parts[self.sources.records[number][0].language][number] = cell
         return parts
 
+    def _header(self, source: str) -> str:
+        return source.removeprefix(HEADER) if self.sources.is_table else ""
+
     def _text(self, wanted: Wanted) -> dict[int, str]:
         return self._first(wanted, partial(_END_OF_THE_FIELD_BEFORE.sub, ""))
 
@@ -130,13 +133,15 @@ class Reader:
                 texts[language] += own.values()
         return {language: point_of(own) for language, own in texts.items()}
 
-    def _amounts(self, figures: dict[int, list[str]]) -> dict[int, list[Amount]]:
+    def _amounts(self, figures: dict[int, list[str]], wanted: Wanted) -> dict[int, list[Amount]]:
         """Each record's figures, all read as one column."""
         found: dict[int, list[Amount]] = {}
         for language, own in self._by_language(figures).items():
             point = self._points.get(language) or self._given.point
             column = [text for texts in own.values() for text in texts]
-            amounts = read_amounts(column, language, point, self.sources.is_table)
+            amounts = read_amounts(
+                column, language, point, self._header("".join(wanted.sources[:1]))
+            )
             each = iter(amounts)
             found |= {number: [next(each) for _ in texts] for number, texts in own.items()}
             shown = {point, *(amount.point for amount in amounts)} & {".", ","}
@@ -145,7 +150,7 @@ class Reader:
 
     def _number(self, wanted: Wanted) -> dict[int, float]:
         cells = {number: [text] for number, text in self._first(wanted).items()}
-        amounts = {number: own[0] for number, own in self._amounts(cells).items()}
+        amounts = {number: own[0] for number, own in self._amounts(cells, wanted).items()}
         for number, amount in amounts.items():
             is_in_its_unit = amount.unit.removesuffix("s") in ("", wanted.unit.removesuffix("s"))
             if wanted.unit and not is_in_its_unit:
@@ -156,11 +161,11 @@ class Reader:
             self.notes.append(Note(f"in {' or '.join(sorted(units))}", column=wanted.name))
         return {n: amount.value for n, amount in amounts.items() if amount.value is not None}
 
-    def _prices(self, offers: dict[int, Offer]) -> dict[int, list[Amount]]:
-        return self._amounts({number: offer.prices for number, offer in offers.items()})
+    def _prices(self, offers: dict[int, Offer], wanted: Wanted) -> dict[int, list[Amount]]:
+        return self._amounts({number: offer.prices for number, offer in offers.items()}, wanted)
 
     def _price(self, wanted: Wanted) -> dict[int, float]:
-        prices = self._prices(offers_to_pay(self.sources, wanted.sources))
+        prices = self._prices(offers_to_pay(self.sources, wanted.sources), wanted)
         values, rows = _values_of(prices), self._rows(wanted)
         unreadable = [Amount(doubt=UNREADABLE)]
         unread = [(prices.get(n, unreadable)[0], row) for n, row in rows.items() if n not in values]
@@ -170,16 +175,16 @@ class Reader:
         return {number: min(own) for number, own in values.items()}
 
     def _old_price(self, wanted: Wanted) -> dict[int, float]:
-        prices = self._prices(former_offers(self.sources, wanted.sources))
+        prices = self._prices(former_offers(self.sources, wanted.sources), wanted)
         return {number: min(own) for number, own in _values_of(prices).items()}
 
     def _highest_price(self, wanted: Wanted) -> dict[int, float]:
         offers = offers_to_pay(self.sources, wanted.sources)
-        values = _values_of(self._prices(offers))
+        values = _values_of(self._prices(offers, wanted))
         return {number: max(own) for number, own in values.items() if offers[number].is_range}
 
     def _currency(self, wanted: Wanted) -> dict[int, str]:
-        prices = self._prices(offers_to_pay(self.sources, wanted.sources)).items()
+        prices = self._prices(offers_to_pay(self.sources, wanted.sources), wanted).items()
         declared = self.sources.texts["declared currency"]
         signs = {n: max(price.currency for price in own) or declared.get(n) for n, own in prices}
         return {number: sign for number, sign in signs.items() if sign}
@@ -196,8 +201,10 @@ class Reader:
 
     def dates_of(self, source: str) -> dict[int, Mention]:
         """In a column of dates each cell's first, and in running text its likeliest."""
-        is_headed = self.sources.is_table and source.startswith(HEADER)
-        header = source.removeprefix(HEADER) if is_headed else ""
+        if source == "declared date":
+            stamps = {n: machine_date(text) for n, text in self.texts_of(source).items()}
+            return {number: date for number, date in stamps.items() if date}
+        header = self._header(source)
         found: dict[int, Mention | None] = {}
         for language, own in self._by_language(self.texts_of(source)).items():
             texts = [*own.values()]

@@ -39,6 +39,7 @@ class Sources:
         declared = declared_of(records, self.targets)
         self.texts = {name: declared.get(name, {}) for name in DECLARED}
         self.texts[HEADING] = self._headings()
+        self._names: dict[int, list[Counter[str]]] = {}
         self._others = {RECORD: Column(dict(enumerate(records)), [])}
 
     def column(self, source: str) -> Column:
@@ -53,6 +54,17 @@ class Sources:
                         cells[number] = [node]
             self._others[source] = Column(cells, [])
         return self._others[source]
+
+    def names(self, number: int) -> list[Counter[str]]:
+        """The words by which a record's links, pictures and declared data call it."""
+        if number not in self._names:
+            nodes = [node for part in self.records[number] for node in part.walk()]
+            said = {node.attribute("alt") for node in nodes} | {self.texts[DECLARED[0]].get(number)}
+            links = [*dict.fromkeys(filter(None, map(self.targets.get, nodes)))][:1]
+            said |= {part for link in links for part in link.partition("?")[0].split("/")[3:]}
+            bags = (Counter(re.findall(r"[^\W_]+", text.lower())) for text in filter(None, said))
+            self._names[number] = list(filter(None, bags))
+        return self._names[number]
 
     @cached_property
     def _nodes(self) -> list[tuple[int, Node, Node]]:

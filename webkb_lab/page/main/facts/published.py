@@ -78,7 +78,7 @@ def _declared(page: Evidence) -> Iterator[Clue]:
         for key in filter(thing.__contains__, _KEYS):
             yield from _days(thing[key], "inner json-ld" if depth else _KEYS[key], language)
     for key, values in declared.meta.items():
-        if _META.search(key):
+        if _META.search(key) and "expir" not in key:
             yield from _days(values[0], f"meta {_meaning(key)}", language)
     elements = page.outline.elements
     for element, block in page.named(_NAMED):
