@@ -284,3 +284,25 @@ def test_category_tiles_beat_questions_and_answers():
         f"<div class=qa><h3>Is tool {n} any good?</h3>{ENGLISH}</div>" for n in range(5)
     )
     assert columns(tidy(SHOP % tiles + f"<div>{asked}</div>"))["title"] == NAMES * 2
+
+
+@pytest.mark.parametrize(
+    "byline", ["By Ann Lee on March {}, 2024", "Publié le {} mars 2024 par Ann Lee"]
+)
+def test_a_byline_gives_its_name_and_its_date(byline):
+    found = columns(tidy(cards(each(f"<p>{byline}</p>", 1, 2, 3, 4))))
+    assert (found["author"][0], found["date"][0]) == ("Ann Lee", "2024-03-01")
+
+
+def test_a_fee_within_the_price_is_not_the_price():
+    box = '<div class="price-and-shipping"><b class=price>{0}1,90 €</b></div><i>Dont 0,1{0} € de taxe</i>'
+    assert columns(tidy(cards(each(box, 1, 2, 3, 4))))["price"] == [11.9, 21.9, 31.9, 41.9]
+
+
+def test_nobody_died_before_their_birth():
+    rows = ("Ann|02/17/22|03/30/88", "Bob|03/22/19|01/14/01", "Cy|07/19/11|12/25/77")
+    assert columns(tidy(table("Name|Born|Died", *rows)))["Born"][0] == "1922-02-17"
+
+
+def test_telephone_numbers_and_amounts_are_no_years():
+    assert events(items("Call 0800 1999 2010", "Beds cost INR 2000.", "Or call +44 20 1988")) == []

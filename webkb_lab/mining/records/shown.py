@@ -22,7 +22,7 @@ _LOOKS = {
     "struck": re.compile(r"(?<!hover:)line-through|strike-?through"),
     "former": re.compile(
         r"price[-_]*(?:old|was|compare|original|strike)"
-        r"|(?:old|was|compare|original|previous|strike)[-_]*(?:at[-_]?)?price"
+        r"|(?:old|was|compare|original|previous|strike|list)[-_]*(?:at[-_]?)?price"
     ),
 }
 _RATED = re.compile(r"rating|(?<![a-z])stars?(?![a-z])", re.IGNORECASE)
@@ -185,7 +185,7 @@ def _label_of(element: Element) -> str:
 
 def _rating_of(element: Element) -> str:
     label, classes = _label_of(element), element.attr("class") or ""
-    if label and states_a_rating(label):
+    if label and states_a_rating(label) and element.tag != "button":
         return label
     if not _RATED.search(classes):
         return ""

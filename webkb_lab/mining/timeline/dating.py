@@ -23,6 +23,7 @@ from webkb_lab.page.values.kinds import DATE, NUMBER, TEXT
 from webkb_lab.page.values.vocabulary import month_of
 
 _LONGEST_CELL, _LONGEST_DAY, _MOST_WORDS = 100, 24, 5
+_LONGEST_CITATION = 500
 _AGO = re.compile(r"(?i)\b\d\d? ?\w+ ago\b|^(?:vor|il y a|hace) \d")
 
 
@@ -119,8 +120,8 @@ class Dater:
             best = max(dates, key=ranks.__getitem__)
             if dates[0].start <= 1 and dates[0].is_certain:
                 own[number] = dates[0]
-            # A lone "last modified" dates the page, and not a row.
-            elif ranks[best] >= 0 or len(dated) > 2:
+            # A lone "last modified" dates the page, and a date deep in a long text dates a detail.
+            elif (ranks[best] >= 0 or len(dated) > 2) and best.start < _LONGEST_CITATION:
                 own[number] = best
         return own
 
@@ -211,7 +212,7 @@ def _carried_down(field: Field, dates: dict[int, Mention]) -> dict[int, Mention]
     is_ordered = len(set(years)) == len(dates) > 1 and sorted(years) in (years, years[::-1])
     carried = dict(dates)
     for number, cell in enumerate(field.cells if is_ordered and names_a_year(field.name) else ()):
-        if not cell and number - 1 in carried:
+        if cell in ("", "〃") and number - 1 in carried:
             carried[number] = carried[number - 1]
     return carried
 

@@ -74,7 +74,7 @@ def _date_told(text: str, language: str, order: str) -> Mention | None:
         if date.is_certain or is_announced(date, text) or language.startswith("de")
         or not _OF_A_NAME.search(text[max(date.start - 25, 0) : date.start])
     ]  # fmt: skip
-    if not (date := max(dates, key=lambda date: date.is_certain, default=None)):
+    if not (date := max(dates, key=lambda date: (date.day > 0, date.is_certain), default=None)):
         return None
     rest = f"{text[: date.start]} {text[date.end :]}"
     is_a_sentence = text.rstrip("\"”')]0123456789[").endswith((".", "!", "?", "。", ":"))

@@ -22,7 +22,7 @@ from webkb_lab.page.page import Page
 from webkb_lab.page.values.amounts import notes_on_amounts, point_of, read_amounts
 from webkb_lab.page.values.date_columns import looks_like_years, notes_on_dates, read_dates
 from webkb_lab.page.values.dates import Mention, mentions
-from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, column_type
+from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, column_type, is_blank
 
 # Under years as headers, each of so many rows is a series to chart. More share one name.
 _MOST_SERIES = 50
@@ -68,7 +68,7 @@ class ListEvents:
         self.notes += notes_on_dates([(date, self._texts[at]) for at, date in dated.items()])
         for field, own, _ in dater.columns[:1]:
             if blanks := tuple(
-                self._texts[at] for at in dated if at in own and not field.cells[at]
+                self._texts[at] for at in dated if at in own and is_blank(field.cells[at])
             ):
                 self.notes.append(Note("rows with a blank year, given the one above", blanks))
         dating = [column.field for column in dater.columns]

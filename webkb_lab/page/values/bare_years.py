@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise
 
+from webkb_lab.page.values.amounts import is_currency
 from webkb_lab.page.values.dates import Mention, mentions
 
 # Without a word that says so, four digits are a year only in the range that most pages speak of.
@@ -23,7 +24,8 @@ _NOT_COUNTED = frozenset(
     "while will with die eine ihre seine году года г roku r".split()
 )
 _NUMBERED = re.compile(
-    r"\b(?:pp?|pages?|nos?|nr|vol|room|suite|box|ext|tel|phone|fax|rfc|iso|isbn|issn|id)\b\.?:? ?$",
+    r"\b(?:pp?|pages?|nos?|nr|vol|room|suite|box|ext|tel|phone|fax|rfc|iso|isbn|issn|id)\b\.?:? ?$"
+    r"|(?:\b0|\+)\d\d[\d ]* $",
     re.IGNORECASE,
 )
 # Dates that stand in a record without being the date of what it tells.
@@ -32,7 +34,9 @@ _SECOND_DATE = re.compile(
     r"expir\w+|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
     re.IGNORECASE,
 )
-_OF_THE_PAST = re.compile(r"(?i)\b(?:born|birth|dob\b|died|death|founded|built|published|geb)")
+_OF_THE_PAST = re.compile(
+    r"(?i).{0,30}?\b(?:born|birth|dob\b|died|death|founded|built|publish|geb)"
+)
 _BEFORE_A_NAMED_YEAR = re.compile(r"(?i)\b(?:the|its|his|her|their|our|an?|de|del|di|van) $")
 _NEXT_WORDS = re.compile(r"[ -]([^\W\d_]+)(?: ([^\W\d_]+))?")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
@@ -68,6 +72,8 @@ def _is_year(mention: Mention, text: str, language: str) -> bool:
     if mention.is_certain:
         return True
     before, word = _before(mention, text), _counted_word(mention, text, language)
+    if is_currency("".join(re.findall(r"[^\s~(]+", before)[-1:])):
+        return False
     if is_announced(mention, text):
         # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.
         is_plural = word.endswith("s") and not re.search(r"(?:^|[.:!?] )\W*\w+ $", before)
@@ -94,8 +100,15 @@ def are_likely(years: Sequence[int]) -> bool:
 
 
 def in_the_past(mention: Mention, label: str) -> Mention:
-    """A year of two digits is not yet to come, if its label names a birth or the like."""
-    is_past = mention.is_short and mention.year > date.today().year and _OF_THE_PAST.search(label)
+    """A year of two digits is not yet to come, if its label names a birth or the like.
+
+    Nor is a birth later than all the other dates in the `label`, which goes on with the row.
+    """
+    if not mention.is_short or not _OF_THE_PAST.match(label.lstrip()):
+        return mention
+    is_birth = re.match(r"(?i)(?:date of )?(?:born|birth|dob|geb)", label)
+    latest = max((one.year for one in mentions(label) if one.year != mention.year), default=9999)
+    is_past = mention.year > min(date.today().year, latest if is_birth else 9999)
     return mention._replace(year=mention.year - 100) if is_past else mention
 
 

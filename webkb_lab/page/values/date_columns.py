@@ -9,7 +9,9 @@ from webkb_lab.page.values.dates import LAST_SHORT_YEAR, Mention, mentions, orde
 from webkb_lab.page.values.kinds import is_blank
 from webkb_lab.page.values.vocabulary import SUPERSCRIPTS, eras, in_plain_figures, year_words
 
-_CALENDAR_WORDS = frozenset("yr fy date dates datum fecha data дата année 年 日 연도 날짜".split())
+_CALENDAR_WORDS = frozenset(
+    "yr fy season date dates datum fecha data дата année 年 日 연도 날짜".split()
+)
 _EVENT_WORDS = frozenset(
     "years datetime timestamp season span period when era term career from since start started "
     "published posted created release released issued founded established opened built born "
@@ -107,6 +109,7 @@ def notes_on_dates(dated: Sequence[tuple[Mention, str]], column: str = "") -> li
     """What is in doubt about dates, each given with the text that it was read from."""
     ambiguous = "dates cut to the year, as day and month could be swapped; give the language"
     short = f"years of two digits, taken to lie from {LAST_SHORT_YEAR - 99} to {LAST_SHORT_YEAR}"
+    short += ", or earlier for a birth or the like"
     seasons = "days put in the year of their season, which turns in July"
     notes = [
         Note(ambiguous, tuple(text for date, text in dated if date.is_ambiguous), True, column),

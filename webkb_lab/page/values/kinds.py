@@ -13,7 +13,7 @@ NUMBER, MONEY, DATE, LINK, TEXT = "number", "money", "date", "link", "text"
 
 _LINK = re.compile(r"(?:(?:https?|ftp|file)://|mailto:|www\.|\.{0,2}/)\S+", re.IGNORECASE)
 # What tables put where there is no value.
-_BLANK = re.compile(r"[-–—?.*]*|n/?a|none|tb[ad]", re.IGNORECASE)
+_BLANK = re.compile(r"[-–—?.*〃]*|n/?a|none|tb[ad]", re.IGNORECASE)
 _MAJORITY = 0.7
 
 

@@ -14,6 +14,7 @@ _STATED = re.compile(
     rf"{_SCORE}(?: stars?)? ?(?:out of|/|von|sur|de|su|van|of) ?(?:5|10)(?:[.,]0)?"
     r"(?= ?(?:$|[.,()]\D|[.(]|stars?|stern|étoile|estrel|stell|sterr|rating|based))"
     rf"|{_SCORE}[ -]?(?:stars?(?: rating)?|sterne?n?|étoiles?|estrellas?|★|⭐)(?=$|[.,(]| [\d(])"
+    rf"|{_SCORE} (?:avg|average) rating"
     rf"|\b(?:rated|rating|bewertung):? {_SCORE}(?![\d,.]?\d)",
     re.IGNORECASE,
 )
@@ -21,10 +22,10 @@ _BARE = re.compile(r"(?:[★☆⭐] ?)*(\d\d?(?:[.,]\d\d?)?)(?: ?\(.*\)| (?:avg|
 _LONGEST = 100
 _FORMER = re.compile(
     r"(?i)\b(?:was|rrp|msrp|uvp|statt|originally|compared? (?:to|at)|"
-    r"(?:list|old|original) price)\W*$"
+    r"(?:list|old|original) price)\W*$|(?:通常価格|定価|原价)\W*$"
 )
 _BEFORE_ANOTHER_AMOUNT = re.compile(
-    r"(?i)(?:save|saving|over|shipping|delivery|plus|zzgl|\+|^-)\W*$"
+    r"(?i)(?:save|saving|over|shipping|delivery|plus|zzgl|dont|incl\w*|inkl|\+|^-)\W*$"
 )
 _AFTER_ANOTHER_AMOUNT = re.compile(
     r" ?(?:(?i:off|shipping|delivery|deposit|pfand|per)\b|/ ?[a-z\d])"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.node import Node, Record, ShownPage
 from webkb_lab.page.declared import FACTS, item_among
-from webkb_lab.page.values.prices import states_a_rating
+from webkb_lab.page.values.prices import rating_in, states_a_rating
 
 DECLARED = tuple(f"declared {fact}" for fact in FACTS)
 
@@ -21,8 +21,9 @@ def declared_of(records: Sequence[Record], targets: dict[Node, str]) -> dict[str
         keys = (targets.get(node) or (node.length < 200 and node.text) for node in nodes if index)
         said = next(filter(None, (index.get(key or "") for key in keys)), {})
         labels = (node.attribute(name) for node in nodes for name in ("title", "aria-label"))
-        if rating := next(filter(states_a_rating, filter(None, labels)), ""):
-            said = {"rating": rating} | said
+        # Several ratings in one record are the buttons with which a reader gives one.
+        rated = {rating_in(label): label for label in labels if label and states_a_rating(label)}
+        said = said if len(rated) != 1 else {"rating": rated.popitem()[1]} | said
         for fact, text in (said | page.declared.facts(item_among(properties))).items():
             found[f"declared {fact}"][number] = text
     return found

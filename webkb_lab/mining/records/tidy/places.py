@@ -13,7 +13,9 @@ from webkb_lab.mining.records.tidy.reading import BYLINE, Reader
 from webkb_lab.page.tags import HEADINGS
 from webkb_lab.page.values.amounts import prices_in
 from webkb_lab.page.values.bare_years import is_second_date
+from webkb_lab.page.values.bylines import names_in
 from webkb_lab.page.values.date_columns import looks_like_years, names_a_date
+from webkb_lab.page.values.dates import mentions
 from webkb_lab.page.values.kinds import DATE, MONEY, NUMBER, TEXT, column_type
 from webkb_lab.page.values.prices import offer_in, rating_in, states_a_rating
 
@@ -23,6 +25,8 @@ _NAMING = ("class", "itemprop", "rel", "data-testid", "data-test", "data-ui")
 _NAME = r"[A-Z][^\s\d,]*(?: [A-Z][^\s\d,]*){1,2}"
 _NAMES = re.compile(rf"(?:[Bb]y )?{_NAME}(?:(?:, |,? (?:&|and) ){_NAME})*")
 _LEAD = re.compile(r"[^\W\d](?:[^\W\d]| ){1,25}?(?=:| \W{0,3}\d)")
+_SAYS_BY = re.compile(rf"{BYLINE.pattern}|\d{{4}},? (?:by|von|par|por) [A-Z]")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _NO_NAME = re.compile(r"\d+ \w|\W*$|\w+(?: [a-z]+){3}")
 
 
@@ -46,7 +50,8 @@ class Place:
         self._cell = self.column.cells[first][0]
         self._path = path_in(sources.records[first], self._cell, sources.parents)
         self.tags = {node.tag for node in self._path}
-        self.in_heading = not self.tags.isdisjoint(HEADINGS)
+        # A higher heading counts a little more.
+        self.in_heading = max((1.2 - int(tag[1]) / 15 for tag in self.tags & HEADINGS), default=0)
         self.is_stressed = not self.tags.isdisjoint(("b", "strong", "dt", "cite", "i", "em"))
         self.wordy, self.is_long = min(self.length, 40) / 40, self.length > 150
 
@@ -80,13 +85,17 @@ class Place:
         return leads.pop() if is_label else ""
 
     @cached_property
-    def words(self) -> set[str]:
-        """Those of its label and of its nearest boxes' names. A record's own box names no field."""
+    def words(self) -> dict[str, bool]:
+        """Those of its label and boxes, and whether each is the label's or the nearest box's.
+
+        A record's own box names no field.
+        """
         boxes = [node for node in self._path if node.tag != TEXT_TAG]
         near = (boxes if len(self.reader.sources.records[0]) > 1 else boxes[:-1])[:_NEAR]
-        names = [node.attribute(name) for node in near for name in _NAMING]
-        said = [self.label, "" if prices_in(self.before) else self.before[-25:], *names]
-        return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", " ".join(said))}
+        own, *outer = [" ".join(map(n.attribute, _NAMING)) for n in near if n.attributes] or [""]
+        own += f" {self.label} {'' if prices_in(self.before) else self.before[-25:]}"
+        said = ((" ".join(outer), False), (own, True))
+        return {word.lower(): is_own for text, is_own in said for word in _WORD.findall(text)}
 
     @cached_property
     def early(self) -> float:
@@ -137,11 +146,12 @@ class Place:
             return False
         if not self.is_field:
             return self.part(lambda text: _NAMES.fullmatch(text[:200])) > 0.8
-        return self.part(lambda text: _NO_NAME.match(text) or BYLINE.fullmatch(text)) <= 0.5
+        names = (names_in(text) if mentions(text) else text for text in self.texts)
+        return fmean(bool(_NO_NAME.match(name) or BYLINE.fullmatch(name)) for name in names) <= 0.5
 
     @property
     def is_byline(self) -> bool:
-        return bool(BYLINE.fullmatch(self.before)) or self.part(BYLINE.match) > 0.7
+        return bool(BYLINE.fullmatch(self.before)) or self.part(_SAYS_BY.search) > 0.7
 
     @cached_property
     def priced(self) -> float:
@@ -175,7 +185,9 @@ class Place:
         if not self.is_field or self.length > 100 or not self.part(re.compile(r"\d[\d年]").search):
             return False
         is_named = names_a_date(" ".join(self.words)) or "time" in self.tags
-        may_be_years = is_named or not (self.before or self.words & {"price", "count", "score"})
+        may_be_years = is_named or not (
+            self.before or self.words.keys() & {"price", "count", "score"}
+        )
         are_years = may_be_years and self.kind in (NUMBER, DATE) and looks_like_years(self.texts)
         dates = self.reader.dates_of(self.source).values()
         return sum(date.is_certain or are_years for date in dates) >= 0.7 * len(self.rows)
@@ -185,7 +197,7 @@ class Place:
         """Blogs give the class `updated` to their only date."""
         number, date = min(self.reader.dates_of(self.source).items())
         lead = self.column.values[number][: date.start]
-        return is_second_date(" ".join([self.before, lead, *self.words - {"updated"}]))
+        return is_second_date(" ".join([self.before, lead, *self.words.keys() - {"updated"}]))
 
     def lies_in(self, others: Sequence[Column]) -> bool:
         """Whether nearly all its cells lie in those of the other columns."""

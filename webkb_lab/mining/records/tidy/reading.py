@@ -18,9 +18,10 @@ from webkb_lab.page.values.amounts import (
     point_of,
     read_amounts,
 )
-from webkb_lab.page.values.bare_years import dates_in, standing
+from webkb_lab.page.values.bare_years import dates_in, in_the_past, standing
+from webkb_lab.page.values.bylines import names_in
 from webkb_lab.page.values.date_columns import machine_date, notes_on_dates, read_dates
-from webkb_lab.page.values.dates import Mention, is_date, order_of
+from webkb_lab.page.values.dates import Mention, is_date, mentions, order_of
 from webkb_lab.page.values.prices import Offer, rating_in
 
 BYLINE = re.compile(r"^(?i:(?:(?:posted|written|reviewed) )?(?:by|von|par|por|door)\b):? ?")
@@ -104,7 +105,8 @@ class Reader:
         return self._first(wanted, partial(_END_OF_THE_FIELD_BEFORE.sub, ""))
 
     def _name(self, wanted: Wanted) -> dict[int, str]:
-        return self._first(wanted, partial(BYLINE.sub, ""))
+        """A byline that also has a date is cut down to its names."""
+        return self._first(wanted, lambda t: names_in(t) if mentions(t) else BYLINE.sub("", t))
 
     def _quoted(self, wanted: Wanted) -> dict[int, str]:
         return self._first(wanted, lambda text: m[1] if (m := QUOTED.search(text)) else text)
@@ -211,6 +213,8 @@ class Reader:
             order = order_of(texts, language, self._given.order)
             if header or all(len(text) < 12 or is_date(text, language) for text in texts[:50]):
                 dates = read_dates(texts, header, language, self._given.order)
+                rows = (f"{header} {text_of(self.sources.records[n])}" for n in own)
+                dates = [d and in_the_past(d, row) for d, row in zip(dates, rows, strict=True)]
             else:
                 each = zip(dates_in(texts, language, order), texts, strict=True)
                 dates = [max(some, key=partial(standing, text=t), default=None) for some, t in each]

@@ -34,7 +34,10 @@ class Role(NamedTuple):
             return 0
         total = sum(weight * getattr(place, clue) for clue, weight in self.clues.items())
         total += sum(weight * place.matching(one) for one, weight in self.patterns.items())
-        total += sum(w for said, w in self.words.items() if place.words & set(said.split()))
+        for said, weight in self.words.items():
+            found = [place.words[word] for word in said.split() if word in place.words]
+            # An outer box such as `price-and-shipping` holds other things too.
+            total += bool(found) * (weight if any(found) else max(weight, -2))
         return float(fit * total)
 
 
@@ -75,6 +78,7 @@ _TITLE = Role(
     {
         r"(?a)⟨\W?[\w.:/-]*\d[\w.:/-]*\W?⟩": -5,  # a code
         r"⟨[\d.,k]+ [a-z]+⟩": -5,  # 76 comments
+        r"→.*/(?:compan(?:y|ies)|brands?|authors?|tags?)/": -2,
     },
     {"title name headline titlelink subject": 2.5, "author user username byline": -4},
     least=0.5,
@@ -100,7 +104,8 @@ def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
         taken.extend(map(reader.sources.column, found))
         return found
 
-    rating, author = take(best(_RATING)), take(best(_AUTHOR))
+    rating, date = take(best(_RATING)), best(_DATE)
+    author = take(best(_AUTHOR))
     price = take(_with_other_prices(best(_PRICE), places, reader))
     authors = reader.read("name", *author)
     # Posts and reviews often have no title, so with an author it takes more to be one.
@@ -110,14 +115,14 @@ def roles_of(reader: Reader, places: list[Place]) -> Iterator[Wanted]:
             (not p.is_constant) * p.distinct**0.6 * (_without(p, authors) / 3.5 if authors else 1)
         ),
     )
-    date = best(_DATE)
     titles = reader.read("text", *take(title))
     summary = best(_SUMMARY, lambda place: place.distinct > 0.5 and not place.copies(titles))
     # A citation is one running text, with its title and its year somewhere in it.
     is_a_card = price or any(p.source in title and p.in_heading for p in places)
     if not (date or is_a_card) and len(reader.dates_of(RECORD)) >= 0.8 * reader.count:
         date = (RECORD,)
-    is_cited = not is_a_card and share_of(reader.texts_of(RECORD).values(), QUOTED.search) > 0.7
+    texts = reader.texts_of(RECORD).values()
+    is_cited = not is_a_card and share_of(texts, lambda t: len(t) < 500 and QUOTED.search(t)) > 0.7
     yield Wanted("title", "quoted", (RECORD,)) if is_cited else Wanted("title", "text", title)
     yield Wanted("url", "link", (*title, *_addresses(reader, "link", "a")))
     yield Wanted("image", "image", _addresses(reader, "image", "img"))
