@@ -23,7 +23,7 @@ import webkb_lab as lab
 from training.corpora import corpus_file
 from training.examples import examples_of
 from training.main_text import fit
-from training.truth import fold_of, with_truth, word_f1
+from training.truth import all_with_truth, fold_of, with_truth, word_f1
 from webkb_lab.base.urls import absolute, bare_host, page_key
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.page.main.reading import Reading
@@ -145,7 +145,7 @@ def scores(pages: pd.DataFrame, weights: Weights) -> pd.DataFrame:
 
 def main() -> None:
     pages = with_truth(corpus_file("maintext.tar.xz"), "maintext")
-    examples = list(examples_of(pages))
+    examples = list(examples_of(all_with_truth()))
     for is_seen, half in labelled_pages(pages).groupby("is_seen"):
         hosts = set(map(bare_host, half["site"]))
         found = scores(half, fit([one for one in examples if bare_host(one.site) not in hosts]))

@@ -1,11 +1,13 @@
-"""Main text, headline, author and date beside trafilatura and resiliparse (extra `peers`).
+"""Main text and its facts beside trafilatura and resiliparse (extra `peers`).
 
-`python -m benchmarks.main_text [accuracy] [speed]`. On maintext, each page is read with weights
-learned from the other four folds of hosts. The other corpora get the shipped weights.
+`python -m benchmarks.main_text [accuracy] [walls] [speed]`. Each page is read with weights that
+were learned from the other four folds of hosts, of all the corpora.
 """
 
+import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from time import perf_counter
 
 import pandas as pd
@@ -13,16 +15,18 @@ import trafilatura
 from resiliparse.extract.html2text import extract_plain_text
 
 import webkb_lab as lab
-from training.corpora import corpus_file
 from training.examples import examples_of
 from training.main_text import fit
-from training.truth import fold_of, is_right, snippet_f1, with_truth, word_f1
+from training.truth import all_with_truth, fold_of, is_right, snippet_f1, word_f1
 from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.page.main.reading import FIELDS, Reading
-from webkb_lab.page.table import MAIN_FIELDS, pages_of
+from webkb_lab.page.page import Dom
 
 FOLDS = 5
+# The design looked at the errors of the folds before this one.
+_FIRST_UNSEEN_FOLD = 3
 _PAGES_A_TURN = 50
+_LANGUAGE_TAG = re.compile(r"""(<html[^<>]*?)\s(?:xml:)?lang=["']?([a-zA-Z]+)[\w-]*["']?""")
 US = "webkb-lab"
 
 
@@ -35,7 +39,7 @@ def by_trafilatura(pages: pd.DataFrame) -> pd.DataFrame:
         rows.append(
             [getattr(found, name, "") or "" for name in ("text", "title", "author", "date")]
         )
-    return pd.DataFrame(rows, pages.index, MAIN_FIELDS)
+    return pd.DataFrame(rows, pages.index, ["main_text", *FIELDS])
 
 
 def by_resiliparse(pages: pd.DataFrame) -> pd.DataFrame:
@@ -44,7 +48,8 @@ def by_resiliparse(pages: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_body(pages: pd.DataFrame) -> pd.DataFrame:
-    return lab.extract_fields(pages).rename(columns={"body": "main_text", "title": "headline"})
+    fields = lab.extract_fields(pages[COLUMNS])
+    return fields.rename(columns={"body": "main_text", "title": "headline"})
 
 
 READERS: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
@@ -56,64 +61,72 @@ READERS: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
 
 
 def held_out(pages: pd.DataFrame) -> pd.DataFrame:
-    examples, folds, parts = list(examples_of(pages)), _folds(pages), []
-    for fold in range(FOLDS):
+    """The language of a page's text never depends on its tag, which is scored against it."""
+    examples, parts = list(examples_of(pages)), []
+    for fold, test in pages.groupby("fold"):
         weights = fit([one for one in examples if fold_of(one.site, FOLDS) != fold])
-        test = pages[folds == fold]
-        doms = ((page.dom, page.url) for page in pages_of(test))
-        rows = [Reading(dom.root, dom.declared, weights).main(url) for dom, url in doms]
-        parts.append(pd.DataFrame(rows, test.index))
+        doms = (Dom(html.encode()) for html in test["html"])
+        readings = (Reading(dom.root, dom.declared, weights) for dom in doms)
+        parts.append(pd.DataFrame(map(Reading.main, readings, test["url"].fillna("")), test.index))
     return pd.concat(parts).sort_index()
 
 
-def _folds(pages: pd.DataFrame) -> pd.Series:
-    return pages["site"].map(lambda site: fold_of(site, FOLDS))
-
-
-def on_maintext(pages: pd.DataFrame, found: pd.DataFrame) -> dict[str, float]:
+def scores_on(pages: pd.DataFrame, found: pd.DataFrame) -> dict[str, float]:
+    if pages["main_text"].isna().all():
+        pages = pages.assign(text=found["main_text"])
+        unseen = pages[pages["fold"] >= _FIRST_UNSEEN_FOLD]
+        return {"text": snippet_f1(pages), "text, remainder": snippet_f1(unseen)}
     f1 = found["main_text"].combine(pages["main_text"], word_f1).astype(float)
-    scores = {"maintext": f1.mean(), "maintext, remainder": f1[_folds(pages) > 2].mean()}
-    scores |= f1.groupby(pages["label"]).mean().add_prefix("  ").to_dict()
-    for name in filter(found.__contains__, FIELDS):
+    scores = {"text": f1.mean(), "text, remainder": f1[pages["fold"] >= _FIRST_UNSEEN_FOLD].mean()}
+    if pages["label"].nunique() > 1:
+        scores |= f1.groupby(pages["label"]).mean().add_prefix("  ").to_dict()
+    for name in (name for name in FIELDS if name in found and pages[name].count()):
         has = pages[name] != ""
         pairs = zip(found[name][has], pages[name][has], strict=True)
         scores[f"{name} right"] = sum(is_right(name, *pair) for pair in pairs) / has.sum()
-        if name != "headline":
-            scores[f"{name} where there is none"] = found[name][~has].ne("").mean()
+        scores[f"{name} where there is none"] = found[name][~has].ne("").mean()
     return scores
 
 
-def on_othertext(news: pd.DataFrame, mixed: pd.DataFrame, name: str) -> dict[str, float]:
-    """The remainders are the pages whose errors were never read in design."""
-    f1 = READERS[name](news)["main_text"].combine(news["main_text"], word_f1).astype(float)
-    mixed = mixed.assign(text=READERS[name](mixed)["main_text"])
-    news_number, mixed_number = (
-        pages["page"].str.extract(r"(\d+)")[0].astype(int) for pages in (news, mixed)
-    )
-    return {
-        "news": f1.mean(),
-        "news, remainder": f1[news_number % 2 > 0].mean(),
-        "mixed": snippet_f1(mixed),
-        "mixed, remainder": snippet_f1(mixed[mixed_number % 3 > 0]),
-    }
-
-
 def accuracy(pages: pd.DataFrame) -> pd.DataFrame:
-    others = corpus_file("othertext.tar.xz")
-    news, mixed = (with_truth(others, f"othertext/{name}") for name in ("news", "mixed"))
+    found = {name: (held_out if name == US else read)(pages) for name, read in READERS.items()}
+    _print_status_and_language(pages, found[US])
     scores = {
-        name: on_maintext(pages, (held_out if name == US else reader)(pages))
-        | on_othertext(news, mixed, name)
-        for name, reader in READERS.items()
+        name: {
+            (corpus, measure): score
+            for corpus, own in pages.groupby("corpus", sort=False)
+            for measure, score in scores_on(own, table.loc[own.index]).items()
+        }
+        for name, table in found.items()
     }
     return pd.DataFrame(scores).loc[list(scores[US])]
 
 
+def _print_status_and_language(pages: pd.DataFrame, found: pd.DataFrame) -> None:
+    """Pages whose tag and language differ are listed, since either may be the wrong one."""
+    has_content = pages["main_text"] != ""
+    print("Pages with content:", found["status"][has_content].value_counts().to_dict())
+    print(found[has_content & (found["status"] != "ok")][["status", "headline"]].to_string())
+    tagged = pages[pages["corpus"].isin(["worldnews", "mixed"])]
+    tags = tagged["html"].astype(object).str.extract(_LANGUAGE_TAG)[1].dropna().str.lower()
+    own = found.loc[tags.index].assign(tag=tags.replace({"nb": "no"}))
+    differing = own[own["language"] != own["tag"]]
+    print(f"The language differs from the tag on {len(differing)} of {len(own)} pages:")
+    print(differing.assign(text=differing["main_text"].str[:60])[["tag", "language", "text"]])
+
+
+def walls(_: pd.DataFrame) -> pd.DataFrame:
+    """Invented, model-labelled pages. Those `held_out` were not looked at in design."""
+    pages = pd.read_json(Path(__file__).with_name("walls.jsonl"), lines=True)
+    found = lab.extract_main(pages[["html"]])["status"]
+    return pd.crosstab([pages["held_out"], pages["status"]], found.rename("called"))
+
+
 def speed(pages: pd.DataFrame) -> pd.DataFrame:
     """From decoded pages, on one core. They take turns, so a slow spell slows them all."""
-    seconds = dict.fromkeys(list(READERS)[1:], 0.0)
+    pages, seconds = pages.query("corpus == 'maintext'"), dict.fromkeys(list(READERS)[1:], 0.0)
     for name in seconds:
-        READERS[name](pages[:3])
+        READERS[name](pages[-3:])
     for at in range(0, len(pages), _PAGES_A_TURN):
         for name in seconds:
             start = perf_counter()
@@ -124,7 +137,9 @@ def speed(pages: pd.DataFrame) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    maintext = with_truth(corpus_file("maintext.tar.xz"), "maintext")
+    corpora = all_with_truth()
+    corpora["fold"] = [fold_of(site, FOLDS) for site in corpora["site"]]
     print(f"trafilatura {trafilatura.__version__}")
-    for part in sys.argv[1:] or ["accuracy", "speed"]:
-        print({"accuracy": accuracy, "speed": speed}[part](maintext).round(3).to_string(), "\n")
+    parts = {"accuracy": accuracy, "walls": walls, "speed": speed}
+    for part in sys.argv[1:] or parts:
+        print(parts[part](corpora).round(3).to_string(), "\n")

@@ -34,5 +34,24 @@ def main_shares(texts: list[str], truth: str) -> np.ndarray:
     return shares
 
 
+def snippet_shares(
+    texts: list[str], styles: np.ndarray, needed: list[str], barred: list[str]
+) -> np.ndarray:
+    """1 or 0 for blocks in the style of one with a snippet, and NaN where that says nothing."""
+    joined = ["".join(words_of(text)) for text in texts]
+
+    def having(snippets: list[str]) -> np.ndarray:
+        wanted = ["".join(words_of(snippet)) for snippet in snippets]
+        return np.array([any(snippet in text for snippet in wanted) for text in joined])
+
+    inside, outside = having(needed), having(barred)
+    like_inside, like_outside = (
+        np.isin(styles, styles[own]) for own in (inside, outside & ~inside)
+    )
+    is_between = np.maximum.accumulate(inside) & np.maximum.accumulate(inside[::-1])[::-1]
+    shares = np.where(like_inside & is_between, 1, np.where(like_outside & ~like_inside, 0, np.nan))
+    return np.where(inside, 1, np.where(outside, 0, shares))
+
+
 def _shingles(words: list[str]) -> list[tuple[str, ...]]:
     return list(zip(*(words[at:] for at in range(_SHINGLE)), strict=False))

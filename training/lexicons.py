@@ -17,7 +17,7 @@ def vocabularies(examples: Sequence[Example]) -> dict[str, Lexicon]:
     sites, pages = [one.site for one in examples], [one.page for one in examples]
     return {
         "names": common_tokens(sites, (page.name_bags for page in pages), least=5),
-        "texts": common_tokens(sites, (page.text_bags for page in pages), least=25),
+        "texts": common_tokens(sites, (page.text_bags for page in pages), least=12),
         "kinds": common_tokens(sites, ([page.page_bag] for page in pages), least=8),
     }
 
@@ -31,6 +31,7 @@ def weighted(lexicons: dict[str, Lexicon], examples: Sequence[Example]) -> dict[
 
 
 def _of_names(lexicon: Lexicon, examples: Sequence[Example]) -> list[np.ndarray]:
+    examples = [one for one in examples if one.is_known.all()]
     rows = lexicon.counts([bag for one in examples for bag in one.page.name_bags])
     targets, weights = np.concatenate([_name_targets(one) for one in examples], axis=2)
     return [ridge(rows, y, weight, alpha=10) for y, weight in zip(targets, weights, strict=True)]
@@ -62,6 +63,7 @@ def _of_texts(lexicon: Lexicon, examples: Sequence[Example]) -> list[np.ndarray]
 
 
 def _of_kinds(lexicon: Lexicon, examples: Sequence[Example]) -> list[np.ndarray]:
+    examples = [one for one in examples if isinstance(one.truth["published"], str)]
     rows = _scaled(lexicon, [one.page.page_bag for one in examples])
     answers = [[one.truth["label"] in kind for one in examples] for kind in KINDS]
     answers.append([bool(one.truth["published"]) for one in examples])

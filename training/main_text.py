@@ -1,22 +1,25 @@
-"""Rebuild the weights of `extract_main` from maintext: `python -m training.main_text`."""
+"""Rebuild the weights of `extract_main` from all the corpora: `python -m training.main_text`."""
 
 from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
 
-from training.corpora import corpus_file
 from training.examples import Example, examples_of
 from training.fitting import boosted
 from training.lexicons import vocabularies, weighted
-from training.truth import fold_of, is_right, with_truth
+from training.truth import all_with_truth, fold_of, is_right
 from webkb_lab.page.main.facts.clues import Evidence
 from webkb_lab.page.main.nesting import Columns, as_rows
 from webkb_lab.page.main.reading import FIELDS
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
 from webkb_lab.page.main.weights import FILE, Forest, Weights
 
-CREDIT = "Learned from the Web Content Extraction Benchmark, by Murrough Foley, CC BY 4.0"
+CREDIT = (
+    "Learned from the Web Content Extraction Benchmark (Murrough Foley, CC BY 4.0), the test "
+    "articles of Fundus (flairNLP, MIT), Scrapinghub's article extraction benchmark (MIT) and "
+    "trafilatura's evaluation set (Adrien Barbaresi and contributors, Apache 2.0)"
+)
 SEED = 1
 INNER_FOLDS = 3
 _WEIGHT_OF_A_DRAW = 0.03
@@ -29,7 +32,7 @@ _OF_FIELDS = {"max_depth": 4, "max_iter": 200, "learning_rate": 0.05, "max_featu
 def fit(examples: Sequence[Example], seed: int = SEED) -> Weights:
     """Each stage learns from scores that the stage before gave to sites it had not seen."""
     random = np.random.default_rng(seed)
-    shortened = filter(None, (one.shortened(random) for one in examples))
+    shortened = filter(None, (one.shortened(random) for one in examples if not one.is_copy))
     everything = [one.estranged(random) for one in [*examples, *shortened]]
     folds = np.array([fold_of(one.site, INNER_FOLDS) for one in everything])
     draws = [_drawn(one.block_weights(), random) for one in everything]
@@ -63,13 +66,13 @@ def _drawn(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
 def _of_field(name: str, examples: Sequence[Example], columns: list[Columns], seed: int) -> Forest:
     rows, y = [], []
     for one, own in zip(examples, columns, strict=False):
-        values, table = FIELDS[name].candidates(Evidence(one.page, own, one.truth["url"]))
-        rows += list(table)
-        y += [is_right(name, value, one.truth[name]) for value in values]
+        if isinstance(one.truth[name], str) and not one.is_copy:
+            values, table = FIELDS[name].candidates(Evidence(one.page, own, one.truth["url"]))
+            rows += list(table) * one.weight
+            y += [is_right(name, value, one.truth[name]) for value in values] * one.weight
     return boosted(np.array(rows), np.array(y), seed, **_OF_FIELDS)
 
 
 if __name__ == "__main__":
-    pages = with_truth(corpus_file("maintext.tar.xz"), "maintext")
-    fit(list(examples_of(pages))).save(FILE, CREDIT)
+    fit(list(examples_of(all_with_truth(), SEED))).save(FILE, CREDIT)
     print(f"{FILE.name}: {FILE.stat().st_size / 1e6:.2f} MB")

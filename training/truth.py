@@ -11,9 +11,13 @@ from zlib import crc32
 import pandas as pd
 
 import webkb_lab as lab
+from training.corpora import corpus_file
 from webkb_lab.base.urls import bare_host
 
-_WORD = re.compile(r"\w+")
+# Each Chinese, Japanese or Thai character counts as a word.
+_WORD = re.compile(r"[^\W\u0e00-\u0e7f\u3040-\u9fff]+|\w")
+CORPORA = {name: name for name in ("maintext", "worldnews")}
+CORPORA |= {name: f"othertext/{name}" for name in ("news", "mixed")}
 _LEAST_F1 = {"headline": 0.9, "author": 0.8}
 
 
@@ -24,6 +28,16 @@ def with_truth(archive: Path, folder: str) -> pd.DataFrame:
         lines = Path(scratch, folder, "truth.jsonl").read_bytes().splitlines()
     truth = pd.DataFrame(map(json.loads, lines)).fillna("")
     return pages.merge(truth.rename(columns={"file": "page"}), on="page", validate="1:1")
+
+
+def all_with_truth() -> pd.DataFrame:
+    """Every corpus, named in `corpus`. What one does not say of its pages is missing."""
+    parts = (
+        with_truth(corpus_file(f"{folder.partition('/')[0]}.tar.xz"), folder).assign(corpus=name)
+        for name, folder in CORPORA.items()
+    )
+    pages = pd.concat(parts, ignore_index=True)
+    return pages.assign(label=pages["label"].fillna("article"))
 
 
 def fold_of(site: str, folds: int) -> int:

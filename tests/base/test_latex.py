@@ -1,5 +1,4 @@
 """The tables, compiled by the three engines in an article that loads booktabs alone."""
-# ruff: noqa: RUF001 (these letters are the subject)
 
 import random
 import re

@@ -3,7 +3,7 @@ import pytest
 
 import webkb_lab as lab
 from tests.corpus.formats.test_warc_records import HOME, record
-from webkb_lab.corpus.extract import with_fields
+from webkb_lab.corpus.extract import Wanted, with_fields
 
 pytestmark = [pytest.mark.xdist_group("cluster"), pytest.mark.filterwarnings("ignore:skipped")]
 
@@ -20,6 +20,6 @@ def test_captures_folders_and_labels_equal_the_serial_ones(dask, write, tmp_path
     labels = write({"l.csv": text}, ".") / "l.csv" if with_labels else None
     with lab.Cluster(dask.address) as cluster:
         assert cluster.extract(heap, tmp_path / "out.parquet", labels=labels) == 4
-    serial = with_fields(heap, labels)
+    serial = with_fields(heap, labels, Wanted())
     pd.testing.assert_frame_equal(lab.load(tmp_path / "out.parquet"), serial, check_like=True)
     assert serial["label"].dropna().tolist() == (list("xzyx") if with_labels else [])

@@ -14,13 +14,13 @@ import pytest
 import webkb_lab as lab
 from tests.cluster.conftest import wait_until
 from webkb_lab.cluster import workers
-from webkb_lab.corpus.extract import with_fields
+from webkb_lab.corpus.extract import Wanted, with_fields
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
 
 def assert_same_as_serial(extracted, source):
-    serial = with_fields(source)
+    serial = with_fields(source, None, Wanted())
     pd.testing.assert_frame_equal(lab.load(extracted), serial, check_like=True)
     assert serial["anchors"].str.len().sum() > 0
 
@@ -54,7 +54,7 @@ def test_warc_shards_and_legacy_encodings(dask, data, tmp_path):
     shutil.unpack_archive(data / "formats.tar.gz", tmp_path / "in", filter="data")
     with lab.Cluster(dask.address) as cluster:
         cluster.extract(tmp_path / "in", tmp_path / "out.parquet")
-    serial = with_fields(tmp_path / "in")
+    serial = with_fields(tmp_path / "in", None, Wanted())
     pd.testing.assert_frame_equal(lab.load(tmp_path / "out.parquet"), serial, check_like=True)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import webkb_lab as lab
 
-MAIN = ["main_text", "headline", "author", "published"]
+MAIN = ["main_text", "headline", "author", "published", "language", "status", "duplicate_of"]
 ON_MAIN = lab.Extraction(main_text=True)
 STORY = "The {0} spent the whole afternoon in the garden, as every {0} does when it is warm. "
 

@@ -41,7 +41,7 @@ def test_each_rule_skips_text(pattern, text, most):
         ("sachin", "Sachin, SACHIN", 2),
         ("straße", "STRASSE Stras\u00adse", 2),
         ("café", "CAFE\u0301 cafe", 1),
-        ("Москва", "МОСКВА", 1),  # noqa: RUF001
+        ("Москва", "МОСКВА", 1),
         ("οδός", "ΟΔΌΣ", 1),
         ("istanbul", "İSTANBUL", 1),
         ("東京", "東京都と東京", 2),

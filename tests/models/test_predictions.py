@@ -62,7 +62,7 @@ def test_predict_pools_each_host_and_leaves_pages_without_one(firms):
 def test_the_accepted_pages_are_the_surest_and_expected_to_be_right_enough(confidences, level):
     values = pd.Series(confidences)
     signs = {"cautious": values**2, "unsure": np.nan, "odd": np.nan, "trained_on": False}
-    review = to_review(values.to_frame("confidence").assign(**signs), level, 1000)
+    review = to_review(values.to_frame("confidence").assign(**signs, status="ok"), level, 1000)
     assert (values[review] ** 2 < level).all()
     if not review.all():
         assert (values[~review] ** 2).mean() >= level - 1e-9
@@ -154,7 +154,7 @@ def test_the_workbook_says_what_each_page_is_and_whether_it_was_trained_on(cli, 
     lab.train(sample[::2]).save(tmp_path / "m")
     assert cli("predict", tmp_path / "m", "sample", "-o", tmp_path / "p.xlsx").status == 0
     table = pd.read_excel(tmp_path / "p.xlsx")
-    columns = "page url headline published label predicted confidence review trained_on"
+    columns = "page url headline published label predicted confidence review trained_on status"
     assert " ".join(table) == columns
     assert table["trained_on"][::2].all() and table["trained_on"][1::2].mean() < 0.1
     assert table["url"].tolist() == sample["url"].tolist() and table["headline"].count() > 250

@@ -1,5 +1,4 @@
 """Tables as LaTeX, in which text stays text. They need only booktabs, and fit an article's page."""
-# ruff: noqa: RUF001 (these letters are the subject)
 
 import math
 import re

@@ -58,7 +58,8 @@ def extract(
     ] = None,
     labels: Labels = None,
     scheduler: Scheduler = None,
-    main: Annotated[bool, Option("--main", help="Add main text, headline, author, date.")] = False,
+    main: Annotated[bool, Option("--main", help="Add the main text and its facts.")] = False,
+    markdown: Annotated[bool, Option("--markdown", help="As --main, in Markdown.")] = False,
 ) -> None:
     """Give each page's six fields, as JSON Lines. Parquet output is itself a corpus."""
     import pandas as pd
@@ -67,12 +68,13 @@ def extract(
     from webkb_lab.corpus import extract as fields
     from webkb_lab.corpus.formats.parquet import write_parquet
 
+    main = main or markdown
     is_parquet = output and check_extension(output, fields.EXTRACT_FORMATS) == ".parquet"
     # Workers write Parquet as a folder, which has a check of its own.
     if output and not (scheduler and is_parquet and output.is_dir()):
         check_output(output, corpus, labels, kind=Kind.FIELDS)
     if scheduler is None:
-        pages = fields.with_fields(corpus, labels, main)
+        pages = fields.with_fields(corpus, labels, fields.Wanted(main=main, markdown=markdown))
         if output and is_parquet:
             write_parquet(pages, output)
         elif output:
@@ -81,12 +83,13 @@ def extract(
             print(json_lines(fields.named_fields(pages, main)), end="")
     elif output and is_parquet:
         with lab.Cluster(scheduler) as cluster:
-            count = cluster.extract(corpus, output, labels=labels, main=main)
+            count = cluster.extract(corpus, output, labels=labels, main=main, markdown=markdown)
         print_line(str(output), f"{count:,} pages")
     else:
         with lab.Cluster(scheduler) as cluster, scratch_folder(output or "fields") as folder:
-            cluster.extract(corpus, folder / "pages.parquet", labels=labels, main=main)
-            tables = fields.stored_fields(folder / "pages.parquet", main)
+            stored = folder / "pages.parquet"
+            cluster.extract(corpus, stored, labels=labels, main=main, markdown=markdown)
+            tables = fields.stored_fields(stored, main)
             if output:
                 save_table(pd.concat(tables), output)
             else:

@@ -89,7 +89,8 @@ def recipe_flags(
     ] = None,
     stop_words: Annotated[Path | None, Option(help="A file of stop words to use instead.")] = None,
     keep_stop_words: Annotated[bool, Option("--keep-stop-words", help="Drop none.")] = False,
-    stem: Annotated[bool | None, Option("--stem/--no-stem", help="Use Porter stems.")] = None,
+    stem: Annotated[bool | None, Option("--stem/--no-stem", help="Reduce words to stems.")] = None,
+    language: Annotated[str | None, Option(help="Whose stems, such as de [default: en].")] = None,
     main: Annotated[
         bool, Option("--main", help="Read the main text alone, without menus.")
     ] = False,
@@ -97,7 +98,7 @@ def recipe_flags(
     if stop_words and keep_stop_words:
         raise InputError("--stop-words and --keep-stop-words contradict each other; give one")
     changes = given(page_percent=page_percent, min_length=min_length, stem=stem, main_text=main)
-    changes |= given(remove_duplicates=remove_duplicates)
+    changes |= given(remove_duplicates=remove_duplicates, language=language)
     if stop_words or keep_stop_words:
         changes["stop_words"] = lab.read_stop_words(stop_words) if stop_words else ()
     preset = lab.THESIS if thesis else lab.Extraction()

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.base.batches import batches
+from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.files import (
     PathLike,
@@ -23,6 +24,8 @@ from webkb_lab.cluster.exchange import KeyFilter, key_hashes
 from webkb_lab.cluster.linking import Linking, part_name
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.document import Document
+from webkb_lab.corpus.duplicates import originals
+from webkb_lab.corpus.extract import Wanted
 from webkb_lab.corpus.formats import parquet
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.parquet import INDEX_NAME, PAGES_A_PART
@@ -58,7 +61,7 @@ def check_target(target: PathLike, source: Source) -> None:
 
 
 def extract(
-    workers: Workers, source: Source, target: PathLike, labels: PathLike | None, main: bool = False
+    workers: Workers, source: Source, target: PathLike, labels: PathLike | None, wanted: Wanted
 ) -> int:
     """Returns the number of pages."""
     check_target(target, source)
@@ -71,17 +74,22 @@ def extract(
         invented, pages.attrs = bool(pages.attrs.get("invented")), {}
         paths = list(staged)
         parts: list[tuple[int, Path, np.ndarray]] = []
-        decided = []
-        for number, rows in pages.filter(_DECIDED).groupby(level=0):
+        for number, rows in pages[["page"]].groupby(level=0):
             is_kept = staged[paths[number]].index.isin(rows.index.get_level_values(1))
             parts.append((len(parts), paths[number], is_kept))
-            decided.append((*parts[-1], rows))
         count = min(len(parts), max(2 * workers.count, math.ceil(len(parts) / _PARTS_A_BUCKET)))
         unused = list(staged[paths[0]].columns.difference(pages.columns))
-        job = Linking(folder, len(parts), count, unused, invented, main)
+        job = Linking(folder, len(parts), count, unused, invented, wanted)
         job.known_keys.write_bytes(KeyFilter.of(pages["key"].to_numpy()).flags)
 
-        workers.map("parsing", job.dissect, parts)
+        sketches = [one for own in workers.map("parsing", job.dissect, parts) for one in own]
+        columns = pages.filter(_DECIDED)
+        if wanted.main:
+            found = originals(sketches, pages["page"].tolist())
+            columns["duplicate_of"] = pd.array(found, TEXT_DTYPE)
+        decided = [
+            (*part, rows) for part, (_, rows) in zip(parts, columns.groupby(level=0), strict=True)
+        ]
         buckets = [(bucket,) for bucket in range(count)]
         workers.map("grouping links", job.gather, buckets)
         workers.map("mapping sites", job.place, buckets)

@@ -17,7 +17,7 @@ from webkb_lab.base.files import atomic_path
 from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.urls import is_network_url, page_key
 from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
-from webkb_lab.corpus.extract import own_fields
+from webkb_lab.corpus.extract import Wanted, fields_in
 from webkb_lab.corpus.formats.parquet import write_parquet
 from webkb_lab.corpus.links import (
     Reference,
@@ -54,7 +54,7 @@ class Linking:
     buckets: int
     unused_columns: list[str]
     invented: bool
-    main: bool
+    wanted: Wanted
 
     @property
     def known_keys(self) -> Path:
@@ -66,11 +66,13 @@ class Linking:
         return self.folder / "output"
 
     @collector_paused()
-    def dissect(self, part: int, path: Path, kept: np.ndarray) -> None:
-        """Parse a part's pages, once, for their fields and their links."""
+    def dissect(self, part: int, path: Path, kept: np.ndarray) -> list[bytes]:
+        """Parse a part's pages, once, for their fields and links. Gives their texts' sketches."""
         pages = pd.read_feather(path)[kept]
+        fields = fields_in(pages, self.wanted).reset_index(drop=True)
+        sketches = fields.pop("sketch").tolist() if self.wanted.main else []
         with atomic_path(self.folder / "fields" / f"{part}.arrow") as scratch:
-            own_fields(pages, self.main).reset_index(drop=True).to_feather(scratch)
+            fields.to_feather(scratch)
         known = KeyFilter(self.known_keys.read_bytes())
         found = [reference for _, reference in references_of(pages, known)]
         # No later task needs them, and the next part can reuse their memory.
@@ -79,6 +81,7 @@ class Linking:
         addresses = addresses_of(pages)
         rows = [(page_key(u), part, n, int(is_network_url(u))) for n, u in enumerate(addresses)]
         self._scatter(self._exchange("pages"), part, rows, ["key", "part", "row", "on_web"])
+        return sketches
 
     @collector_paused()
     def gather(self, bucket: int) -> None:

@@ -10,6 +10,7 @@ from webkb_lab.base.errors import check_seed
 from webkb_lab.base.files import PathLike, scratch_folder
 from webkb_lab.cluster import extraction, learning
 from webkb_lab.cluster.workers import connect, failures_as_errors
+from webkb_lab.corpus.extract import Wanted
 from webkb_lab.corpus.formats.parquet import Part, extracted_files, is_parquet, parts_of
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of, with_labels
@@ -51,13 +52,15 @@ class Cluster:
         *,
         labels: PathLike | None = None,
         main: bool = False,
+        markdown: bool = False,
     ) -> int:
         """Write the pages, links and fields as a folder `NAME.parquet`, and count the pages.
 
-        `main` adds the four columns of `extract_main`.
+        `main` adds the columns of `extract_main`, and `markdown` does so with the text as Markdown.
         """
+        wanted = Wanted(main=main or markdown, markdown=markdown)
         with failures_as_errors(self._workers):
-            return extraction.extract(self._workers, source, output, labels, main)
+            return extraction.extract(self._workers, source, output, labels, wanted)
 
     def train(
         self,

@@ -17,9 +17,11 @@ from scipy.sparse.csgraph import connected_components
 from webkb_lab.base.memory_cache import Memo
 from webkb_lab.page.page import Page
 from webkb_lab.page.table import pages_of
-from webkb_lab.page.terms.words import split_tokens
+from webkb_lab.page.terms.words import split_searchable, split_tokens
 
 LEAST_SHARED = 0.5
+# To keep pages in one fold, half is enough. To count one as a copy takes more.
+_SAME_TEXT, _SKETCH, _LONGEST_SKETCHED = 0.65, 200, 20_000
 # A pair that shares just enough meets in some band 97 times in 100.
 _BANDS, _DRAWS_A_BAND = 12, 2
 _NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
@@ -39,12 +41,29 @@ def phrases_of(pages: pd.DataFrame) -> list[np.ndarray]:
 
 def _phrases(page: Page) -> np.ndarray:
     # Pages without text, such as framesets, can differ in nothing but their source.
-    tokens = split_tokens(_NUMBER.sub("0", page.parts.content or page.html)) or [""]
+    return _hashed(split_tokens(_NUMBER.sub("0", page.parts.content or page.html)) or [""])
+
+
+def sketch_of(text: str) -> bytes:
+    """An even sample of a text's phrases, small enough to gather from a million pages."""
+    return np.sort(_hashed(split_searchable(text[:_LONGEST_SKETCHED])))[:_SKETCH].tobytes()
+
+
+def originals(sketches: Sequence[bytes], names: Sequence[str]) -> list[str]:
+    """For each text, the name of the first with nearly the same words, if that is another."""
+    found, used = [""] * len(names), [at for at, sketch in enumerate(sketches) if sketch]
+    phrases = [np.frombuffer(sketches[at], np.uint32) for at in used]
+    for at, first in zip(used, first_alike(phrases, _SAME_TEXT) if used else (), strict=True):
+        found[at] = names[used[first]] if used[first] != at else ""
+    return found
+
+
+def _hashed(tokens: list[str]) -> np.ndarray:
     words = np.fromiter(map(crc32, map(str.encode, tokens)), np.uint32)
     return pd.unique(np.append(words, words[:-1] * _MIXER + words[1:]))
 
 
-def first_alike(phrases: Sequence[np.ndarray]) -> np.ndarray:
+def first_alike(phrases: Sequence[np.ndarray], least: float = LEAST_SHARED) -> np.ndarray:
     columns = pd.factorize(np.concatenate(phrases))[0]
     starts = np.cumsum([0, *map(len, phrases)])
     rarity = np.log((1 + len(phrases)) / np.bincount(columns)).astype(np.float32)
@@ -53,7 +72,7 @@ def first_alike(phrases: Sequence[np.ndarray]) -> np.ndarray:
     for earlier in _candidates(rows, rarity):
         later = np.flatnonzero(firsts != firsts[earlier])
         shared = np.ravel(rows[later].minimum(rows[earlier[later]]).sum(axis=1))
-        alike = later[shared >= LEAST_SHARED * (sizes[later] + sizes[earlier[later]] - shared)]
+        alike = later[shared >= least * (sizes[later] + sizes[earlier[later]] - shared)]
         partners = np.arange(len(phrases))
         partners[alike] = earlier[alike]
         firsts = first_joined(firsts, partners)

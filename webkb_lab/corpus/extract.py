@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import listing, warn
 from webkb_lab.base.files import PathLike
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.tables import TABLE_FORMATS
+from webkb_lab.corpus.duplicates import originals, sketch_of
 from webkb_lab.corpus.formats.parquet import extracted_files, parts_of
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
@@ -19,7 +22,6 @@ from webkb_lab.page.table import (
     MAIN_FIELDS,
     OWN_FIELDS,
     fields_of,
-    main_fields_of,
     own_texts,
     pages_of,
 )
@@ -35,32 +37,60 @@ def extract_fields(pages: Source) -> pd.DataFrame:
     return fields_of(load_in_place(pages))
 
 
-def extract_main(pages: Source) -> pd.DataFrame:
-    """The pages with their `main_text`, `headline`, `author` and `published` (an ISO date).
+def extract_main(pages: Source, markdown: bool = False) -> pd.DataFrame:
+    """The pages with their `main_text`, as plain text or as `markdown`, and what is known of it.
 
-    A field is empty where the page has none. A table's rows keep their index and their columns.
+    That is its `headline`, `author`, `published` (an ISO date) and `language`; its `status`, which
+    is `ok` unless the page is empty, a wall or an error; and in `duplicate_of`, an earlier page
+    with the same text. A field is empty where the page has none. A table's rows keep their index
+    and their columns.
     """
     is_corpus = isinstance(pages, pd.DataFrame) and set(COLUMNS) <= set(pages.columns)
     is_ready = isinstance(pages, pd.DataFrame) and is_corpus and pages["html"].dtype == TEXT_DTYPE
     corpus: pd.DataFrame = pages if is_ready else load_in_place(pages, False, allow_empty=True)
-    found = main_fields_of(corpus)
+    found = _with_originals(fields_in(corpus, Wanted(False, True, markdown)), corpus)
     if own := [name for name in found if name in corpus and not corpus[name].equals(found[name])]:
         warn(f"the result replaces the table's own {listing(own)}; rename a column to keep it")
     return corpus.assign(**dict(found.items()))
 
 
-def with_fields(source: Source, labels: PathLike | None = None, main: bool = False) -> pd.DataFrame:
+class Wanted(NamedTuple):
+    """Which fields to extract: a page's own, those of its main text, and that text as Markdown."""
+
+    own: bool = True
+    main: bool = False
+    markdown: bool = False
+
+
+def with_fields(source: Source, labels: PathLike | None, wanted: Wanted) -> pd.DataFrame:
     """The corpus with its links and fields, which one pass over its pages gives."""
-    corpus = load(source, links=is_selection(source), allow_empty=main)
-    fields = own_fields(corpus, main)
+    corpus = load(source, links=is_selection(source), allow_empty=wanted.main)
+    fields = _with_originals(fields_in(corpus, wanted), corpus)
     corpus = with_links(corpus).assign(**dict(fields.items()))
     return with_labels(corpus, source, None if labels is None else Labeller(labels))
 
 
-def own_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
-    """The fields that a corpus lacks: `url` and `anchors` are its own columns."""
-    rows = [(*own_texts(page), *(page.main if main else ())) for page in pages_of(corpus, main)]
-    return pd.DataFrame(rows, corpus.index, [*OWN_FIELDS, *MAIN_FIELDS * main], TEXT_DTYPE)
+@collector_paused()
+def fields_in(corpus: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+    """Those that each page gives by itself. With the main text comes its `sketch`."""
+    rows, sketches = [], []
+    for page in pages_of(corpus, progress=wanted.main):
+        rows.append([*own_texts(page)] if wanted.own else [])
+        if wanted.main:
+            sketches.append(sketch_of(page.main.main_text))
+            rows[-1] += (
+                page.main._replace(main_text=page.markdown) if wanted.markdown else page.main
+            )
+    columns = OWN_FIELDS * wanted.own + MAIN_FIELDS * wanted.main
+    fields = pd.DataFrame(rows, corpus.index, columns, TEXT_DTYPE)
+    return fields.assign(sketch=sketches) if wanted.main else fields
+
+
+def _with_originals(fields: pd.DataFrame, corpus: pd.DataFrame) -> pd.DataFrame:
+    if "sketch" in fields:
+        found = originals(fields.pop("sketch").tolist(), corpus["page"].tolist())
+        fields["duplicate_of"] = pd.array(found, TEXT_DTYPE)
+    return fields
 
 
 def named_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
@@ -74,4 +104,4 @@ def stored_fields(path: Path, main: bool = False) -> Iterator[pd.DataFrame]:
 
 
 def _named(main: bool) -> list[str]:
-    return ["page", "label", *FIELDS, *MAIN_FIELDS * main]
+    return ["page", "label", *FIELDS, *[*MAIN_FIELDS, "duplicate_of"] * main]

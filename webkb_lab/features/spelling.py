@@ -9,7 +9,7 @@ import pandas as pd
 
 from webkb_lab.page.page import Page
 from webkb_lab.page.terms.settings import Extraction
-from webkb_lab.page.terms.stems import stem
+from webkb_lab.page.terms.stems import stem, stemmer_of
 from webkb_lab.page.terms.steps import page_terms, page_text
 from webkb_lab.page.terms.words import fold_digits, is_unspaced, split_tokens, split_words
 
@@ -50,7 +50,7 @@ class PageWords:
     """Says where a page has a term of `PageVectorizer`, if anywhere, and as which word."""
 
     def __init__(self, html: str, headers: str, settings: Extraction) -> None:
-        form = stem if settings.stem else str
+        form = stemmer_of(settings.language) if settings.stem else str
         terms = page_terms(html, settings, headers)
         self._terms, self._in_order = set(terms), f" {' '.join(terms)} "
         read = split_words(page_text(html, settings, headers))

@@ -1,6 +1,5 @@
 """The kinds of page in a heap that has no labels."""
 
-from collections import Counter
 from numbers import Integral
 
 import numpy as np
@@ -10,16 +9,11 @@ from sklearn.metrics import silhouette_score
 
 from webkb_lab.base.errors import InputError, warn
 from webkb_lab.corpus.load import Source, load_in_place
-from webkb_lab.labelling.suggestions import Chooser, clustered
-from webkb_lab.page.page import Page
-from webkb_lab.page.terms.settings import FUNCTION_WORDS
-from webkb_lab.page.terms.stems import stem
-from webkb_lab.page.terms.words import is_unspaced, split_words
+from webkb_lab.labelling.group_names import names_of
+from webkb_lab.labelling.suggestions import Chooser, clustered, set_aside
 
 MOST_GROUPS = 12
-_OPENING = 3_000
-_TYPICAL, _WORDS_A_NAME = 3, 3
-_PAGES_FOR_A_NAME, _PAGES_ON_A_MAP = 60, 1_500
+_TYPICAL, _PAGES_ON_A_MAP = 3, 1_500
 
 
 def group(
@@ -29,10 +23,13 @@ def group(
 
     Group 1 is the largest. Without `groups`, their number is the one up to 12 that sets them best
     apart. `with_map` adds `x` and `y` for `plots.group_figure`, for at most 1,500 pages.
+    A wall, an error page or an empty one is in no group, unless it has a label.
     """
     if groups is not None and (not isinstance(groups, Integral) or groups < 1):
         raise InputError(f"the number of groups must be 1 or more, not {groups!r}")
-    corpus = load_in_place(pages)
+    everything = load_in_place(pages)
+    aside = set_aside(everything)
+    corpus = everything[aside == ""]
     chooser = Chooser(corpus, seed)
     places = chooser.heap.places.round(4)
     found, distances = clustered(places, groups or _best_count(places, seed), seed, tries=5)
@@ -43,9 +40,15 @@ def group(
     is_typical, nearest = np.zeros(len(corpus), bool), np.argsort(distances, kind="stable")
     for number in range(1, len(by_size) + 1):
         is_typical[chooser.distinct(nearest[numbers[nearest] == number], _TYPICAL)] = True
-    names = _names(corpus["html"], numbers, seed)
+    names = names_of(corpus["html"], numbers, seed)
     table = corpus[["page"]].assign(group=numbers, name=names[numbers - 1], typical=is_typical)
-    return table.assign(**_map(places, is_typical, seed)) if with_map else table
+    table = table.assign(**_map(places, is_typical, seed)) if with_map else table
+    if len(corpus) < len(everything):
+        table = table.astype({"group": "Int64"}).set_axis(np.flatnonzero(aside == ""))
+        table = table.reindex(range(len(everything))).set_axis(everything.index)
+        names = table["name"].where(aside == "", "set aside: " + aside)
+        table = table.assign(page=everything["page"], name=names, typical=table["typical"].eq(True))
+    return table
 
 
 def _best_count(places: np.ndarray, seed: int) -> int:
@@ -53,31 +56,6 @@ def _best_count(places: np.ndarray, seed: int) -> int:
     most = min(MOST_GROUPS, len(np.unique(some, axis=0)), len(some) // 2)
     fits = {k: silhouette_score(some, clustered(some, k, seed, 3)[0]) for k in range(2, most + 1)}
     return max(fits, key=fits.__getitem__, default=1)
-
-
-def _names(sources: pd.Series, numbers: np.ndarray, seed: int) -> np.ndarray:
-    """The words that many of a group's pages have, and few pages of the other groups."""
-    drawn = np.random.default_rng(seed).permutation(len(numbers))
-    shares = []
-    for number in range(1, numbers.max() + 1):
-        own = sources.iloc[drawn[numbers[drawn] == number][:_PAGES_FOR_A_NAME]]
-        shares.append(pd.Series(Counter(w for html in own for w in _words(html))) / len(own))
-    table = pd.DataFrame(shares, dtype=float).fillna(0).sort_index(axis=1)
-    others = (table.sum() - table) / max(len(table) - 1, 1)
-    names = []
-    for _, worth in (table * np.log((table + 0.05) / (others + 0.05))).iterrows():
-        best = worth[worth > 0].nlargest(4 * _WORDS_A_NAME).index
-        words = best[~best.map(stem).duplicated()][:_WORDS_A_NAME]
-        names.append(", ".join(words) or "no telling words")
-    return np.array(names, object)
-
-
-def _words(html: str) -> set[str]:
-    """Menus and buttons tell a page's kind too, and a long text must not outvote them."""
-    page = Page(html).parts
-    text = f"{page.title} {page.body[:_OPENING]} {page.body[-_OPENING // 2 :]}"
-    words = set(split_words(text.lower())) - FUNCTION_WORDS
-    return {word for word in words if len(word) > 2 or is_unspaced(word)}
 
 
 def _map(places: np.ndarray, is_typical: np.ndarray, seed: int) -> dict[str, np.ndarray]:

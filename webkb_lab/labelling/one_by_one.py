@@ -15,7 +15,7 @@ from webkb_lab.corpus.formats.manifest import listed
 from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.evaluation.intervals import exact_interval
 from webkb_lab.labelling.label_file import LabelFile
-from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser
+from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser, set_aside
 from webkb_lab.models.base import leads
 from webkb_lab.models.best.heap import MOST_LABELS
 from webkb_lab.models.model import train
@@ -42,6 +42,7 @@ class Labelling:
 
     def __init__(self, corpus: pd.DataFrame, manifest: PathLike, seed: int = 1) -> None:
         self.corpus, self.manifest, self.seed = corpus.reset_index(drop=True), manifest, seed
+        self._is_aside = set_aside(self.corpus) != ""
         self._read()
         self._chooser = Chooser(self.corpus, seed)
         self._done: list[tuple[int, bool]] = []
@@ -132,12 +133,13 @@ class Labelling:
         self.classes: list[str] = list(self.labels[order.index].dropna().unique())
 
     def _advance(self) -> None:
-        count, left = self.labels.count(), np.flatnonzero(self.labels.isna() & ~self.skipped)
+        passed = self.skipped | self._is_aside
+        count, left = self.labels.count(), np.flatnonzero(self.labels.isna() & ~passed)
         is_due = count >= TYPICAL_FIRST and count % CHECK_EVERY == 0 and len(self.classes) > 1
         if is_due and len(left):
             self._show(int(np.random.default_rng([self.seed, len(left)]).choice(left)), True)
         else:
-            rows = self._chooser.next_pages(self.labels, 1, self.skipped)
+            rows = self._chooser.next_pages(self.labels, 1, passed)
             self._show(rows[0] if rows else None, False)
 
     def _show(self, row: int | None, is_check: bool) -> None:

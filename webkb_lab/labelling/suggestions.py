@@ -1,6 +1,7 @@
 """Which pages to label next."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 from numbers import Integral
 
@@ -9,15 +10,15 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from webkb_lab.base.errors import InputError, check_seed, warn
+from webkb_lab.base.errors import InputError, check_seed, counted, warn
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.select import as_heap, without_labels
-from webkb_lab.features.blocks import BLOCKS
-from webkb_lab.features.hashing import BLOCK_WIDTH
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.models.base import leads
 from webkb_lab.models.best.heap import Heap
+from webkb_lab.page.main.status import OK
+from webkb_lab.page.table import statuses_of
 
 # Until there are so many labels, a model's doubts say less than the pages' own groups.
 TYPICAL_FIRST = 20
@@ -28,7 +29,8 @@ def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = 
     """The `n` unlabelled rows to label next. A row is unlabelled if its `label` is missing.
 
     First come typical pages, and then varied ones that the labels so far leave in doubt. None is a
-    near-duplicate of another, or of a labelled page. `skip` names pages to pass over.
+    near-duplicate of another, or of a labelled page. `skip` names pages to pass over. Walls,
+    error pages and empty ones are set aside.
     """
     if not isinstance(n, Integral) or n < 1:
         raise InputError(f"the number of pages to suggest must be 1 or more, not {n!r}")
@@ -37,10 +39,25 @@ def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = 
     if corpus["label"].notna().all():
         raise InputError("every page has a label already, so there is none to suggest")
     skipped = corpus["page"].isin([skip] if isinstance(skip, str) else list(skip)).to_numpy()
-    rows = Chooser(corpus, seed).next_pages(corpus["label"], n, skipped)
+    is_used = set_aside(corpus) == ""
+    corpus = corpus[is_used]
+    rows = Chooser(corpus, seed).next_pages(corpus["label"], n, skipped[is_used])
     if len(rows) < n:
         warn(f"suggesting {len(rows)} and not {n}: the rest are done or near-duplicates")
     return corpus.iloc[rows].drop(columns="topic", errors="ignore")
+
+
+def set_aside(corpus: pd.DataFrame) -> np.ndarray:
+    """The `status` of each unlabelled page that is no content, or "". A warning counts them."""
+    aside, is_open = np.full(len(corpus), "", object), corpus["label"].isna().to_numpy()
+    aside[is_open] = statuses_of(corpus[is_open])
+    aside[aside == OK] = ""
+    if kinds := Counter(filter(None, aside)):
+        counts = ", ".join(f"{count:,} {status}" for status, count in kinds.most_common())
+        if kinds.total() == len(corpus):
+            raise InputError(f"no page has content ({counts}); extract --main shows each status")
+        warn(f"set aside {counted(kinds.total(), 'page')} without content ({counts})")
+    return aside
 
 
 class Chooser:
@@ -50,10 +67,7 @@ class Chooser:
         check_seed(seed)
         features = PageFeatures().transform(without_labels(corpus))
         self.heap, self.seed = Heap(features, seed), seed
-        of_text = features.indices // BLOCK_WIDTH == list(BLOCKS).index("main text")
-        self._is_empty = np.diff(np.append(0, np.cumsum(of_text))[features.indptr]) == 0
-        # One page without text tells a person as much as all of them.
-        self._copies = np.where(self._is_empty, -1, first_copies(corpus))
+        self._copies = first_copies(corpus)
 
     def next_pages(self, labels: pd.Series, n: int, skipped: np.ndarray) -> list[int]:
         taken = labels.notna().to_numpy() | skipped
@@ -64,8 +78,6 @@ class Chooser:
             ranked = self._typical(taken, is_open, n)
         else:
             ranked = self._doubtful(labels, is_open, n)
-        # A page without text tells its reader nothing, so it comes last.
-        ranked = ranked[np.argsort(self._is_empty[ranked], kind="stable")]
         return self.distinct(ranked[is_open[ranked]], n)
 
     def guesses(self, labels: pd.Series) -> tuple[np.ndarray, np.ndarray]:

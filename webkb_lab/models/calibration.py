@@ -56,7 +56,8 @@ class Tests(NamedTuple):
 class Calibration(NamedTuple):
     """`curves[view, kind of site]` is for a page, and `of_sites` for a whole site's decision.
 
-    `least_known` has the familiarity below which a page loses confidence.
+    `least_known` has the familiarity below which a page loses confidence. Such a page has
+    the chance of a guess, unless `of_strangers` is a curve from pages in other languages.
     Files of version 1 have only `curves` and `sites`, and those of version 2 no `tests`.
     """
 
@@ -66,11 +67,14 @@ class Calibration(NamedTuple):
     least_known: np.ndarray | float = 0
     tests: Tests | None = None
     cautious_of_sites: np.ndarray | None = None
+    of_strangers: np.ndarray | None = None
 
     def confidence(self, verdicts: Verdicts, kinds: np.ndarray) -> np.ndarray:
         views, classes = verdicts.views, len(verdicts.classes)
         margins = margins_of(verdicts.scores[views, np.arange(len(views))])
         blind = np.full(len(views), 1 / classes)
+        if self.of_strangers is not None:
+            blind = np.maximum(blind, chances(self.of_strangers, margins))
         if (tests := self.tests) is not None:
             # A page without text gets what such held-out pages earned by address and links.
             tried = np.isnan(tests.known) & (tests.views == np.arange(len(self.curves))[:, None])

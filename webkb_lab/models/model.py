@@ -29,7 +29,7 @@ from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of
 from webkb_lab.models.ready import NAMES, PAGE_TYPES, PAGE_TYPES_FILE
 from webkb_lab.models.ready.names import Classes, Names
 from webkb_lab.models.review import beside_tests
-from webkb_lab.page.table import pages_of, text_column
+from webkb_lab.page.table import pages_of, statuses_of, text_column
 from webkb_lab.page.terms.settings import Extraction
 
 # Pages with far fewer links than the training pages had are scraps of their sites. Their links
@@ -82,6 +82,7 @@ class Model(Predictor):
         if asked.level:
             signs = beside_tests(self.calibration, verdicts, kinds)
             table = table.join([signs.set_axis(table.index), self._taught(corpus)])
+            table["status"] = statuses_of(corpus)
         table = table.join(details_of(corpus)) if asked.details else table
         votes = verdicts.votes if asked.pool_sites else verdicts.votes[:, :0]
         return Answers(table, sites, votes, self.calibration.trust(verdicts))

@@ -96,8 +96,8 @@ class Predictor(ABC):
         explain : add the `runner_up`, and the `fields` and `terms` that most favour the label.
         pool_sites : give all the pages of a host one label, and keep their own as `page_label`.
         accept : add `review`, so that at least this share of the pages without it are right.
-        details : add `url`, `headline`, `published`, `review` and `trained_on`. A label that a
-            person gave then stands, and the model's is beside it in `predicted`.
+        details : add `url`, `headline`, `published`, `review`, `trained_on` and `status`. A label
+            that a person gave then stands, and the model's is beside it in `predicted`.
         """
         asked, corpus = Asked(explain, pool_sites, accept, details), self._corpus(pages, links)
         table = self.finished(self.answers(corpus, asked), asked)
@@ -111,7 +111,7 @@ class Predictor(ABC):
             heap = table.assign(site=answers.sites)
             table = table.assign(review=review.to_review(heap, asked.level, self.pages))
         if not asked.details:
-            return table.drop(columns=[*_WORKINGS, "trained_on"], errors="ignore")
+            return table.drop(columns=[*_WORKINGS, "trained_on", "status"], errors="ignore")
         # The pages' own labels stand, unless none is a class here; or else those that were taught.
         own = table["own_label"]
         given = own.where(own.notna() & own.isin(self.classes).any())

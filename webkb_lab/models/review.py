@@ -6,6 +6,7 @@ import pandas as pd
 from webkb_lab.base.errors import counted, warn
 from webkb_lab.models.answers import Verdicts
 from webkb_lab.models.calibration import Calibration, cautious_curves, least_chances, margins_of
+from webkb_lab.page.main.status import OK
 
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
 _RULE_OF_THREE = 3
@@ -61,10 +62,12 @@ def _ranks(values: np.ndarray, among: np.ndarray) -> np.ndarray:
 def to_review(table: pd.DataFrame, level: float, labels: int) -> np.ndarray:
     """All but the surest pages, as many as have a mean `cautious` confidence of `level`.
 
-    Pages that the model was trained on are no test of it, so they do not raise that mean.
+    Pages that the model was trained on are no test of it, so they do not raise that mean. A wall
+    or an error page is never accepted.
     """
-    is_new = ~table["trained_on"].fillna(False).to_numpy(bool)
-    review = _too_doubtful(table, is_new, level)
+    is_content = (table["status"] == OK).to_numpy()
+    is_new = is_content & ~table["trained_on"].fillna(False).to_numpy(bool)
+    review = ~is_content | _too_doubtful(table, is_new, level)
     cause = _obstacle(table[is_new], level, labels)
     if not cause and is_new.any() and review[is_new].all():
         cause = f"{labels:,} labels make no new page sure enough; label more, or ask for less"

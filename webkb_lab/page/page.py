@@ -7,7 +7,9 @@ from webkb_lab.base.memory_cache import Memo, digest
 from webkb_lab.base.urls import absolute
 from webkb_lab.page.declared import Declared
 from webkb_lab.page.decoding import MAX_PAGE_BYTES, TOO_LARGE, declared_encoding
+from webkb_lab.page.main.markdown import Markdown
 from webkb_lab.page.main.reading import Main, Reading
+from webkb_lab.page.main.status import OK, may_be_no_content
 from webkb_lab.page.parsing import parse
 from webkb_lab.page.parts import Parts
 
@@ -74,6 +76,16 @@ class Page:
     @property
     def main(self) -> Main:
         return _MAINS.get((self.key, self.url), lambda: self.dom.blocks.main(self.url))
+
+    @property
+    def markdown(self) -> str:
+        """The main text, with addresses made absolute by the page's own or its canonical one."""
+        return str(Markdown(*self.dom.blocks.kept, self.base or self.dom.declared.address))
+
+    @property
+    def status(self) -> str:
+        """That of `main`, which most pages are spared."""
+        return self.main.status if may_be_no_content(self.text) else OK
 
     @cached_property
     def encoding(self) -> str:

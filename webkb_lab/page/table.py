@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError
+from webkb_lab.base.garbage import collector_paused
 from webkb_lab.page.main.reading import Main
 from webkb_lab.page.page import Page
 
@@ -86,9 +87,15 @@ def fields_of(pages: pd.DataFrame) -> pd.DataFrame:
     return fields[FIELDS].astype(TEXT_DTYPE)
 
 
+@collector_paused()
 def main_fields_of(pages: pd.DataFrame) -> pd.DataFrame:
     rows = [page.main for page in pages_of(pages, progress=True)]
     return pd.DataFrame(rows, pages.index, MAIN_FIELDS, dtype=TEXT_DTYPE)
+
+
+@collector_paused()
+def statuses_of(pages: pd.DataFrame) -> list[str]:
+    return [page.status for page in pages_of(pages, progress=True)]
 
 
 def page_blocks(html: str) -> pd.DataFrame:

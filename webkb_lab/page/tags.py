@@ -1,7 +1,7 @@
 """What a browser makes of each tag: where a word ends, where a block does, and what is unseen."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from turbohtml import Element
 
@@ -37,6 +37,13 @@ def is_hidden(attributes: Mapping[str, str]) -> bool:
     if "hidden" not in attributes and not (style and _HIDING.search(style)):
         return False
     return not _STREAMED.fullmatch(attributes.get("id", ""))
+
+
+def picture_sources(attribute: Callable[[str], str | None]) -> Iterator[str]:
+    """The likeliest first. Pages that load pictures late keep a placeholder in `src`."""
+    for name in ("data-src", "data-original", "data-lazy-src", "src", "srcset", "data-srcset"):
+        written = attribute(name) or ""
+        yield "".join(written.split()[:1]) if "set" in name else written
 
 
 def span_of(written: str | None, name: str = "colspan") -> int:

@@ -55,7 +55,7 @@ def test_an_article_loses_its_menus_and_comments():
     after = f'<div id="comments"><h2>3 comments</h2><ol class="comment-list">{comments}</ol></div>'
     found = read_main(article(after=after))
     assert found.main_text.removeprefix("The ferry returns\n\n") == "\n\n".join(PROSE)
-    assert found[1:] == ("The ferry returns", "", "")
+    assert found[1:4] == ("The ferry returns", "", "")
 
 
 @pytest.mark.parametrize("wrapper", ["{}", "<noscript>{}</noscript><div id='app'></div>"])
@@ -103,7 +103,7 @@ def test_a_page_without_text_has_empty_fields(html, cli, write):
     assert lab.extract_main(pd.DataFrame({"html": [html]}))["main_text"].tolist() == [""]
     assert lab.page_blocks(html).empty
     row = json.loads(cli("extract", write({"a.html": html}) / "a.html", "--main").out)
-    assert [row[name] for name in Main._fields] == [""] * 4
+    assert [row[name] for name in Main._fields] == [""] * 5 + ["empty"]
 
 
 @pytest.mark.parametrize("shown", ["<div id=app></div>", f"<ul>{MENU}</ul><p>Loading…"])
@@ -158,7 +158,7 @@ def test_text_that_is_only_declared_is_the_main_text(shown, thing):
     ],
 )
 def test_author_and_date_are_shown_or_declared(byline, head):
-    assert read_main(article(byline, head))[2:] == ("Ada Quill", "2024-03-05")
+    assert read_main(article(byline, head))[2:4] == ("Ada Quill", "2024-03-05")
 
 
 @pytest.mark.parametrize("byline", ["<p>© 2024</p>", "<p class=date>Published 03/04/2024</p>"])
@@ -188,7 +188,7 @@ def test_other_dates_are_not_the_pages_own(byline, head, day):
 @pytest.mark.parametrize("kind", ["comments", "related-posts", "reviews"])
 def test_what_follows_an_article_lends_it_no_author_or_date(kind):
     other = '<p><span class="author">Tim Other</span> <time datetime="2021-01-09">9 Jan 2021</time>'
-    assert read_main(article(after=f'<section class="{kind}">{other}</section>'))[2:] == ("", "")
+    assert read_main(article(after=f'<section class="{kind}">{other}</section>'))[2:4] == ("", "")
 
 
 @pytest.mark.parametrize(

@@ -18,12 +18,12 @@ def mean_f1(texts, pages):
     return np.mean(list(map(word_f1, texts, pages["main_text"])))
 
 
-def test_news_and_german_pages_that_it_never_learned_from(data):
+def test_news_and_german_pages(data):
     news, mixed = (
         with_truth(data / "othertext.tar.xz", f"othertext/{n}") for n in ("news", "mixed")
     )
-    assert mean_f1(lab.extract_main(news)["main_text"], news) > 0.94
-    assert snippet_f1(mixed.assign(text=lab.extract_main(mixed)["main_text"])) > 0.9
+    assert mean_f1(lab.extract_main(news)["main_text"], news) > 0.95
+    assert snippet_f1(mixed.assign(text=lab.extract_main(mixed)["main_text"])) > 0.93
 
 
 def test_the_weights_still_fit_the_code_that_describes_their_own_pages(maintext):

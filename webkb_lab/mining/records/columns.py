@@ -12,7 +12,7 @@ from webkb_lab.base.notes import Note
 from webkb_lab.base.urls import absolute
 from webkb_lab.mining.records.alignment import Column
 from webkb_lab.mining.records.node import TEXT_TAG, Node, Record
-from webkb_lab.page.tags import HEADINGS
+from webkb_lab.page.tags import HEADINGS, picture_sources
 from webkb_lab.page.values.date_columns import is_year_column
 from webkb_lab.page.values.kinds import DATE, LINK, NUMBER, TEXT, column_type
 
@@ -39,7 +39,6 @@ FIELD_WORDS = (
 ).split()
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:|\.{0,2}/", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
-_LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src", "src", "srcset", "data-srcset")
 
 
 class Field(NamedTuple):
@@ -212,11 +211,7 @@ def _joined(addresses: Iterator[str]) -> str:
 
 
 def picture_of(node: Node) -> str:
-    """Pages that load pictures late keep a placeholder in `src`."""
-    sources = (
-        "".join(node.attribute(name).split()[:1]) if "set" in name else node.attribute(name)
-        for name in _LAZY_SOURCES
-    )
+    sources = picture_sources(node.attribute)
     return next(filter(None, (_address(node, source) for source in sources)), "")
 
 

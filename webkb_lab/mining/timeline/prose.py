@@ -57,8 +57,10 @@ def _sentences(page: Page, told: Counter[int]) -> Iterator[tuple[str, list[str]]
     """Each with the headings above it."""
     reading, titles = page.dom.blocks, dict[str, str]()
     (elements, blocks), kept = reading.kept
-    for at in kept.nonzero()[0].tolist():
-        tag, text = elements.tags[blocks[at].holder], blocks[at].text
+    for at, block in enumerate(blocks):
+        tag, text = elements.tags[block.holder], block.text
+        if not kept[at] and (tag not in HEADINGS or text != page.main.headline):
+            continue
         is_told = blocks is reading.shown and told[at] > _MOSTLY * len(text)
         if tag in HEADINGS:
             titles = {level: title for level, title in titles.items() if level < tag} | {tag: text}

@@ -65,6 +65,7 @@ class Names(Predictor):
             confidence=capped(self.site_confidence(scores), np.sign(sizes), 1 / len(self.classes)),
             trained_on=False,
             cautious=0.0,
+            status=[page.main.status for page in pages_of(corpus)],
         )
         table = table.join(details_of(corpus)) if asked.details else table
         return Answers(table, sites_of(corpus), scores, np.minimum(sizes / _FULL_TEXT, 1))

@@ -11,7 +11,7 @@ _MOST_IN_AN_ITEM = 3
 
 def laid_out(outline: Outline, kept: Iterable[bool]) -> str:
     """A blank line between blocks, but not between the items of a list or the rows of a table."""
-    parts, last, marks = [], "", _marks(outline)
+    parts, last, marks = [], "", item_marks(outline)
     for at, (block, is_kept) in enumerate(zip(outline.blocks, kept, strict=True)):
         if is_kept:
             kind = "item" if at in marks else outline.elements.tags[block.holder]
@@ -21,7 +21,7 @@ def laid_out(outline: Outline, kept: Iterable[bool]) -> str:
     return "".join(parts[1:])
 
 
-def _marks(outline: Outline) -> dict[int, str]:
+def item_marks(outline: Outline) -> dict[int, str]:
     """The bullet or number of each block that opens a list item."""
     elements, blocks = outline
     items = [elements.within[block.holder].item for block in blocks]

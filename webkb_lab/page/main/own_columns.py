@@ -13,10 +13,15 @@ from webkb_lab.page.tags import HEADINGS
 
 _OPENING, _LONGEST_NAME = 60, 300
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}")
-_WORD = re.compile(r"[^\W\d_]+|[^\s_]")
+# In scripts without spaces, each character is a token.
+_WORD = re.compile(r"[^\W\d_\u0e00-\u0eff\u3000-\u9fff]+|[^\s_]")
 _HEADINGS = {tag: int(tag[1]) for tag in HEADINGS}
 _TAGS = dict.fromkeys(_HEADINGS, 1) | {"p": 2, "pre": 3, "li": 4, "tr": 5, "dd": 6, "dt": 6}
-_ENDINGS = dict.fromkeys('.。!"”', 1) | {"?": 2, ":": 3, "…": 4}
+_ENDINGS = dict.fromkeys('.。!！।"”»」“', 1) | {"?": 2, "？": 2, "؟": 2, ":": 3, "：": 3, "…": 4}
+_PLAIN_SIGNS = str.maketrans("，、،؛。！？।؟", ",,,;.!?.?")
+_OTHER_SIGN = re.compile(
+    "[，、،؛。！？।؟\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u0e50-\u0e59\uff10-\uff19]"
+)
 # Spaces and capitals are left out: their shares differ more between languages than between blocks.
 _SIGNS = {
     "commas": b",;",
@@ -78,6 +83,7 @@ def own_columns(outline: Outline) -> Columns:
         "hidden": [elements.within[block.holder].hidden > 0 for block in blocks],
         "pictures": [block.pictures for block in blocks],
         "controls": [block.controls for block in blocks],
+        "slots after": [*(block.slots for block in blocks[1:]), 0],
     }
     return (
         {name: np.array(values) for name, values in listed.items()}
@@ -88,12 +94,21 @@ def own_columns(outline: Outline) -> Columns:
 
 
 def _of_signs(texts: list[str]) -> Columns:
-    encoded, kinds = [text.encode() for text in texts], len(_SIGNS) + 1
+    encoded, kinds = list(map(_encoded, texts)), len(_SIGNS) + 1
     size = np.array(list(map(len, encoded)))
     places = np.repeat(np.arange(len(texts)) * kinds, size)
     places += np.frombuffer(b"".join(encoded).translate(_SIGN_OF), np.uint8)
     counts = np.bincount(places, minlength=len(texts) * kinds).reshape(-1, kinds)
     return {"size": size + 1.0} | dict(zip(_SIGNS, counts[:, 1:].T / size, strict=True))
+
+
+def _encoded(text: str) -> bytes:
+    """With the signs and digits of other scripts as ASCII's."""
+    return (_OTHER_SIGN.sub(_plain_sign, text) if not text.isascii() else text).encode()
+
+
+def _plain_sign(found: re.Match[str]) -> str:
+    return "0" if found[0].isdecimal() else found[0].translate(_PLAIN_SIGNS)
 
 
 def _of_pieces(outline: Outline) -> Columns:

@@ -17,7 +17,9 @@ from webkb_lab.page.main.facts.published import PUBLISHED
 from webkb_lab.page.main.layout import laid_out
 from webkb_lab.page.main.nesting import as_rows
 from webkb_lab.page.main.outline import Block, Outline, outline_of
+from webkb_lab.page.main.repeats import said_once
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
+from webkb_lab.page.main.status import EMPTY, status_of
 from webkb_lab.page.main.weights import Weights, shipped_weights
 from webkb_lab.page.parsing import parse
 
@@ -33,6 +35,8 @@ class Main(NamedTuple):
     headline: str = ""
     author: str = ""
     published: str = ""
+    language: str = ""
+    status: str = EMPTY
 
 
 class Reading:
@@ -43,7 +47,7 @@ class Reading:
     """
 
     def __init__(self, root: Element, declared: Declared, weights: Weights | None = None) -> None:
-        self._declared, self._weights = declared, weights or shipped_weights()
+        self._root, self._declared, self._weights = root, declared, weights or shipped_weights()
         outline = outline_of(root)
         self.shown = [] if _awaits_scripts(outline, root) else outline.blocks
         self.outline = outline if self.shown else self._declared_outline
@@ -65,6 +69,8 @@ class Reading:
         """The page and the blocks to keep; or all it declares, if it shows little of that."""
         if self.shown:
             kept = most_likely(self.chances, self.description.size)
+            kept[1:-1] |= _are_no_prose(self.outline)[1:-1] & kept[:-2] & kept[2:]
+            kept = said_once(self.outline, kept)
             least = _DECLARED_BY_SHOWN * self.description.size[kept].sum()
             is_short = len(self._declared.body.encode(errors="ignore")) <= least
             if is_short or _size(self._declared_outline.blocks) <= least:
@@ -73,10 +79,12 @@ class Reading:
 
     def main(self, url: str = "") -> Main:
         if not self.outline.blocks:
-            return Main()
+            return Main(status=status_of(self._root, self._declared, ""))
         evidence, forests = Evidence(self.description, self._columns, url), self._weights.forests
         values = {name: field.best(evidence, forests[name]) for name, field in FIELDS.items()}
-        return Main(laid_out(*self.kept), **values)
+        text = laid_out(*self.kept)
+        status = status_of(self._root, self._declared, text, **values)
+        return Main(text, **values, language=evidence.language, status=status)
 
     def table(self) -> pd.DataFrame:
         """A row a block. Text that the page only declares has the tag `json-ld`."""
@@ -97,6 +105,13 @@ def most_likely(chances: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     found = np.cumsum((chances * sizes)[order])
     expected = found / (np.cumsum(sizes[order]) + found[-1])
     return chances >= chances[order[expected.argmax()]]
+
+
+def _are_no_prose(outline: Outline) -> np.ndarray:
+    """Code, rows and terms look like clutter by themselves, and belong to what surrounds them."""
+    elements, holders = outline.elements, [block.holder for block in outline.blocks]
+    parts = ("tr", "caption", "dt")
+    return np.array([elements.within[n].code > 0 or elements.tags[n] in parts for n in holders])
 
 
 def _size(blocks: list[Block]) -> int:

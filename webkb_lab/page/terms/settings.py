@@ -1,5 +1,6 @@
 """The options of text extraction, and their two presets."""
 
+import re
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
@@ -9,6 +10,7 @@ from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.inputs import read_text
 from webkb_lab.page.terms.words import split_words
+from webkb_lab.page.values.vocabulary import check_language
 
 MARKUP_REMOVERS = ("lexbor", "regex", "beautifulsoup")
 
@@ -37,7 +39,7 @@ class Extraction:
     min_length : words with fewer letters are dropped.
     remove_duplicates : keep a word once a page. None does so for binary data sets only.
     stop_words : the words to drop; empty to keep them all.
-    stem : reduce words to their Porter stems.
+    stem : reduce words to their stems.
     markup : what removes the tags. `lexbor` is the package's HTML parser, `beautifulsoup` is
         slower, and `regex` leaves scripts and entity names in the text.
     keep_headers : count saved HTTP headers as text.
@@ -45,6 +47,8 @@ class Extraction:
     vocabulary_from_all_pages : let test pages, too, decide the vocabulary and idf.
     main_text : read the main text alone, without menus, footers and the like. `markup` and
         `keep_headers` then have no effect.
+    language : whose stems to use, such as `de`. The default stop words are English, so another
+        language has none unless you give them.
     """
 
     page_percent: float = 100
@@ -57,6 +61,7 @@ class Extraction:
     first_stop_word_only: bool = False
     vocabulary_from_all_pages: bool = False
     main_text: bool = False
+    language: str = "en"
 
     def __post_init__(self) -> None:
         if not isinstance(self.page_percent, Real) or not 0 < float(self.page_percent) <= 100:
@@ -70,7 +75,10 @@ class Extraction:
         check_choice("markup remover", self.markup, MARKUP_REMOVERS)
         if isinstance(self.stop_words, str):
             raise InputError("stop_words takes a list of words; read a file with read_stop_words")
+        check_language(self.language or "?")
         words = frozenset(word.lower() for word in self.stop_words or ())
+        if words == FUNCTION_WORDS and not re.match(r"(?i)en(?![a-z])", self.language):
+            words = frozenset()
         object.__setattr__(self, "stop_words", words)
 
     def but(self, **changes: Any) -> "Extraction":

@@ -7,7 +7,7 @@ the result to NLTK's, which takes ten times as long, and a second or more to imp
 
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from Stemmer import Stemmer
 
@@ -43,6 +43,23 @@ def stem(word: str) -> str:
         if parts := _BLI_OR_LOGI.fullmatch(marked):
             word = word[: parts.end(2)] + "e" * (parts[2] == "bl")
     return _SNOWBALL.stem(word)
+
+
+def stemmer_of(language: str) -> Callable[[str], str]:
+    """Porter's for English, Snowball's for another language, and none where Snowball has none."""
+    code = re.split("[-_]", language.lower())[0]
+    if code == "en":
+        return stem
+    try:
+        snowball, lock = Stemmer({"nb": "no", "nn": "no"}.get(code, code), 0), threading.Lock()
+    except KeyError:
+        return str
+
+    def stem_of(word: str) -> str:
+        with lock:
+            return snowball.stemWord(word) if len(word) <= _LONGEST else word
+
+    return stem_of
 
 
 _STEMS = WordTable(stem)

@@ -13,7 +13,7 @@ from webkb_lab.page.page import Page
 from webkb_lab.page.parsing import WORD_END, readable
 from webkb_lab.page.tags import NOT_TEXT
 from webkb_lab.page.terms.settings import Extraction, as_settings
-from webkb_lab.page.terms.stems import stem, stems
+from webkb_lab.page.terms.stems import stemmer_of
 from webkb_lab.page.terms.words import is_unspaced, split_words
 
 Step = Callable[[list[str]], list[str]]
@@ -89,7 +89,7 @@ def trace_terms(
 def lexicon(settings: Extraction) -> WordTable:
     """Each word's term, empty if it is dropped. This is `_steps`, once a word and corpus."""
     shortest, stop_words = settings.min_length, settings.stop_words
-    term_of: Callable[[str], str] = stem if settings.stem else str
+    term_of: Callable[[str], str] = stemmer_of(settings.language) if settings.stem else str
 
     def term(word: str) -> str:
         is_kept = (len(word) >= shortest or is_unspaced(word)) and word not in stop_words
@@ -112,7 +112,7 @@ def _steps(settings: Extraction) -> Iterator[tuple[str, Step]]:
         without = _without_first if settings.first_stop_word_only else _without_any
         yield "drop stop words", lambda words: without(words, settings.stop_words)
     if settings.stem:
-        yield "stem", lambda words: list(stems(words))
+        yield "stem", lambda words: list(map(stemmer_of(settings.language), words))
         if settings.remove_duplicates:
             yield "remove duplicate stems", _distinct
 

@@ -3,25 +3,29 @@
 import re
 
 from webkb_lab.page.values.dates import mentions
+from webkb_lab.page.values.vocabulary import weekdays
 
 LONGEST_BYLINE = 200
 _LONGEST_NAMES = 100
 # These stand before a name only. `von` and `par` also stand inside one, and in sentences.
 _LABELS = (
     r"(?:authors?|autor(?:in|a|e|en)?|auteure?|автор|yazar|text|tekst)\s?:|بقلم|كتبه?ت?|لکھاری|"
-    r"लेखक|रिपोर्ट|द्वारा|โดย|作者|记者|記者|撰文|文(?=\s?[/／:：|])|著者|글(?=\s?[:|=])|작성자"
+    r"लेखक|रिपोर्ट|द्वारा(?= \S)|โดย|ผู้เขียน|作者|记者|記者|撰文|文(?=\s?[/／:：|＝])|著者|執筆者?|"
+    r"글(?=\s?[:|=])|글쓴이|작성자"
 )
 _BY = r"(?:by|von|par|por|door|af|av|di|authors?|autor(?:in)?)(?=[\s:])"
 _OPENS = r"^|[\d|·•,] ?|(?:written|posted|published|story|words|reviewed|écrit|publié|escrito) "
 BYLINE = re.compile(
-    rf"(?:(?:{_OPENS}){_BY}|(?:^|\W|本报)(?:{_LABELS}))[\s:：/／|=]*", re.IGNORECASE
+    rf"(?:(?:{_OPENS}){_BY}|(?:^|\W|本报)(?:{_LABELS}))[\s:：/／|=＝]*", re.IGNORECASE
 )
+_FOLLOWS_A_NAME = re.compile(r"^\w{2,4} (?:기자|특파원)\b")
+_MAY_SAY_BY = re.compile(rf"{_BY}|:")
 # Where there is no label, only a word that opens the text is taken for "by".
 _LEAD_IN = re.compile(rf"^\W*(?:(?:[a-z]\w* ){{0,2}}?by\b|{_BY})[\s:]*", re.IGNORECASE)
 _AFTER_A_NAME = re.compile(
-    r"\s*[|·•/(（<»\n｜]|\s[-–—.]\s|(?:^|\s)(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?,\s*$"
-    r"|(?-i:,\s+(?!and |und |et |y )[a-z\d])|\s\d+ ?min|\s?(?:기자|특파원|报道|報導)"
-    r"|,[^,]*\b(?:writer|reporter|editor|correspondent)|\s[^\s:：]+[:：]"
+    r"\s*[|·•/／(（<»\n｜]|\s[-–—.]\s"
+    r"|(?-i:,\s+(?!and |und |et |y )[a-z\d])|\s\d+ ?min|\s?(?:기자|특파원|报道|報導|द्वारा|วันที่)"
+    r"|,[^,]*\b(?:writer|reporter|editor|correspondent)|\sredakteur|\s[^\s:：]+[:：]"
     r"|,?\s(?:(?-i:on|in|am|at|le|el|is)|updated|published|posted|reviewed|last|says)(?:\s|$)",
     re.IGNORECASE,
 )
@@ -31,18 +35,31 @@ _OTHER_CREDIT = re.compile(
 _BETWEEN_NAMES = re.compile(r"(\w\.? [^\s,]+) ?,? (?:and|und|et|y|e|og|&) (?=\S+ \S)")
 
 
+def has_byline(text: str) -> bool:
+    may_have = not text.isascii() or _MAY_SAY_BY.search(text.lower())
+    return bool(may_have and (BYLINE.search(text) or _FOLLOWS_A_NAME.match(text)))
+
+
 def without_by(name: str) -> str:
     """A declared name stays whole, but for a "By" that opens it."""
-    return _LEAD_IN.sub("", name) if re.match(r"\W*(?:\w+ )?[Bb]y\b|Von \w+ \w", name) else name
+    return (
+        _LEAD_IN.sub("", name)
+        if re.match(r"\W*(?:(?i:written|posted) )?[Bb]y\b|(?:Von|Par|Por) \w+ \w", name)
+        else name
+    )
 
 
 def names_in(text: str) -> str:
     """Several are joined by commas. A photographer's credit has none."""
-    text = text[:LONGEST_BYLINE].strip()
+    text = text[:LONGEST_BYLINE].lstrip()
     if _OTHER_CREDIT.match(text):
         return ""
     text = text[by.end() :] if (by := BYLINE.search(text) or _LEAD_IN.match(text)) else text
     days = [date for date in mentions(text) if date.day or date.is_ambiguous]
-    text = _AFTER_A_NAME.split(text[: days[0].start] if days else text)[0].strip(" ,;:-–—")
-    text = " ".join(text.split()).replace(" ,", ",")
+    if days:
+        rest, _, last = (text := text[: days[0].start]).rstrip(" ,،").rpartition(" ")
+        # Sun and Dom are names too.
+        is_weekday = last.lower() in weekdays() and (len(last) > 3 or text.rstrip().endswith(","))
+        text = rest if is_weekday else text
+    text = " ".join(_AFTER_A_NAME.split(text)[0].strip(" ,;:-–—").split()).replace(" ,", ",")
     return _BETWEEN_NAMES.sub(r"\1, ", text) if len(text) <= _LONGEST_NAMES else ""

@@ -28,13 +28,16 @@ _SEASONS = ("spring", "summer", "fall", "autumn", "winter")
 _LONGEST_SPAN, _MOST_READ = 120, 5_000
 # What follows a number of years, or a year of a calendar that is not converted.
 _NO_YEAR = re.compile(r"(?<=年)(?:前|間|以上|後|多)| ?(?:A\.?H\b|هـ)")
+_THAI = re.compile("[\u0e01-\u0e3a]")
 
 _YEAR = r"(?:1\d{3}|20\d\d|2100)"
 _DASH = r" ?(?:--?|[–—]) ?"
 _TO = rf"(?:{_DASH}| (?:to|au|al|bis|tot) )"
 _ORDINAL = r"(?:st|nd|rd|th|er|[º°.])?"
 _DAYS = rf"(?P<day>[0-3]?\d){_ORDINAL}(?:{_TO}[0-3]?\d{_ORDINAL})?"
-_MONTH = r"(?<![\p{L}\p{M}])(?P<name>\p{L}[\p{L}\p{M}]{2,13}|\p{Thai}+\.\p{Thai}+)\.?"
+_NAME = r"(?:كانون|تشرين) \p{L}+|\p{L}[\p{L}\p{M}]{1,13}|\p{Thai}+\.\p{Thai}+"
+# Arabic papers give both names of a month.
+_MONTH = rf"(?<![\p{{L}}\p{{M}}])(?P<name>{_NAME})(?: ?/ ?(?=\p{{Arabic}})(?:{_NAME}))?\.?"
 _DAY_MONTH = rf"(?<![\d.,:/]){_DAYS}(?: de | of |[ /-])?{_MONTH}"
 _MONTH_DAY = rf"{_MONTH}[ -]?{_DAYS}"
 _OF, _NO_DECIMALS = r",?(?: del? | of |[ /-])?", r"(?![.,]\d)"
@@ -121,6 +124,8 @@ def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, .
         if date and not any(taken[date.start : date.end]):
             taken[date.start : date.end] = b"\1" * (date.end - date.start)
             is_hijri = language[:2] in ("fa", "ar", "ur") and 1200 < date.year < 1500
+            if date.is_short and (language[:2] == "th" or _THAI.search(text)):
+                date = _as_buddhist(date)
             if _exists(date) and not is_hijri and not _NO_YEAR.match(text, date.end):
                 found.append(_from_its_start(date, text, language))
     return tuple(sorted(found, key=lambda date: date.start))
@@ -173,6 +178,12 @@ def _in_full(year: int) -> int:
     if 2300 <= year < 2700:
         return year + _ERAS["พ.ศ."]
     return year if year > 99 else LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
+
+
+def _as_buddhist(date: Mention) -> Mention:
+    """In Thai, 67 is 2567, which is 2024, and 24 is 2024 too."""
+    year = _in_full(2500 + date.year % 100)
+    return date._replace(year=year) if date.year < year <= LAST_SHORT_YEAR else date
 
 
 def _bare_year(year: Mention, text: str) -> Mention | None:

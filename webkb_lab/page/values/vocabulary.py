@@ -13,15 +13,18 @@ from babel.units import format_unit
 from webkb_lab.base.errors import InputError
 
 # Pages often declare no language, or their template's, so these are always tried.
-LANGUAGES = "en de fr es it pt nl pl ru tr sv cs fi hu el uk id ar hi th ja zh ko".split()
+LANGUAGES = "en de fr es it pt nl pl ru tr sv cs fi hu el uk id".split()
+LANGUAGES += "ar ar-SY ar-MA ar-TN hi th ja zh ko".split()
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 # What is written, though the tables lack it.
 _MORE_SCALES = {"mn": 6, "mm": 6, "bn": 9, "tn": 12, "lakh": 5, "lakhs": 5, "crore": 7, "cr": 7}
 _MORE_SCALES |= {"billions": 9, "tsd": 3, "千": 3, "百万": 6}
 _MORE_CURRENCIES = "Rs Rs. RM Fr. kr. TL lei Euro euro euros dollars".split()
 _MORE_CURRENCIES += "лв лв. руб руб. грн 円 元 원 บาท".split()
+_MORE_MONTHS = {"sept": 9, "अक्टूबर": 10, "अक्तूबर": 10, "सितम्बर": 9, "नवम्बर": 11, "दिसम्बर": 12}
 _CODES_THAT_ARE_WORDS = frozenset({"ALL", "AMD", "CUP", "CVE", "PHP", "TOP"})
 _ERAS_THAT_ARE_WORDS = frozenset({"i.e", "SM", "MS", "M", "م"})
+_OPTIONAL_MARKS = str.maketrans("أإآ\u095e", "ااا\u092b", "\u093c")
 _UNUSUAL = re.compile(r"[^\x20-\x7e]")
 _PLAIN = {"٫": "\0", "٬": "'", "−": "-", "’": "'"} | dict.fromkeys("．，／％（）：－", "")
 
@@ -67,7 +70,12 @@ def month_of(name: str, language: str, is_sure: bool = False) -> int:
     Other languages' names are words too: `set 2003`, and in English `Mars 2020`. So their short
     names, and on an English page all of them, count only in what `is_sure` to be a date.
     """
-    return _months(language, is_sure).get(name.strip(" .:").lower(), 0)
+    return _months(language, is_sure).get(_spelled(name.strip(" .:")), 0)
+
+
+def _spelled(name: str) -> str:
+    """Without the dots and hooks of Hindi and Arabic, which writers may leave out."""
+    return name.lower().translate(_OPTIONAL_MARKS)
 
 
 @lru_cache(maxsize=200)
@@ -75,8 +83,8 @@ def _months(language: str, is_sure: bool) -> dict[str, int]:
     both = ["wide", "abbreviated"]
     foreign = both if is_sure else [] if language.startswith("en") else ["wide"]
     tables = [(other, foreign) for other in reversed(LANGUAGES)] + [("en", both), (language, both)]
-    return {"sept": 9} | {
-        name.lower().rstrip("."): number
+    return _MORE_MONTHS | {
+        _spelled(name.rstrip(".")): number
         for tag, widths in tables
         if (locale := locale_of(tag))
         for width in widths

@@ -12,15 +12,17 @@ from webkb_lab.page.declared import type_of
 from webkb_lab.page.main.description import Description
 from webkb_lab.page.main.nesting import Columns
 from webkb_lab.page.main.weights import Forest
+from webkb_lab.page.values.language import spoken_in
 
 # Only the first of a kind can be the page's own, and a bound keeps the time linear.
 MOST_CLUES = 30
 _OF_A_BLOCK = [
-    *"size linked heading hidden article header nav footer aside main".split(),
+    *"size linked heading hidden article header nav footer aside main blockquote".split(),
     *("blocks from title", "size from title", "steps from title", "style count"),
     *("chance", "chance before", "chance 5 after", "least of names 1"),
 ]
 _OF_OTHERS = frozenset("comment comments related review reviews".split())
+_ENOUGH_TEXT = 200
 _KINDS = ("article", "posting", "product", "webpage")
 
 
@@ -41,6 +43,13 @@ class Evidence:
         self.address = url or self.declared.address
         self.host = "".join(self.address.lower().split("/")[2:3])
 
+    @cached_property
+    def language(self) -> str:
+        """That of the blocks which are likely to be main text, or else of the title too."""
+        likely = np.flatnonzero(self.columns["chance"] >= self.columns["chance"].max() / 2)
+        text = " ".join(self.outline.blocks[at].text for at in likely)
+        return spoken_in(text if len(text) > _ENOUGH_TEXT else f"{self.declared.title} {text}")
+
     def named(self, words: frozenset[str]) -> Iterator[tuple[int, int]]:
         """The first small elements with any of these tokens in their names, and their blocks."""
         page = self.description
@@ -56,6 +65,11 @@ class Evidence:
         blocks = np.flatnonzero(flags)
         nearest = np.argsort(np.abs(self.columns["blocks from title"][blocks]), kind="stable")
         return sorted(blocks[nearest[:most]].tolist())
+
+    def is_in_banner(self, at: int) -> bool:
+        """Whether a block is in the site's header, with a menu between it and the title."""
+        own, title = self.columns, at - int(self.columns["blocks from title"][at])
+        return bool(own["header"][at] and not own["article"][at] and own["nav"][at:title].any())
 
     def block_of(self, element: int) -> int:
         return min(bisect_left(self._last_elements, element), len(self.outline.blocks) - 1)

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from webkb_lab.page.main.facts.clues import Clue, Evidence, Field
+from webkb_lab.page.main.outline import BREAK
+from webkb_lab.page.parsing import collapsed
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—·•»«:/>~]|::|--)\s+|\s*[|\uff5c]\s*")
-_WORD = re.compile(r"\w+")
+_SEPARATOR = re.compile(r"\s+(?:[-–—·•»«:/>~]|::|--)\s+|\s*[|\uff5c]\s*|(?<=[^\0-\u2fff])[-_：:]")
+_WORD = re.compile(r"[^\W\u0e00-\u0eff\u3000-\u9fff]+|\w")
 _LONGEST, _MOST_PARTS, _MOST_HEADINGS = 300, 4, 4
 _TITLES = ("headline", "name", "og:title", "twitter:title", "title")
+_PART = "part of h1"
 _STARTS = [f"start of {title}" for title in _TITLES]
 
 
@@ -34,6 +37,9 @@ def _clues(page: Evidence) -> Iterator[Clue]:
     ):
         for at in np.flatnonzero(flags & short)[:_MOST_HEADINGS]:
             yield Clue(" ".join(blocks[at].text.split()).strip("¶#§ "), source, int(at))
+            # A kicker may share the heading with it.
+            if source == "h1" and blocks[at].pieces[1:]:
+                yield Clue(collapsed(max(blocks[at].pieces, key=len)).strip(BREAK), _PART, int(at))
     titles = _titles(page)
     (tops,) = np.nonzero((own["heading"] == 1) & short & (own["linked"] == 0))
     is_opening = len(tops) == 1 and page.columns["chance 5 after"][tops[0]] > 0.5
@@ -45,6 +51,7 @@ def _clues(page: Evidence) -> Iterator[Clue]:
         cuts = list(_SEPARATOR.finditer(title))[:_MOST_PARTS]
         yield from (Clue(title[: cut.start()], f"start of {source}") for cut in cuts[::-1])
         yield from (Clue(title[cut.end() :], "end of a title") for cut in cuts[:1])
+        yield Clue(title[: cuts[-1].start() if cuts else None].partition(": ")[2], "after a colon")
 
 
 def _describe(page: Evidence, values: list[str]) -> list[list[float]]:
@@ -69,7 +76,7 @@ def _describe(page: Evidence, values: list[str]) -> list[list[float]]:
 
 
 HEADLINE = Field(
-    ["h1", "heading", "like title", *_TITLES, *_STARTS, "end of a title"],
+    ["h1", "heading", "like title", *_TITLES, *_STARTS, "end of a title", "after a colon", _PART],
     _clues,
     _describe,
     least_chance=0,

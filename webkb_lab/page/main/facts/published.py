@@ -7,13 +7,20 @@ from datetime import date
 from webkb_lab.page.declared import type_of
 from webkb_lab.page.main.facts.clues import Clue, Evidence, Field
 from webkb_lab.page.values.dates import mentions, order_of
+from webkb_lab.page.values.language import OF_TEMPLATES
 from webkb_lab.page.values.vocabulary import date_order
 
 _KEYS = {"datePublished": "published", "dateCreated": "created", "dateModified": "modified"}
 _META = re.compile(r"date(?!d)|_time|publish|created|issued|modified|updated")
-_CHANGED = re.compile(r"modif|updat|edit|revi[se]|aktualis|geändert|mis à jour|actualiz", re.I)
-_FIRST = re.compile(r"publi|pubdate|creat|issued|posted|veröffentl", re.IGNORECASE)
-_JOINED = re.compile(r"join|member since|regist|dabei seit|inscri", re.IGNORECASE)
+_CHANGED = re.compile(
+    r"(?i)modif|updat|edit|revi[se]|aktualis|geändert|mis à jour|a[ck]?tualiz|обнов|güncel|تحديث"
+    r"|अपडेट|อัปเดต|แก้ไข|更新|수정"
+)
+_FIRST = re.compile(
+    r"(?i)publi|pubdate|creat|issued|posted|veröffentl|публик|yayın|نشر|प्रकाशित|เผยแพร่|发布|發[布佈]|公開"
+    r"|配信|입력|등록"
+)
+_OTHER_DAY = re.compile(r"(?i)join|member since|regist|dabei seit|inscri|received|accepted")
 _POST = re.compile("article|posting")
 # A sentence of more words than this tells of an event, and does not date the page.
 _DATELINE = 8
@@ -27,8 +34,9 @@ _NO_DATE = ("1970-01-01", "1969-12-31", "1900-01-01")
 
 
 def _language(page: Evidence) -> str:
-    """Sites all over the world declare `en` and `en-US`, so those say nothing."""
-    return "" if page.declared.language.lower() in ("en", "en-us") else page.declared.language
+    """Sites all over the world declare `en` and `en-US`, so with those the text decides."""
+    is_vague = page.declared.language.lower() in OF_TEMPLATES
+    return page.language.removeprefix("en") if is_vague else page.declared.language
 
 
 def _days(value: object, source: str, language: str, block: int = -1) -> list[Clue]:
@@ -43,7 +51,22 @@ def _meaning(label: str) -> str:
 
 
 def _clues(page: Evidence) -> Iterator[Clue]:
-    yield from _declared(page)
+    """A declared time may lie in another zone, so the shown day beside it takes its place."""
+    shown = list(_shown(page))
+    firsts = [clue.value for clue in shown if clue.source != "shown modified"]
+    near = [clue.value for clue in shown if abs(page.columns["blocks from title"][clue.block]) < 9]
+    for clue in _declared(page):
+        beside = [d for d in near if d in firsts and abs(_ordinal(d) - _ordinal(clue.value)) == 1]
+        is_moved = beside and clue.value not in firsts and "modified" not in clue.source
+        yield clue._replace(value=beside[0]) if is_moved else clue
+    yield from shown
+
+
+def _ordinal(day: str) -> int:
+    return date.fromisoformat(day).toordinal()
+
+
+def _shown(page: Evidence) -> Iterator[Clue]:
     own, blocks, language = page.description.own, page.outline.blocks, _language(page)
     lines = page.near_title((own["digits"] * own["size"] >= 3) & (own["size"] < _LONGEST_LINE))
     lines = [at for at in lines if _DAY.search(blocks[at].text)]
@@ -58,7 +81,9 @@ def _clues(page: Evidence) -> Iterator[Clue]:
             is_told = meaning == "date" and text.endswith(".") and len(text.split()) > _DATELINE
             is_unsettled |= meaning == "published" and day.is_ambiguous
             is_later = meaning == "modified" and is_unsettled
-            if day.day and not (is_told or is_later or _JOINED.search(label)):
+            # Above the page's own text, a banner shows the day on which it was saved.
+            is_today = page.is_in_banner(at) and meaning == "date"
+            if day.day and not (is_today or is_told or is_later or _OTHER_DAY.search(label)):
                 yield Clue(day.iso, f"shown {meaning}", at)
 
 
@@ -90,7 +115,7 @@ def _declared(page: Evidence) -> Iterator[Clue]:
 
 
 def _describe(page: Evidence, values: list[str]) -> list[list[float]]:
-    days = [date.fromisoformat(value).toordinal() for value in values]
+    days = list(map(_ordinal, values))
     return [
         [day - min(days), max(days) - day, f"/{value[:4]}/{value[5:7]}" in page.address]
         for day, value in zip(days, values, strict=True)
