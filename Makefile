@@ -37,9 +37,10 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.protocols
 	$(BIN)/python -m benchmarks.accuracy hierarchy
 	$(BIN)/python -m benchmarks.ablation
-	$(INSTALL) --editable ".[peers]"
+	$(INSTALL) --editable ".[peers,encoder]"
 	$(BIN)/python -m benchmarks.main_text
 	$(BIN)/python -m benchmarks.labelling
+	$(BIN)/python -m benchmarks.findings
 	$(BIN)/python -m benchmarks.label_tab
 	$(BIN)/python -m benchmarks.records
 	$(BIN)/python -m benchmarks.tidy

@@ -46,7 +46,7 @@ NEEDS = {
     "weka": (weka_harness.is_installed(), "WEKA 3.6.14 and a JDK (apt install weka default-jdk)"),
     "browser": (shutil.which("chromium") is not None, "chromium on PATH"),
     "latex": (all(map(shutil.which, TEX)), f"{', '.join(TEX)}, booktabs and Noto's CJK fonts"),
-    "encoder": (find_spec("onnxruntime") is not None, "the extra `encoder`"),
+    "encoder": (find_spec("onnxruntime") is not None, "the extra `onnx`"),
     "data": (all((DATA / name).is_file() for name in CORPORA), "the corpora in WEBKB_LAB_DATA"),
 }
 

@@ -65,12 +65,12 @@ def test_training_stands_without_the_benchmarks():
 def test_the_dependencies_are_what_is_imported():
     project = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]
     extras = project["optional-dependencies"]
-    listed = [*project["dependencies"], *extras["encoder"], *extras["cluster"]]
+    listed = [*project["dependencies"], *extras["onnx"], *extras["encoder"][1:], *extras["cluster"]]
     modules = {name[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
     owners = packages_distributions()
     # Python has zstd from 3.14, as compression.zstd.
     used = {
-        owners[module][0].lower().replace("_", "-")
+        owners.get(module, [module])[0].lower().replace("_", "-")
         for module in modules - sys.stdlib_module_names - {"webkb_lab", "compression", "backports"}
     } | {"backports-zstd"}
     assert used | PROGRAMS == {line.partition(">=")[0] for line in listed}
@@ -87,7 +87,7 @@ def test_the_manuals_links_lead_somewhere(page):
 
 def test_the_manual_has_every_command_option_and_study(cli):
     manual = "".join(map(read, PAGES))
-    commands = re.findall(r"^  (\w+)  ", cli("--help").out, re.M)
+    commands = re.findall(r"^  (\w[\w-]*)  ", cli("--help").out, re.M)
     options = {o for name in commands for o in re.findall(r"--[a-z-]+", cli(name, "--help").out)}
     missing = [word for word in [*commands, *bundled_studies()] if f"`{word}" not in manual]
     assert (
@@ -101,7 +101,8 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     manual = "".join(
-        read(ROOT / f"docs/{name}.md") for name in ("labelling", "main-text", "studies", "python")
+        read(ROOT / f"docs/{name}.md")
+        for name in ("labelling", "findings", "main-text", "studies", "python")
     )
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), names)
     assert names["result"].accuracy > 0.5 and len(names["tables"][0]) == 3

@@ -22,10 +22,10 @@ TEXTS = {"news": "élection minister vote Москва", "shop": "basket price �
 def test_every_command_of_the_readme_works(write, tmp_path):
     words = "one two three four five six".split()
     write({f"{c}/{word}.html": f"<p>{text} {word}" for c, text in TEXTS.items() for word in words})
-    write({f"{name}.html": f"<p>{text}" for name, text in TEXTS.items()}, "new-pages")
     write({"page.html": "<table><tr><th>Cup<th>Year<tr><td>Café<td>2003<tr><td>Tea<td>2007"}, ".")
+    more = [*words, *"seven eight nine ten eleven".split()]
     write(
-        {f"{c}-{word}.html": f"<p>{text} {word}" for c, text in TEXTS.items() for word in words},
+        {f"{c}-{word}.html": f"<p>{text} {word}" for c, text in TEXTS.items() for word in more},
         "heap",
     )
     program = shutil.which("webkb-lab", path=sysconfig.get_path("scripts"))
@@ -44,9 +44,9 @@ def test_every_command_of_the_readme_works(write, tmp_path):
 
     assert len(pd.read_csv(tmp_path / "reports/sample/thesis.csv")) == 3
     assert (tmp_path / "notebooks/00-explorer.ipynb").is_file()
-    assert pd.read_excel(tmp_path / "heap.xlsx")["label"].value_counts().tolist() == [6, 6]
+    assert pd.read_excel(tmp_path / "heap.xlsx")["label"].value_counts().tolist() == [11, 11]
     assert b"100.0%" in printed["evaluate"]
-    assert pd.read_csv(io.BytesIO(printed["predict"]))["label"].tolist() == list(TEXTS)
+    assert pd.read_csv(io.BytesIO(printed["shares"]))["share"].tolist() == [0.5, 0.5]
     assert pd.read_csv(io.BytesIO(printed["search"]))["page"].str.startswith("shop/").all()
     assert "Café" in printed["records"].decode()
     assert "2007" in (tmp_path / "timeline.html").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ import webkb_lab as lab
 from training.corpora import corpus_file
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.models.answers import Verdicts, verdicts_of
-from webkb_lab.models.calibration import calibrate, fitted_curve, margins_of
+from webkb_lab.models.calibration import calibrate, fitted_curve
 from webkb_lab.models.folds import Kinship
 from webkb_lab.models.ready import PAGE_TYPES, PAGE_TYPES_FILE
 
@@ -49,10 +49,8 @@ def trained(pages: pd.DataFrame) -> lab.Model:
         others = pages[~np.isin(sites, list(unseen)) & ~pages["page"].isin(even["page"][test])]
         fitted = recipe().fit(others, others["label"])
         strange = verdicts_of(fitted, foreign.iloc[test])
-        scores = strange.scores[strange.views, np.arange(len(test))]
-        tried.append(
-            (margins_of(scores), strange.classes[scores.argmax(axis=1)] == kin.labels[test])
-        )
+        is_right = strange.own(strange.labels) == kin.labels[test]
+        tried.append((strange.own(strange.margins), is_right))
         return verdicts_of(fitted, even.iloc[test])
 
     calibration = calibrate(held_out, kin, SEED)._replace(sites=model.calibration.sites)

@@ -33,7 +33,11 @@ from .features.selection import information_gain as information_gain
 from .features.selection import relief_f as relief_f
 from .features.selection import symmetrical_uncertainty as symmetrical_uncertainty
 from .features.vectorizer import PageVectorizer as PageVectorizer
+from .labelling.agreement import Agreement as Agreement
+from .labelling.agreement import agreement as agreement
+from .labelling.doubts import check_labels as check_labels
 from .labelling.groups import group as group
+from .labelling.shares import shares as shares
 from .labelling.suggestions import suggest as suggest
 from .mining.crawl.crawler import crawl as crawl
 from .mining.crawl.settings import CrawlSettings as CrawlSettings

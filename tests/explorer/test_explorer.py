@@ -13,6 +13,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import webkb_lab as lab
+from tests.labelling.texts import invented_texts
 from webkb_lab import explorer as package
 
 
@@ -118,7 +119,7 @@ def test_each_option_changes_the_terms(explorer):
     assert terms(explorer) == ["fox"]
 
 
-@pytest.mark.parametrize("model", lab.MODELS)
+@pytest.mark.parametrize("model", [name for name in lab.MODELS if name != "encoder"])
 def test_a_mistake_is_explained_by_the_model_that_made_it(explorer, model):
     explorer.pages.per_class.value = 20
     explorer.evaluation.model.value = model
@@ -132,6 +133,16 @@ def test_a_mistake_is_explained_by_the_model_that_made_it(explorer, model):
     mistakes.buttons[true, true].click()
     assert len(mistakes.page.options) == mistakes.result.confusion.loc[true, true]
     assert "the runner-up?" in mistakes.reasons.value
+
+
+def test_the_classes_of_several_labels_are_their_codes(tmp_path):
+    invented_texts(60).to_csv(tmp_path / "texts.csv", index=False)
+    explorer = lab.explore(str(tmp_path / "texts.csv"))
+    toggles = explorer.pages.classes.children
+    assert [toggle.description for toggle in toggles] == ["HI", "NA", "OP"]
+    toggles[0].value = False
+    click(explorer, "Evaluate")
+    assert set(explorer.evaluation.runs[0].result.predictions["label"]) == {"NA", "NA;OP", "OP"}
 
 
 def test_mistakes_are_sentences_and_lose_nothing(explorer, dead_url):
@@ -182,6 +193,7 @@ def test_it_uses_public_names_only():
     FOR_SHOWING = (
         "webkb_lab.explorer",
         "webkb_lab.labelling",
+        "webkb_lab.corpus.label_names",
         "webkb_lab.plots",
         "webkb_lab.story",
         "webkb_lab.base.templating",

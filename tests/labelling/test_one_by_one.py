@@ -67,7 +67,7 @@ def test_labels_that_mean_nothing_get_a_low_estimate(sample, tmp_path):
 
 def test_leaving_out_in_one_step_equals_learning_anew(sample):
     heap, rows = Chooser(sample, 1).heap, np.arange(0, 300, 5)
-    targets = np.unique(sample["label"][rows], return_inverse=True)[1]
+    targets = sample["label"][rows].to_numpy(object)
     anew = [
         heap.scores(np.delete(rows, at), np.delete(targets, at))[row] for at, row in enumerate(rows)
     ]

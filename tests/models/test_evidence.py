@@ -58,7 +58,7 @@ def check_evaluation(pages, model):
         assert test.label in (test.predicted, reasons["runner_up"][0])
 
 
-@pytest.mark.parametrize("name", [*lab.MODELS, *OWN])
+@pytest.mark.parametrize("name", [*sorted(set(lab.MODELS) - {"encoder"}), *OWN])
 def test_reasons_are_true_of_the_page_and_a_mistake_meets_its_true_class(sample, name):
     check_evaluation(sample[::2], OWN[name]() if name in OWN else name)
 

@@ -50,7 +50,9 @@ def test_a_report_is_complete_offline_and_opens_with_the_notice(sample_reports, 
         assert "scikit-learn" in text
 
 
-@pytest.mark.parametrize("name", sorted(set(STUDIES) - {"search", "records", "timeline"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(STUDIES) - {"search", "records", "timeline", "content-analysis"})
+)
 def test_a_headline_and_each_plot_of_accuracy_say_which_question_they_answer(sample_reports, name):
     page = BeautifulSoup((sample_reports / f"{name}.html").read_bytes(), "html.parser")
     plots = [image["alt"] for image in page.select("img") if "ccuracy" in image["alt"]]

@@ -1,6 +1,7 @@
 """The experiments in the notebooks' cells, on corpora and models that the reports do not show."""
 
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 import webkb_lab as lab
 from webkb_lab.corpus import named
 from webkb_lab.corpus.load import NAMED
-from webkb_lab.features import encoder
 from webkb_lab.runs.notebooks import bundled_notebooks, find_notebook, read_notebook
 
 QUICK_CLAIMS = {"repeats": 2, "sizes": [40, 600], "page_percents": [30, 100], "min_lengths": [4, 8]}
@@ -72,7 +72,7 @@ def test_a_pipeline_joins_the_classifiers(run_cells):
 def test_no_reduction_learns_random_labels_and_the_encoder_says_what_it_needs(
     run_cells, sample, monkeypatch
 ):
-    monkeypatch.setattr(encoder, "find_spec", lambda _: None)
+    monkeypatch.setitem(sys.modules, "huggingface_hub.errors", None)
     shuffled = sample.assign(label=np.random.default_rng(1).permutation(list(sample["label"])))
     run = run_cells(
         find_notebook("features"), corpus=shuffled, models=["svm"], sizes=[50], encoder="some/model"

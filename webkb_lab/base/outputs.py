@@ -27,6 +27,8 @@ class Kind(StrEnum):
     FOREIGN = "a file that webkb-lab did not write"
     PREDICTIONS = "predictions"
     GROUPS = "groups of pages"
+    DOUBTS = "doubts of labels"
+    SHARES = "shares of classes"
     FIELDS = "extracted pages"
     MATCHES = "search results"
     SCORES = "a comparison of models"
@@ -44,6 +46,8 @@ _HEADERS = {
     Kind.DATA_SET: r"(.*,)?page_class",
     Kind.PREDICTIONS: r"(?!.*,confirmed)page,(.*,)?label,(.*,)?(confidence|predicted)(,.*)?",
     Kind.GROUPS: r"page,group,name,typical",
+    Kind.DOUBTS: r"page,label,suggested,doubt",
+    Kind.SHARES: r"(.*,)?label,share,low,high",
     Kind.FIELDS: r"page,label,url,title,description,keywords,body,.*",
     Kind.MATCHES: r"page,score,title",
     Kind.SCORES: r"model,(.*,)?macro_f1,.*",

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -83,11 +84,14 @@ def heading(cell: str) -> str:
 def position_in(header: list[str], column: str) -> int | None:
     names = list(map(heading, header))
     wanted = HEADINGS.get(column, [heading(column)])
+    # An `id` names a text. Beside a URL alone, it is only a row's number.
+    if column == "file" and ("url" not in names or "text" in names):
+        wanted = [*wanted, "id"] if "text" not in names else ["id", *wanted]
     return next((names.index(name) for name in wanted if name in names), None)
 
 
 def lists_pages(header: list[str]) -> bool:
-    return _likeness(header) > 0
+    return any(position_in(header, column) is not None for column in ("file", "url"))
 
 
 def csv_header(lines: Iterable[str]) -> tuple[int, list[str], str]:
@@ -97,9 +101,10 @@ def csv_header(lines: Iterable[str]) -> tuple[int, list[str], str]:
 
 
 def _likeness(cells: list[str]) -> int:
-    """How much a row is like the header of a list of pages."""
+    """How much a row is like the header of a list of pages or texts."""
     file, url, label = (position_in(cells, column) is not None for column in HEADINGS)
-    return file + url + 2 * label if file or url else 0
+    named = file + url + (position_in(cells, "text") is not None)
+    return named and named + 2 * label
 
 
 def _row_likeness(row: list[str]) -> int:
@@ -118,6 +123,13 @@ def _best_split(line: str) -> tuple[list[str], str]:
     return max(splits, key=lambda split: (_likeness(split[0]), len(split[0])))
 
 
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    try:
+        return bool(list(csv.reader(lines, delimiter=separator, strict=True)))
+    except csv.Error:
+        return False
+
+
 def _csv_sheet(content: bytes, name: str) -> Sheet:
     lines = io.StringIO(as_text(content), newline=None).readlines() or [""]
     start, _, separator = csv_header(lines)
@@ -127,14 +139,18 @@ def _csv_sheet(content: bytes, name: str) -> Sheet:
     # Strict reading refuses a space after a closing quote, which typed files have.
     # An open quotation mark would take the last line, and others before it, into its cell.
     ended = [*lines[start:-1], lines[-1].removesuffix("\n") + "\n", _LAST_LINE]
+    csv.field_size_limit(max(csv.field_size_limit(), len(content)))
     try:
         rows = list(csv.reader(ended, delimiter=separator, skipinitialspace=not packed))
     except csv.Error as error:
         raise InputError(f"{name} is not valid CSV ({error}); check its quotes") from error
+    has_texts = position_in(rows[0], "text") is not None
+    least = max(len(rows[0]) - 1, 1) if has_texts or len(rows[0]) > 2 else math.inf
+    may_have_lines = has_texts and _is_well_quoted(ended, separator)
     for number, cells in enumerate(rows, start + 1):
         inner = [line for cell in cells for line in cell.split("\n")[1:]]
-        holds_a_row = any(line.count(separator) >= len(rows[0]) - 1 > 1 for line in inner)
-        if _LAST_LINE in inner or holds_a_row:
+        holds_a_row = any(line.count(separator) >= least for line in inner)
+        if _LAST_LINE in inner or (holds_a_row and not may_have_lines):
             raise InputError(
                 f"{name}, line {number} has a cell that takes in the rows below it; "
                 "close its quotation mark"

@@ -18,7 +18,16 @@ import webkb_lab as lab
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.garbage import collect_seldom
 from webkb_lab.base.inputs import start_command
-from webkb_lab.cli import classify, crawl_and_timeline, data, labelling, records, search, studies
+from webkb_lab.cli import (
+    classify,
+    crawl_and_timeline,
+    data,
+    findings,
+    labelling,
+    records,
+    search,
+    studies,
+)
 from webkb_lab.cli.output import print_line
 
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -30,8 +39,10 @@ class _Command(TyperCommand):
         *_, given = self.make_parser(ctx).parse_args(list(args))
         types = get_type_hints(self.callback)
         for option in given:
-            if given.count(option) > 1 and types.get(option.name or "") in (Path, Path | None):
-                raise InputError(f"{option.opts[-1]} takes one file; give it only once")
+            is_file = types.get(option.name or "") in (Path, Path | None)
+            if given.count(option) > 1 and (is_file or option.name == "by"):
+                kind = "file" if is_file else "column"
+                raise InputError(f"{option.opts[-1]} takes one {kind}; give it only once")
         return super().parse_args(ctx, args)
 
 
@@ -47,6 +58,7 @@ for _command in (
     studies.reproduce, studies.sweep, studies.init,
     classify.evaluate, classify.compare, classify.train, classify.predict, classify.models,
     labelling.group, labelling.suggest,
+    findings.agreement, findings.check_labels, findings.shares,
     data.dataset, data.extract,
     search.search, search.ranker, records.records,
     crawl_and_timeline.crawl, crawl_and_timeline.timeline,

@@ -12,7 +12,10 @@ from webkb_lab.base.errors import listing
 from webkb_lab.base.files import check_extension, check_output
 from webkb_lab.base.outputs import Kind
 from webkb_lab.cli.options import (
+    AsJson,
     Corpus,
+    Encoder,
+    Model,
     Scheduler,
     Selection,
     TableOutput,
@@ -22,13 +25,9 @@ from webkb_lab.cli.options import (
 )
 from webkb_lab.cli.output import check_table_output, print_line, write_table
 
-Model = Annotated[
-    str | None, Option(help="One that `webkb-lab models` lists, or module:name [default: best].")
-]
 Protocol = Annotated[
     str, Option(help="auto, cv, cv:10, cv:5x3, split:70, by-site, by-university or module:name.")
 ]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 NoLinks = Annotated[bool, Option("--no-links", help="Ignore what links say about a page.")]
 PoolSites = Annotated[bool, Option("--pool-sites", help="Give all the pages of a host one label.")]
 
@@ -42,6 +41,7 @@ class Task(Selection):
         bool,
         Option("--hierarchy", help="Read nested folders as a topic tree, for hierarchical-svm."),
     ] = False
+    encoder: Encoder = None
 
     def pages(self, uses_links: bool) -> Any:
         """Folds that are given as rows count the whole corpus, so `options` chooses the classes."""
@@ -52,7 +52,7 @@ class Task(Selection):
     @property
     def options(self) -> dict[str, Any]:
         chosen = {"classes": class_names(self.classes), "links": not self.no_links}
-        return chosen | {"seed": self.seed, "hierarchy": self.hierarchy}
+        return chosen | {"seed": self.seed, "hierarchy": self.hierarchy, "encoder": self.encoder}
 
 
 @with_flags("recipe", recipe_flags)
@@ -70,7 +70,8 @@ def evaluate(
     from webkb_lab.models.as_pipeline import candidate
 
     check_table_output(predictions, task.corpus, task.labels, kind=Kind.PREDICTIONS)
-    pages = task.pages(candidate(model, hierarchy=task.hierarchy, **recipe).uses_links)
+    found = candidate(model, hierarchy=task.hierarchy, encoder=task.encoder, **recipe)
+    pages = task.pages(found.uses_links)
     result = lab.evaluate(pages, model, protocol, pool_sites=pool_sites, **task.options, **recipe)
     print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result)
     if predictions:
@@ -120,7 +121,7 @@ def train(
     from webkb_lab.models.model_file import check_saveable
 
     check_output(output, task.corpus, task.labels, kind=Kind.MODEL)
-    found = candidate(model, hierarchy=task.hierarchy, **recipe)
+    found = candidate(model, hierarchy=task.hierarchy, encoder=task.encoder, **recipe)
     check_saveable(found.name, found.pipeline)
     if scheduler is None:
         trained = lab.train(task.pages(found.uses_links), model, **task.options, **recipe)
@@ -154,11 +155,16 @@ def predict(
     details: Annotated[
         bool, Option("--details", help="Add address, headline, date and more, as a workbook has.")
     ] = False,
+    encoder: Encoder = None,
 ) -> None:
     """Give each page a label and a confidence, as CSV."""
     check_table_output(output, corpus, model, kind=Kind.PREDICTIONS)
     details |= bool(output and output.suffix.lower() == ".xlsx")
-    how: dict[str, Any] = {"links": not no_links, "classes": class_names(classes)}
+    how: dict[str, Any] = {
+        "links": not no_links,
+        "classes": class_names(classes),
+        "encoder": encoder,
+    }
     how |= {"explain": explain, "pool_sites": pool_sites, "accept": accept, "details": details}
     if scheduler is None:
         table = lab.predict(model, corpus, **how)

@@ -14,7 +14,10 @@ import webkb_lab as lab
 from webkb_lab.base.errors import InputError
 
 Command = Callable[..., None]
-CORPUS_HELP = "sample, webkb, webkb-600, a folder, an archive, a WARC, a manifest, a page or a URL."
+CORPUS_HELP = (
+    "sample, webkb, webkb-600, a folder, an archive, a WARC, "
+    "a manifest, a table of texts, a page or a URL."
+)
 Corpus = Annotated[str, Argument(help=CORPUS_HELP, show_default=False)]
 Labels = Annotated[
     Path | None, Option(help="A .csv or .xlsx file that labels the pages by file or URL.")
@@ -29,6 +32,13 @@ Language = Annotated[
 TableOutput = Annotated[
     Path | None, Option("-o", "--output", help="A .xlsx, .csv, .json or .jsonl file.")
 ]
+Model = Annotated[
+    str | None, Option(help="One that `webkb-lab models` lists, or module:name [default: best].")
+]
+Encoder = Annotated[
+    str | None, Option(metavar="NAME", help="A sentence-transformers model's name, or its folder.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(help="The seed of all that is drawn at random.")]
 
 

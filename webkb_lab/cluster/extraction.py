@@ -30,6 +30,7 @@ from webkb_lab.corpus.formats import parquet
 from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.parquet import INDEX_NAME, PAGES_A_PART
 from webkb_lab.corpus.formats.pieces import Piece, Unread, documents_in
+from webkb_lab.corpus.formats.texts import table_of_texts
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import addresses_of
 from webkb_lab.corpus.load import Source, is_selection, load, path_of, with_labels
@@ -106,7 +107,7 @@ def extract(
 def _stage(workers: Workers, source: Source, folder: Path) -> tuple[_Catalogues, pd.DataFrame]:
     """The catalogues, and the corpus that they make, indexed by each file's number and row."""
     path = path_of(source)
-    if path and not parquet.is_parquet(path):
+    if path and not parquet.is_parquet(path) and table_of_texts(path) is None:
         workers.check_sees(path.resolve())
         shares = batches(_portable(pieces_at(path)), PAGES_A_PART, _piece_size, BYTES_A_PART)
         tasks = ((share, folder / str(number)) for number, share in enumerate(shares))
@@ -120,7 +121,7 @@ def _stage(workers: Workers, source: Source, folder: Path) -> tuple[_Catalogues,
             raise no_pages_in(source)
         return staged, pages
     # Extracted Parquet passes through part by part. The other sources fit in memory.
-    if files := parquet.extracted_files(path) if path else []:
+    if files := parquet.extracted_files(path) if path and parquet.is_parquet(path) else []:
         tables = (part.read() for part in parquet.parts_of(files))
         invented = parquet.is_invented(files)
     else:

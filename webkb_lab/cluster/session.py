@@ -6,15 +6,17 @@ from typing import Any, Self
 
 import pandas as pd
 
-from webkb_lab.base.errors import check_seed
+from webkb_lab.base.errors import InputError, check_seed
 from webkb_lab.base.files import PathLike, scratch_folder
 from webkb_lab.cluster import extraction, learning
 from webkb_lab.cluster.workers import connect, failures_as_errors
 from webkb_lab.corpus.extract import Wanted
 from webkb_lab.corpus.formats.parquet import Part, extracted_files, is_parquet, parts_of
+from webkb_lab.corpus.label_names import are_several
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.load import Source, path_of, with_labels
 from webkb_lab.corpus.select import labelled, select
+from webkb_lab.features.encoder import SentenceEncoder
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.as_pipeline import ModelLike, candidate
 from webkb_lab.models.model import Model, predictor, warn_of_small_classes
@@ -75,12 +77,13 @@ class Cluster:
         weighting: str | None = None,
         settings: Extraction | str = "default",
         hierarchy: bool = False,
+        encoder: str | None = None,
     ) -> Model:
         """As `train`, after `load` and `select`, for a model that can be saved.
 
         Pages without a label are left out, with a warning.
         """
-        found = candidate(model, weighting, settings, hierarchy)
+        found = candidate(model, weighting, settings, hierarchy, encoder)
         name, pipeline = found.name, found.pipeline
         check_saveable(name, pipeline)
         check_seed(seed)
@@ -88,6 +91,11 @@ class Cluster:
         with self._parts(source) as parts:
             pages = with_labels(learning.catalogue_of(parts), source, labeller, hierarchy)
             chosen = labelled(select(pages, classes, per_class, seed))
+            if are_several(chosen["label"]) or isinstance(pipeline[0], SentenceEncoder):
+                raise InputError(
+                    "a cluster trains neither on several labels a page nor through an encoder; "
+                    "train without it, and then predict on it"
+                )
             warn_of_small_classes(chosen["label"])
             if not links or isinstance(pipeline[0], PageVectorizer):
                 chosen = chosen.drop(columns="in_degree")
@@ -100,10 +108,11 @@ class Cluster:
         *,
         links: bool = True,
         classes: Iterable[str] | None = None,
+        encoder: str | None = None,
         **options: Any,
     ) -> pd.DataFrame:
         """As `predict`, with its options."""
-        asked, loaded = Asked(**options), predictor(model, classes)
+        asked, loaded = Asked(**options), predictor(model, classes, encoder)
         with self._parts(source) as parts:
             return learning.predict(self._workers, parts, loaded, links, asked)
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
-from webkb_lab.base.errors import listing, warn
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.tables import TABLE_FORMATS
@@ -16,9 +15,10 @@ from webkb_lab.corpus.formats.parquet import extracted_files, parts_of
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import with_links
 from webkb_lab.corpus.load import Source, is_selection, load, load_in_place, with_labels
-from webkb_lab.corpus.table import COLUMNS
+from webkb_lab.corpus.table import COLUMNS, OPTIONAL, with_own_renamed
 from webkb_lab.page.table import (
     FIELDS,
+    LINK_COLUMNS,
     MAIN_FIELDS,
     OWN_FIELDS,
     fields_of,
@@ -49,8 +49,13 @@ def extract_main(pages: Source, markdown: bool = False) -> pd.DataFrame:
     is_ready = isinstance(pages, pd.DataFrame) and is_corpus and pages["html"].dtype == TEXT_DTYPE
     corpus: pd.DataFrame = pages if is_ready else load_in_place(pages, False, allow_empty=True)
     found = _with_originals(fields_in(corpus, Wanted(False, True, markdown)), corpus)
-    if own := [name for name in found if name in corpus and not corpus[name].equals(found[name])]:
-        warn(f"the result replaces the table's own {listing(own)}; rename a column to keep it")
+    return _beside_own(corpus, found)
+
+
+def _beside_own(corpus: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
+    """Only a table that was extracted before has them all, and is brought up to date."""
+    is_extracted = any(set(ours) <= set(corpus) for ours in (OWN_FIELDS, MAIN_FIELDS))
+    corpus = corpus if is_extracted else with_own_renamed(corpus, found)
     return corpus.assign(**dict(found.items()))
 
 
@@ -66,7 +71,7 @@ def with_fields(source: Source, labels: PathLike | None, wanted: Wanted) -> pd.D
     """The corpus with its links and fields, which one pass over its pages gives."""
     corpus = load(source, links=is_selection(source), allow_empty=wanted.main)
     fields = _with_originals(fields_in(corpus, wanted), corpus)
-    corpus = with_links(corpus).assign(**dict(fields.items()))
+    corpus = _beside_own(with_links(corpus), fields)
     return with_labels(corpus, source, None if labels is None else Labeller(labels))
 
 
@@ -94,13 +99,15 @@ def _with_originals(fields: pd.DataFrame, corpus: pd.DataFrame) -> pd.DataFrame:
 
 
 def named_fields(corpus: pd.DataFrame, main: bool = False) -> pd.DataFrame:
-    return corpus[_named(main)].fillna({"url": ""})
+    """The user's own columns follow."""
+    ours = [*COLUMNS, *OPTIONAL, *LINK_COLUMNS, *_named(True), "id"]
+    return corpus[[*_named(main), *corpus.columns.difference(ours, sort=False)]].fillna({"url": ""})
 
 
 def stored_fields(path: Path, main: bool = False) -> Iterator[pd.DataFrame]:
     """`named_fields` of extracted Parquet, part by part."""
     for part in parts_of(extracted_files(path)):
-        yield named_fields(part.read(_named(main)), main)
+        yield named_fields(part.read(), main)
 
 
 def _named(main: bool) -> list[str]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable
 
+import numpy as np
 import pandas as pd
 
 from webkb_lab.base.dtypes import TEXT_DTYPE
@@ -62,21 +63,75 @@ def find_node(name: str, paths: Iterable[str]) -> str:
     return name
 
 
+def without_folders(pages: pd.DataFrame) -> pd.DataFrame:
+    """Without the `topic` that nested folders gave, which repeats their labels."""
+    tops = [topic.partition("/")[0].casefold() for topic in text_column(pages, "topic")]
+    names = text_column(pages, "page")
+    is_ours = all(
+        n.casefold().startswith((f"{top}/", "http"))
+        for top, n in zip(tops, names, strict=True)
+        if top
+    )
+    return pages.drop(columns="topic", errors="ignore") if is_ours else pages
+
+
 def tidy_label(text: str) -> str:
-    """Without the differences that a person cannot see."""
-    return " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+    """Without the differences that a person cannot see, or that the order of its codes makes."""
+    text = " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+    return joined(codes_of(text.replace("；", ";"))) or text
+
+
+def codes_of(label: str) -> list[str]:
+    """The classes that a label names: `a;b` names two."""
+    return [code for part in label.split(";") if (code := part.strip())]
+
+
+def joined(codes: Iterable[str]) -> str:
+    return ";".join(sorted(set(codes)))
+
+
+def are_several(labels: Iterable[object]) -> bool:
+    """Whether some page has more than one class."""
+    return any(isinstance(label, str) and ";" in label for label in labels)
+
+
+def code_counts(labels: pd.Series) -> pd.Series:
+    """The number of pages of each class, by name."""
+    codes = Counter(code for label in labels.dropna() for code in codes_of(label))
+    return pd.Series(codes, dtype=int, name="count").sort_index().rename_axis("label")
+
+
+def membership(labels: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and for each label whether it has each."""
+    places, distinct = pd.factorize(np.array(list(labels), object))
+    codes = [set(codes_of(label)) for label in distinct]
+    classes = np.array(sorted(set().union(*codes)), object)
+    return classes, np.array([[name in own for name in classes] for own in codes])[places]
+
+
+def rarest_codes(labels: np.ndarray) -> np.ndarray:
+    """One class for each label, so that folds can share out the rare ones."""
+    if not are_several(labels):
+        return labels
+    classes, has = membership(labels)
+    return classes[np.where(has, has.sum(axis=0), np.inf).argmin(axis=1)]
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """For each label that differs from a commoner one only in case or width, that one."""
+    """For each label with a code that differs from a commoner one only in case, the usual one."""
+    counts, codes = Counter(labels), Counter[str]()
+    for label, count in counts.items():
+        codes.update(dict.fromkeys(codes_of(label), count))
     first: dict[str, str] = {}
-    changes = {}
-    for label, _ in Counter(labels).most_common():
-        usual = first.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
-        if usual != label:
-            warn(f"the label {label!r} is read as {usual!r}, from which it differs only in case")
-            changes[label] = usual
-    return changes
+    usual = {}
+    for code, _ in codes.most_common():
+        usual[code] = first.setdefault(unicodedata.normalize("NFKC", code).casefold(), code)
+        if usual[code] != code:
+            warn(
+                f"the label {code!r} is read as {usual[code]!r}, from which it differs only in case"
+            )
+    respelt = {label: joined(usual[code] for code in codes_of(label)) for label in counts}
+    return {label: own for label, own in respelt.items() if own and own != label}
 
 
 def with_usual_spellings(pages: pd.DataFrame) -> pd.DataFrame:
@@ -87,10 +142,12 @@ def with_usual_spellings(pages: pd.DataFrame) -> pd.DataFrame:
 
 
 def is_doubtful(label: str, casefolded: Container[str]) -> bool:
-    """Whether it is a mark of doubt, or another of the labels with a stray mark."""
+    """Whether it is a mark of doubt, another label with a stray mark, or a list of others."""
     bare = label.strip(_STRAY_MARKS)
+    parts = re.split(r" ?[,+|，、] ?| " if label.isupper() else r" ?[,+|，、] ?", label)
     return (
         bool(_DOUBT.search(label))
         or all(unicodedata.category(letter)[0] in "PZ" for letter in label)
+        or (len(parts) > 1 and all(part.casefold() in casefolded for part in parts))
         or (bare != label and bare.casefold() in casefolded)
     )

@@ -13,9 +13,10 @@ from webkb_lab.base.inputs import PathLike
 from webkb_lab.base.sheets import SHEETS
 from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.formats.file_names import clean_name
-from webkb_lab.corpus.formats.manifest import Listed, agreed, listed, read_manifest
-from webkb_lab.corpus.label_names import lineage
-from webkb_lab.page.table import text_column
+from webkb_lab.corpus.formats.manifest import Listed, agreed, listed, listed_in, read_manifest
+from webkb_lab.corpus.formats.texts import typed
+from webkb_lab.corpus.label_names import code_counts, lineage, without_folders
+from webkb_lab.page.table import FIELDS, LINK_COLUMNS, text_column
 
 
 def root_of(pages: pd.DataFrame) -> Path | None:
@@ -71,6 +72,8 @@ def _pages_named(
     """A `file` is relative to the manifest, or else to the corpus, or the corpus has moved."""
     # A manifest's reader tidies the names, and Windows ignores their case.
     known = {_tidy(name).casefold(): name for name in names}
+    # Excel drops the zeros that open an id.
+    known = {name.lstrip("0"): name for name in names if name.isdecimal()} | known
     known |= {_tidy(name): name for name in names} | {name: name for name in names}
     folder = manifest.expanduser().parent.resolve()
 
@@ -116,7 +119,7 @@ def with_rows(pages: pd.DataFrame, found: list[Listed | None], manifest: Path) -
     """The pages with the `label` and `drawn` of their rows."""
     labels = pd.Series([row and row.label for row in found], pages.index, TEXT_DTYPE)
     drawn = pd.Series([row and row.drawn for row in found], pages.index, TEXT_DTYPE)
-    classes = set(labels.dropna().str.casefold())
+    classes = set(map(str.casefold, code_counts(labels).index))
     own = _own_labels(pages, classes, manifest)
     lost = pages["label"][labels.isna() & own.isna()].dropna()
     if classes.intersection(map(str.casefold, lost)):
@@ -126,8 +129,16 @@ def with_rows(pages: pd.DataFrame, found: list[Listed | None], manifest: Path) -
         )
     if "drawn" in pages:
         drawn = drawn.fillna(pages["drawn"].where(own.notna()))
-    pages = pages.drop(columns=["topic", "drawn"], errors="ignore").assign(label=labels.fillna(own))
+    pages = without_folders(pages).drop(columns="drawn", errors="ignore")
+    pages = with_own_columns(pages.assign(label=labels.fillna(own)), found)
     return pages.assign(drawn=drawn) if drawn.count() else pages
+
+
+def with_own_columns(pages: pd.DataFrame, found: list[Listed | None]) -> pd.DataFrame:
+    """With the user's other columns, such as a year, but for those whose names the corpus uses."""
+    table = pd.DataFrame([row.others if row else {} for row in found], pages.index, dtype=object)
+    taken = {*pages, "topic", "folder", "university", *FIELDS, *LINK_COLUMNS}
+    return pages.assign(**{name: typed(table[name]) for name in table if name not in taken})
 
 
 def _own_labels(pages: pd.DataFrame, classes: set[str], manifest: Path) -> pd.Series:
@@ -136,7 +147,11 @@ def _own_labels(pages: pd.DataFrame, classes: set[str], manifest: Path) -> pd.Se
     if "folder" in pages and not own.count():
         return pages["folder"].where(pages["folder"].str.casefold().isin(classes))
     if own.isna().any():
-        if not classes or not own.count() or own.str.casefold().isin(classes).any():
+        if (
+            not classes
+            or not own.count()
+            or classes.intersection(map(str.casefold, code_counts(own).index))
+        ):
             return own
         names = listing(sorted(own.dropna().unique()))
         warn(f"{manifest} uses none of the pages' own classes ({names}), so it replaces them")
@@ -146,9 +161,12 @@ def _own_labels(pages: pd.DataFrame, classes: set[str], manifest: Path) -> pd.Se
 class Labeller:
     """The labels of a separate manifest."""
 
-    def __init__(self, manifest: PathLike) -> None:
-        self._name = Path(manifest).expanduser()
-        self._rows = read_manifest(str(self._name), self._name)
+    def __init__(self, manifest: PathLike | pd.DataFrame) -> None:
+        if isinstance(manifest, pd.DataFrame):
+            self._name, self._rows = Path("the table of labels"), listed_in(manifest)
+        else:
+            self._name = Path(manifest).expanduser()
+            self._rows = read_manifest(str(self._name), self._name)
 
     def labelled(self, pages: pd.DataFrame, may_be_blank: bool = False) -> pd.DataFrame:
         found = rows_of_pages(self._rows, pages, self._name)
@@ -157,7 +175,7 @@ class Labeller:
             if example := next((row.file or row.url for row in self._rows if row.label), None):
                 raise InputError(
                     f"{refusal}, but others such as {example}; "
-                    "give each page's URL, or its file relative to that manifest"
+                    "give each page's URL, its id, or its file relative to that manifest"
                 )
             raise InputError(f"{refusal}; fill in its column `label`")
         warn_of_strays(self._rows, found, self._name)

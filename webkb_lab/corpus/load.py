@@ -30,7 +30,7 @@ NAMED: dict[str, Callable[[], pd.DataFrame]] = {
 def load(
     source: Source,
     *,
-    labels: PathLike | None = None,
+    labels: PathLike | pd.DataFrame | None = None,
     links: bool = True,
     hierarchy: bool = False,
     allow_empty: bool = False,
@@ -41,8 +41,8 @@ def load(
     ----------
     source : "sample", "webkb", "webkb-600", a URL, a DataFrame, or a path
         The path may be a folder with a subfolder for each class, a tar or zip archive, a WARC
-        file, a manifest, a text file of URLs, extracted Parquet, or one page.
-    labels : path of a manifest (CSV or .xlsx) that labels the source's pages by file or URL.
+        file, a manifest, a table of texts, a text file of URLs, extracted Parquet, or one page.
+    labels : a manifest (CSV, .xlsx or a DataFrame) that labels the pages by file, id or URL.
     links : add the link columns, computed on the whole source. Models that take
         extraction options do not read them.
     hierarchy : label each page with its whole path in the topic tree, such as `a/b/c`.
@@ -52,7 +52,8 @@ def load(
     -------
     Columns `page`, `html`, `headers`, `url`, `site` and `label`, and `university` for WebKB and
     the sample. Nested folders add their path as `topic`, folders that are no classes their name as
-    `folder`, a WARC the time of each capture as `fetched`, and a manifest its `drawn`.
+    `folder`, a WARC the time of each capture as `fetched`, and a manifest its `drawn`. A table's
+    or manifest's other columns are kept.
     `attrs["skipped"]` lists each page that is left out with the reason, and `attrs["partial"]` each
     one that is loaded but is not whole.
     """

@@ -9,7 +9,7 @@ from webkb_lab.base.errors import InputError, check_choice, check_seed, listing,
 from webkb_lab.base.sheets import SHEETS
 from webkb_lab.base.urls import bare_host
 from webkb_lab.corpus.formats.file_names import are_dates
-from webkb_lab.corpus.label_names import lineage, nodes_of
+from webkb_lab.corpus.label_names import code_counts, codes_of, joined, lineage, nodes_of
 from webkb_lab.page.table import text_column
 
 
@@ -20,13 +20,15 @@ def of_classes(pages: pd.DataFrame, classes: Iterable[str] | None) -> pd.DataFra
     wanted = [classes] if isinstance(classes, str) else [str(name) for name in classes]
     if "folder" in pages and not pages["label"].count():
         pages = pages.assign(label=pages["folder"])
-    known = nodes_of(pages["label"].dropna())
+    known = nodes_of(code_counts(pages["label"]).index)
     if not known:
         raise InputError("the pages have no labels, so there are no classes to choose from")
     for name in wanted:
         check_choice("class", name, known)
-    chosen = [node for node in known if not set(lineage(node)).isdisjoint(wanted)]
-    return pages[pages["label"].isin(chosen)].reset_index(drop=True)
+    chosen = {node for node in known if not set(lineage(node)).isdisjoint(wanted)}
+    kept = {label: joined(set(codes_of(label)) & chosen) for label in set(pages["label"].dropna())}
+    labels = pages["label"].map(kept).astype(pages["label"].dtype)
+    return pages.assign(label=labels)[labels.fillna("") != ""].reset_index(drop=True)
 
 
 def select(

@@ -1,23 +1,25 @@
 """The table of formats, by which `load` and the cluster read a path."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
 
-from webkb_lab.base.errors import InputError
+from webkb_lab.base.errors import InputError, LabWarning
 from webkb_lab.base.sheets import SHEETS
 from webkb_lab.base.tables import records_of
 from webkb_lab.corpus.document import Document, Skipped
-from webkb_lab.corpus.formats.file_names import is_warc
+from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES, is_warc
 from webkb_lab.corpus.formats.folder import folder_pieces, tar_pieces, zip_pieces
 from webkb_lab.corpus.formats.listed_pages import is_url_list, listed_pieces, url_list_pieces
-from webkb_lab.corpus.formats.manifest import read_manifest
+from webkb_lab.corpus.formats.manifest import Listed, read_manifest
 from webkb_lab.corpus.formats.parquet import extracted_files, is_parquet, read_parquet
 from webkb_lab.corpus.formats.pieces import Piece, Unread
-from webkb_lab.corpus.labels import rows_of_pages
+from webkb_lab.corpus.formats.texts import table_of_texts
+from webkb_lab.corpus.labels import rows_of_pages, with_own_columns
 from webkb_lab.corpus.table import from_frame, to_table
 
 # A browser names a second download "pages.tar (1).gz".
@@ -78,8 +80,19 @@ def pieces_at(path: Path) -> Iterable[Piece]:
     return next(format for format in FORMATS.values() if format.matches(path)).pieces(path)
 
 
+def _rows_again(manifest: Path) -> list[Listed]:
+    with warnings.catch_warnings(action="ignore", category=LabWarning):
+        return read_manifest(manifest.name, manifest)
+
+
 def table_at(path: Path, name: str) -> pd.DataFrame:
+    if (texts := table_of_texts(path)) is not None:
+        return from_frame(texts)
     if not is_parquet(path):
-        return to_table(pieces_at(path), name)
+        pages = to_table(pieces_at(path), name)
+        beside = [path / own for own in MANIFEST_NAMES] if path.is_dir() else [path]
+        for manifest in [own for own in beside if named(*SHEETS)(own) and own.is_file()][:1]:
+            pages = with_own_columns(pages, rows_of_pages(_rows_again(manifest), pages, manifest))
+        return pages
     # A file that another program wrote is read as any DataFrame is.
     return read_parquet(path) if extracted_files(path) else from_frame(read_parquet(path))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,15 +14,20 @@ from webkb_lab.base.dtypes import TEXT_DTYPE, as_pandas, long_texts
 from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.inputs import ReplacesInput
 from webkb_lab.base.memory_cache import digest
-from webkb_lab.base.sheets import Sheet, cell_text
+from webkb_lab.base.sheets import cell_text
 from webkb_lab.corpus.document import Document, Row, Skipped, to_row
 from webkb_lab.corpus.formats.listed_pages import listed_pieces
-from webkb_lab.corpus.formats.manifest import listed, listed_pages
+from webkb_lab.corpus.formats.manifest import listed, listed_in
 from webkb_lab.corpus.formats.pieces import Piece, documents_in
+from webkb_lab.corpus.label_names import joined
+from webkb_lab.corpus.labels import rows_of_pages, with_own_columns
+from webkb_lab.page.plain import as_page
+from webkb_lab.page.table import LINK_COLUMNS
 
 COLUMNS = ["page", "html", "headers", "url", "site", "label"]
 # These are kept only where they mean something, which only the whole corpus shows.
 OPTIONAL = ["topic", "folder", "fetched", "drawn", "university"]
+_READ = (*COLUMNS, "file", "text", "id")
 UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
 # Pages, each with a reason.
 Reasons = list[tuple[str, str]]
@@ -135,12 +141,14 @@ def _warn_of_pages(kind: str, pages: Reasons) -> None:
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """A corpus from a table with `html`, or with a manifest's columns. Other columns are kept."""
+    """From a table with `html`, `text` or a manifest's columns. Other columns are kept."""
     tidy = {name: str(name).strip().lower() for name in frame}
-    frame = frame.rename(columns={own: to for own, to in tidy.items() if to in (*COLUMNS, "file")})
+    frame = frame.rename(columns={own: to for own, to in tidy.items() if to in _READ})
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()][0]
         raise InputError(f"the table has two columns named {repeated!r}; keep one")
+    if "html" not in frame and "text" in frame:
+        frame = _from_texts(frame)
     if "html" not in frame:
         return _from_manifest(frame)
     files, urls, labels = (_cells(frame, name) for name in ("file", "url", "label"))
@@ -174,14 +182,43 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     return pages
 
 
+def _from_texts(frame: pd.DataFrame) -> pd.DataFrame:
+    """An `id` names each, or else its hash, so that labels find it however the table is sorted."""
+    if frame.empty:
+        raise InputError("the table has no texts; add a row for each under its header")
+    texts, named = _cells(frame, "text"), "id" if "id" in frame else "page"
+    names = pd.Series(_cells(frame, named), frame.index).str.strip()
+    is_faulty = names.duplicated() | (names == "")
+    if named == "id" and is_faulty.any():
+        faulty = listing(names[is_faulty].map(repr).tolist(), 3)
+        raise InputError(f"each text needs an id of its own, but {faulty} is not")
+    taken = [*LINK_COLUMNS, "headers", *["page"] * (named == "id" or bool(is_faulty.any()))]
+    if is_faulty.any():
+        names[:] = [f"t{digest(' '.join(text.split())).hex()[:12]}" for text in texts]
+        copies = names.groupby(names.to_numpy()).cumcount().to_numpy()
+        names += [f"-{n + 1}" if n else "" for n in copies]
+    frame = with_own_renamed(frame, taken).assign(page=names.to_numpy())
+    if "label" in frame:
+        labels = (joined(map(str, one)) if isinstance(one, list) else one for one in frame["label"])
+        frame = frame.assign(label=list(labels))
+    return frame.drop(columns="text").assign(html=list(map(as_page, texts)))
+
+
+def with_own_renamed(table: pd.DataFrame, taken: Iterable[str]) -> pd.DataFrame:
+    """A user's column makes way for one of the package's."""
+    names = {name: f"own {name}" for name in taken if name in table}
+    if names:
+        warn(f"the table's {listing(list(names))} is kept as {listing(list(names.values()))}")
+    return table.drop(columns=list(names.values()), errors="ignore").rename(columns=names)
+
+
 def _from_manifest(frame: pd.DataFrame) -> pd.DataFrame:
     if "file" not in frame and "url" not in frame:
-        raise InputError("the table has no `html`, `file` or `url` column; add one")
-    header = ["file", "url", "label", "drawn"]
-    cells = zip(*(_cells(frame, name) for name in header), strict=True)
-    rows = listed_pages(Sheet([header, *map(list, cells)], title="table"), "the table")
+        raise InputError("the table has no `html`, `text`, `file` or `url` column; add one")
+    rows = listed_in(frame.drop(columns="page", errors="ignore"))
     files = {row.file: row.file for row in rows if row.file}
-    return to_table(listed_pieces(rows, files, [], "the table"), "the table")
+    pages = to_table(listed_pieces(rows, files, [], "the table"), "the table")
+    return with_own_columns(pages, rows_of_pages(rows, pages, Path("the table")))
 
 
 def _cells(frame: pd.DataFrame, name: str) -> list[str]:

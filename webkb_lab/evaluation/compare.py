@@ -19,7 +19,7 @@ from webkb_lab.evaluation.evaluate import divided, scored
 from webkb_lab.evaluation.intervals import Estimate, gaps, holm, paired_gain
 from webkb_lab.evaluation.leaks import cautions
 from webkb_lab.evaluation.protocols import Division, Protocol
-from webkb_lab.evaluation.scores import Evaluation
+from webkb_lab.evaluation.scores import Evaluation, micro_f1
 from webkb_lab.evaluation.trials import Bench, Trial
 from webkb_lab.models.as_pipeline import Models, candidates
 from webkb_lab.page.terms.settings import Extraction
@@ -44,6 +44,7 @@ def compare(
     hierarchy: bool = False,
     quiet: bool = False,
     progress: Callable[[float], None] = lambda share: None,
+    encoder: str | None = None,
 ) -> "Comparison":
     """Score several models on the same folds. The other arguments are those of `evaluate`.
 
@@ -54,8 +55,9 @@ def compare(
     weighting, settings : for the bare classifiers among them.
     quiet : leave the cautions in the result's `warnings`, and do not issue them.
     """
-    found = candidates(models, weighting, settings)
+    found = candidates(models, weighting, settings, encoder)
     division = divided(found, pages, protocol, classes, links, seed, hierarchy)
+    found = [model.for_labels(division.labels, hierarchy) for model in found]
     bench = Bench(division, keep_models=False, pool_sites=False)
     result = Comparison(division, bench.run(found, progress))
     for note in [] if quiet else result.warnings:
@@ -99,6 +101,8 @@ class Comparison:
                 predicted = trial.answers["predicted"].to_numpy()
                 row = {"model": name, "split": split, "train": len(train), "test": len(test)}
                 row |= {"features": trial.features, "accuracy": np.mean(predicted == labels[test])}
+                if self._division.several:
+                    row["micro_f1"] = micro_f1(labels[test], predicted)
                 if self._division.hierarchy:
                     row["top_accuracy"] = np.mean(_top(predicted) == _top(labels[test]))
                 rows.append(row | {"build_seconds": trial.build, "predict_seconds": trial.predict})
@@ -106,13 +110,15 @@ class Comparison:
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        """Each pair's `gain`, first less second, averaged over the folds.
+        """Each pair's `gain`, first less second, averaged over the folds. With several labels a
+        page it is in micro-F1, and else in accuracy.
 
         The interval and the two-sided `p_value` are Nadeau and Bengio's, for that pair alone.
         `p_holm` allows for all the pairs of the table.
         """
+        of = "micro_f1" if self._division.several else "accuracy"
         rows = [
-            (a, b, *self.gain(a, b), gaps(self._of(a), self._of(b)).p_value())
+            (a, b, *self.gain(a, b, of), gaps(self._of(a), self._of(b), of).p_value())
             for a, b in combinations(self._trials, 2)
         ]
         table = pd.DataFrame(rows, columns=["first", "second", "gain", "low", "high", "p_value"])
@@ -183,18 +189,19 @@ class Comparison:
         return self.runs[self.runs["model"] == model]
 
     def _for_people(self) -> list[pd.DataFrame]:
-        scores, pairs = self.scores, self.differences
+        scores, pairs, several = self.scores, self.differences, self._division.several
         of_scores = {
             "Model": scores["model"],
             "Accuracy (%)": _points(scores["accuracy"]),
             "95% interval": _span(scores),
+            **({"Micro-F1 (%)": _points(scores["micro_f1"])} if several else {}),
             "Macro-F1 (%)": _points(scores["macro_f1"]),
             "Seconds": scores["seconds"].map("{:.2f}".format),
         }
         of_pairs = {
             "First": pairs["first"],
             "Second": pairs["second"],
-            "Gain (points)": _points(pairs["gain"], "+"),
+            "Gain in micro-F1" if several else "Gain (points)": _points(pairs["gain"], "+"),
             "95% interval": _span(pairs, "+"),
             "p": pairs["p_value"].map(_p_text),
             "p (Holm)": pairs["p_holm"].map(_p_text),

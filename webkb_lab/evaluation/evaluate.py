@@ -15,6 +15,7 @@ from webkb_lab.evaluation.scores import Evaluation
 from webkb_lab.evaluation.trials import Bench, Trial
 from webkb_lab.models.as_pipeline import Candidate, ModelLike, candidate, load_for
 from webkb_lab.models.calibration import cross_fitted
+from webkb_lab.models.predictions import ONE_FOR_A_SITE
 from webkb_lab.page.terms.settings import Extraction
 
 _ROW = "row of the given table"
@@ -34,6 +35,7 @@ def evaluate(
     keep_models: bool = False,
     progress: Callable[[float], None] = lambda share: None,
     pool_sites: bool = False,
+    encoder: str | None = None,
 ) -> Evaluation:
     """Score a model on pages that it was not trained on.
 
@@ -52,13 +54,20 @@ def evaluate(
     keep_models : keep each fold's model, so that the result can `explain` a test page.
     progress : called with the share of the work that is done.
     pool_sites : give all the test pages of a host one label. `unpooled` keeps the other score.
+    encoder : for the model `encoder`, a sentence-transformers model's name or folder.
     """
-    found = candidate(model, weighting, settings, hierarchy)
+    found = candidate(model, weighting, settings, hierarchy, encoder)
     division = divided([found], pages, protocol, classes, links, seed, hierarchy)
+    found = found.for_labels(division.labels, hierarchy)
+    if pool_sites and division.several:
+        raise InputError(ONE_FOR_A_SITE)
     if pool_sites and not division.sites.any():
         raise InputError("pooling needs to know each page's site; give the URLs in a manifest")
     trials = Bench(division, keep_models, pool_sites).run([found], progress)[found.name]
-    notes = [*cautions(division), *([] if pool_sites else advice_to_pool(division))]
+    notes = [
+        *cautions(division),
+        *([] if pool_sites or division.several else advice_to_pool(division)),
+    ]
     for note in notes:
         warn(note)
     result = scored(found.name, division, trials, notes)
@@ -120,4 +129,5 @@ def scored(model: str, division: Division, trials: list[Trial], notes: list[str]
         models=models,
         corpus=pages if models else None,
         hierarchy=division.hierarchy,
+        several=division.several,
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.base.errors import counted, listing
+from webkb_lab.corpus.label_names import membership
 from webkb_lab.evaluation.protocols import Division
 from webkb_lab.models.best.across_sites import LEAST_SITES
 
@@ -42,7 +43,8 @@ def cautions(division: Division) -> Iterator[str]:
             "a class that comes from one site is not learned while that site is tested: "
             f"{listing(lone, 20)}; add its pages from other sites"
         )
-    unseen = {name for train, test in folds for name in set(labels[test]) - set(labels[train])}
+    classes, has = membership(labels)
+    unseen = {name for a, b in folds for name in classes[has[b].any(axis=0) & ~has[a].any(axis=0)]}
     if unseen := unseen - set(lone):
         yield (
             f"in some fold no training page has the class {listing(sorted(unseen))}, so its test "

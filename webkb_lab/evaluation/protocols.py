@@ -14,6 +14,7 @@ import pandas as pd
 from sklearn.model_selection import BaseCrossValidator, PredefinedSplit, RepeatedStratifiedKFold
 
 from webkb_lab.base.errors import InputError, check_choice, check_seed, in_one_line, listing
+from webkb_lab.corpus.label_names import are_several, rarest_codes
 from webkb_lab.corpus.select import sites_of
 from webkb_lab.evaluation.percentage_split import PercentageSplit
 from webkb_lab.models.folds import FOLDS, Fold, Kinship
@@ -46,6 +47,7 @@ class Division:
         check_seed(seed)
         self.pages, self.seed, self.hierarchy = pages, int(seed), hierarchy
         self.labels, self.sites = pages["label"].to_numpy(object), sites_of(pages)
+        self.several = are_several(self.labels)
         self._is_suggested = np.array(text_column(pages, "drawn"), object) == "suggested"
         self.protocol = name = _name_of(protocol)
         kind = name.partition(":")[0]
@@ -112,7 +114,7 @@ class Division:
         folds = [fold for _ in range(repeats) for fold in kin.folds(holds_sites, most, random)]
         # With as few sites as folds, a repeat is the same test, and would only seem to add proof.
         folds = list({test.tobytes(): (train, test) for train, test in folds}.values())
-        can_learn = (np.isin(kin.labels[test], kin.labels[train]).any() for train, test in folds)
+        can_learn = (np.isin(kin.strata[test], kin.strata[train]).any() for train, test in folds)
         if not (all(len(train) for train, _ in folds) and (by_site or any(can_learn))):
             raise InputError(
                 "no class has pages both to train and to test on; add more pages of each, "
@@ -126,8 +128,9 @@ class Division:
 
     def _cross_validation(self) -> list[Fold]:
         count, repeats = _counts(self.protocol)
-        strata, sizes = self.pages["label"], self.pages["label"].value_counts().sort_index()
-        if self.hierarchy and len(strata) >= count:
+        strata = pd.Series(rarest_codes(self.labels))
+        sizes = strata.value_counts().sort_index()
+        if (self.hierarchy or self.several) and len(strata) >= count:
             # A tree's leaves may have fewer pages than there are folds. They are dealt as one.
             is_rare = strata.map(sizes) < count
             strata = strata.mask(is_rare, "" if is_rare.sum() >= count else sizes.idxmax())
@@ -194,7 +197,11 @@ class Division:
         groups = {"groups": self.sites} if takes_groups else {}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The groups parameter is ignored|The number of uniq")
-            return list(islice(splitter.split(self.pages, self.labels, **groups), MAX_FOLDS + 1))
+            return list(
+                islice(
+                    splitter.split(self.pages, rarest_codes(self.labels), **groups), MAX_FOLDS + 1
+                )
+            )
 
     def _check_sites(self) -> None:
         if missing := self.pages["page"][self.sites == ""].tolist():

@@ -1,19 +1,26 @@
 """The result of an evaluation, and the scores that follow from its predictions."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from sklearn.metrics import precision_recall_fscore_support
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.base.errors import InputError, check_choice
-from webkb_lab.corpus.label_names import lineage, nodes_of
+from webkb_lab.corpus.label_names import lineage, membership, nodes_of
 from webkb_lab.features.spelling import ABSENT, usual_word
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.evidence import explanations
 from webkb_lab.page.terms.settings import as_settings
+
+
+def micro_f1(labels: Iterable[str], predicted: Iterable[str]) -> float:
+    """F1 over all pairs of a page and a class. With one label a page, it is the accuracy."""
+    true, said = np.split(membership([*labels, *predicted])[1], 2)
+    return float(2 * (true & said).sum() / (true.sum() + said.sum()))
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,6 +39,7 @@ class Evaluation:
     warnings : reasons to distrust the score.
     models, corpus : each fold's fitted model and the pages, if `keep_models` was asked for.
     hierarchy : whether the labels are paths in a tree. `accuracy` is then that of whole paths.
+    several : whether a page may have several labels. `accuracy` is then that of whole sets.
     unpooled : if sites were pooled, the evaluation of the same models page by page.
     """
 
@@ -48,6 +56,7 @@ class Evaluation:
     models: list[Pipeline]
     corpus: pd.DataFrame | None
     hierarchy: bool
+    several: bool = False
     unpooled: "Evaluation | None" = None
 
     @property
@@ -60,17 +69,24 @@ class Evaluation:
         return float((self.predictions["label"] == self.predictions["predicted"]).mean())
 
     @property
+    def micro_f1(self) -> float:
+        return micro_f1(self.predictions["label"], self.predictions["predicted"])
+
+    @property
     def macro_f1(self) -> float:
         return float(self.per_class["f1"].mean())
 
     @property
     def per_class(self) -> pd.DataFrame:
-        true, said = self.predictions["label"], self.predictions["predicted"]
-        table = pd.DataFrame({"label": sorted({*true, *said})})
-        scores = precision_recall_fscore_support(true, said, labels=table["label"], zero_division=0)
-        table["precision"], table["recall"], table["f1"], _ = scores
-        pages = Counter(self.predictions.drop_duplicates("page")["label"])
-        return table.assign(pages=table["label"].map(pages))
+        classes, has = membership([*self.predictions["label"], *self.predictions["predicted"]])
+        true, said = np.split(has, 2)
+        right, table = (true & said).sum(axis=0), pd.DataFrame({"label": list(classes)})
+        return table.assign(
+            precision=right / np.maximum(said.sum(axis=0), 1),
+            recall=right / np.maximum(true.sum(axis=0), 1),
+            f1=2 * right / has.sum(axis=0),
+            pages=true[~self.predictions["page"].duplicated()].sum(axis=0),
+        )
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -164,7 +180,7 @@ class Evaluation:
             **self._other_scores(),
             **({"levels": self.levels.to_dict("records")} if self.hierarchy else {}),
             "per_class": self.per_class.to_dict("records"),
-            "confusion": self.confusion.to_dict("index"),
+            **({} if self.several else {"confusion": self.confusion.to_dict("index")}),
             "timings": self.timings,
             "skipped": len(self.skipped),
             "skipped_pages": [{"page": page, "reason": reason} for page, reason in self.skipped],
@@ -183,6 +199,8 @@ class Evaluation:
             accuracy += f", with each site pooled\nunpooled  {self.unpooled.accuracy:.1%} accuracy"
         if self.unpooled and self.hierarchy:
             accuracy += f"\nunpooled  {self.unpooled.top_accuracy:.1%} top accuracy"
+        if self.several:
+            accuracy += f", for all of a page's labels at once\nmicro-F1  {self.micro_f1:.1%}"
         times = ", ".join(f"{step} {seconds:.1f} s" for step, seconds in self.timings.items())
         return (
             f"{title}\naccuracy  {accuracy}\nmacro-F1  {self.macro_f1:.1%}\n"
@@ -191,6 +209,8 @@ class Evaluation:
 
     def _details(self) -> list[str]:
         percent = {"index": False, "float_format": "{:.1%}".format}
+        if self.several:
+            return [self.per_class.to_string(**percent)]
         if not self.hierarchy:
             return [self.per_class.to_string(**percent), "", self.confusion.to_string()]
         tree = [
@@ -202,7 +222,7 @@ class Evaluation:
 
     def _other_scores(self) -> dict[str, float]:
         """Those beside the accuracy that apply."""
-        scores = {"macro_f1": self.macro_f1}
+        scores = ({"micro_f1": self.micro_f1} if self.several else {}) | {"macro_f1": self.macro_f1}
         if self.hierarchy:
             scores |= {"top_accuracy": self.top_accuracy, "hierarchical_f1": self.hierarchical_f1}
         if self.unpooled:

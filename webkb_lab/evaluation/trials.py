@@ -18,13 +18,15 @@ from webkb_lab.base.disk_cache import uncached_clock
 from webkb_lab.corpus.select import without_labels
 from webkb_lab.evaluation.protocols import Division
 from webkb_lab.features.discretizer import Discretizer
-from webkb_lab.models.answers import checked_labels, pooled, scores_by_view, votes_of
+from webkb_lab.models.answers import pooled, votes_of
 from webkb_lab.models.as_pipeline import PAGE_READERS, Candidate, fresh_copy, parts_of
-from webkb_lab.models.base import SparseClassifier, leads
+from webkb_lab.models.base import SparseClassifier, decided, leads
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.ratio_svm import RatioSVM
 from webkb_lab.models.folds import Fold
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
+from webkb_lab.models.label_sets import LabelSets
+from webkb_lab.models.scoring import checked_labels, scores_by_view
 
 
 class Trial(NamedTuple):
@@ -150,7 +152,8 @@ class Bench:
         predicted = checked_labels(predicted, len(test), self._division.labels)
         scores, views = scores_by_view(classifier, rows, predicted)
         scores = scores[views, np.arange(len(views))]
-        own = pd.DataFrame({"predicted": predicted, "lead": leads(scores), "view": views}, test)
+        lead = decided(classifier.classes_, scores, isinstance(classifier, LabelSets))[1]
+        own = pd.DataFrame({"predicted": predicted, "lead": lead, "view": views}, test)
         if not self._pool_sites:
             return own, None
         sites = self._division.sites[test]

@@ -8,6 +8,7 @@ from pathlib import Path
 import ipywidgets as ui
 
 import webkb_lab as lab
+from webkb_lab.corpus.label_names import are_several, code_counts, codes_of, joined
 from webkb_lab.explorer.panel import Panel, hint, show, typed
 from webkb_lab.explorer.session import Session
 from webkb_lab.explorer.views import view
@@ -24,14 +25,18 @@ class LabelPanel(Panel):
         self._buttons: dict[str, ui.Button] = {}
         self.file = ui.Text(description="Keep the labels in", layout={"width": "360px"})
         self.afresh = ui.Checkbox(description="Ignore the pages' own labels", indent=False)
+        self.several = ui.Checkbox(description="Several labels a page", indent=False)
+        self.several.observe(lambda _: self._chosen.clear(), "value")
+        self._chosen: set[str] = set()
         self.new = ui.Text(placeholder="A new class", layout={"width": "150px"})
         self.sheet = ui.Text(description="Spreadsheet", layout={"width": "320px"})
         actions = self.row(
             self.new,
             self._step("", "Add the class and label", self._add_class),
-            self._step("space", "Agree", lambda: self.work.agree()),
+            self._step("space", "Agree", self._agree),
             self._step("s", "Skip", lambda: self.work.skip()),
             self._step("u", "Undo", lambda: self.work.undo()),
+            self.several,
             ui.Text(placeholder="Click here to use keys").add_class("wk-key-box"),
         )
         doing = "Training, and labelling the rest…"
@@ -62,11 +67,25 @@ class LabelPanel(Panel):
         file = typed(self.file, "a name for the file")
         check_label_file(file, choices.source or corpus)
         self.work, self._buttons = Labelling(corpus, file, choices.seed), {}
+        self.several.value, self._chosen = are_several(self.work.labels), set()
         self._show()
 
     def _add_class(self) -> None:
         name, self.new.value = self.new.value, ""
-        self.work.label(name)
+        self.work.label(joined([*self._chosen, name]) if name.strip() else name)
+
+    def _choose(self, name: str) -> None:
+        """With several labels a page, a class waits for the others until the page is agreed."""
+        if not self.several.value:
+            self.work.label(name)
+        else:
+            self._chosen ^= {name}
+
+    def _agree(self) -> None:
+        if self._chosen:
+            self.work.label(joined(self._chosen))
+        else:
+            self.work.agree()
 
     def _step(self, key: str, text: str, action: Callable[[], None]) -> ui.Button:
         """A button that leads to another page. explorer.js presses it for that key."""
@@ -74,7 +93,9 @@ class LabelPanel(Panel):
         def step() -> None:
             # A key may still be on its way when the desk closes.
             if self.desk.layout.display != "none":
+                row = self.work.row
                 action()
+                self._chosen = self._chosen if self.work.row == row else set()
                 self._show()
 
         return self.button(f"[{key}] {text}" if key else text, step).add_class(f"wk-key-{key}")
@@ -83,15 +104,18 @@ class LabelPanel(Panel):
         work = self.work
         if work.classes != list(self._buttons) or not work.classes:
             self._buttons = {
-                name: self._step(str(n) if n < 10 else "", name, partial(work.label, name))
+                name: self._step(str(n) if n < 10 else "", name, partial(self._choose, name))
                 for n, name in enumerate(work.classes, start=1)
             }
             self.classes.children = list(self._buttons.values())
         for name, own in self._buttons.items():
-            own.button_style = "primary" if name == work.guess else ""
-        self.page.value = view("to_label", work.page(), work.guess)
-        counts = work.labels.value_counts()[work.classes].to_dict()
-        self.progress.value = view("labelling", counts, len(work.corpus), work.estimate())
+            is_guessed = not self._chosen and name in codes_of(work.guess or "")
+            own.button_style = "success" if name in self._chosen else "primary" * is_guessed
+        self.page.value = view("to_label", work.page(), work.guess, joined(self._chosen))
+        counts = code_counts(work.labels)[work.classes].to_dict()
+        self.progress.value = view(
+            "labelling", counts, work.labels.count(), len(work.corpus), work.estimate()
+        )
         show(self.desk, True)
 
     def _finish(self) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import ipywidgets as ui
 import pandas as pd
 
+from webkb_lab.corpus.label_names import code_counts
 from webkb_lab.explorer.panel import Panel, hint, keep, on_change, typed
 from webkb_lab.explorer.session import PAGE_CHOICES, Session
 from webkb_lab.explorer.views import view
@@ -38,7 +39,7 @@ class PagesPanel(Panel):
         with self.status.guard("Reading the pages and their links…"):
             self.session.load(source)
             self.source.value = self.session.choices.source or ""
-            names = sorted(self.session.corpus["label"].dropna().unique())
+            names = code_counts(self.session.corpus["label"]).index
             toggles = [ui.ToggleButton(True, description=n, tooltip=n, icon="check") for n in names]
             self.classes.children, self.per_class.value = self.row(*toggles).children, 0
             on_change(self._chosen, *toggles)
@@ -59,7 +60,7 @@ class PagesPanel(Panel):
             return
         corpus = self.session.corpus
         pages = corpus[:0] if self.session.choices.classes == () else self.session.pages
-        chosen, total = (p["label"].fillna("(no label)").value_counts() for p in (pages, corpus))
-        rows = [(name, chosen.get(name, 0), count) for name, count in total.sort_index().items()]
+        chosen, total = (code_counts(p["label"].fillna("(no label)")) for p in (pages, corpus))
+        rows = [(name, chosen.get(name, 0), count) for name, count in total.items()]
         name, invented = corpus.attrs.get("corpus", "Your table"), corpus.attrs.get("invented")
         self.counts.value = view("counts", name, invented, rows, len(pages))

@@ -11,6 +11,7 @@ from webkb_lab.page.terms.words import fold_digits, split_tokens
 
 Wording = Callable[[str], str]
 
+_HALF_A_WORD = 15
 _PIECE_OF_PATH = re.compile(r".[^/?&]*[/?&]?", re.DOTALL)
 _DECLARED = {
     "type": "declares the type “{}”",
@@ -36,6 +37,18 @@ def _path(page: Subject) -> Wording:
         return next(p[0] for p in _PIECE_OF_PATH.finditer(page.path) if p.end() >= middle)
 
     return piece
+
+
+def _word_around(page: Subject) -> Wording:
+    """A run of characters counts for the word in which its middle first lies."""
+    text = page.plain_text.lower()
+
+    def word(run: str) -> str:
+        middle = text.find(run) + len(run) // 2
+        before, after = text[max(middle - _HALF_A_WORD, 0) : middle], text[middle:][:_HALF_A_WORD]
+        return (before.rpartition(" ")[2] + after.partition(" ")[0]).strip(".,;:!?") or run
+
+    return word
 
 
 def _quantities(sentences: dict[str, str]) -> Wording:
@@ -129,4 +142,7 @@ WORDINGS: dict[str, Callable[[Subject], Wording]] = {
     "tags": _tags,
     "proportions": _proportions,
     "declarations": lambda page: _declared,
+    "spelling": _word_around,
+    "punctuation": lambda page: lambda _: "its punctuation and capitals",
+    "sentence ends": lambda page: lambda _: "the endings of its sentences",
 }

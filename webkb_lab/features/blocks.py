@@ -12,8 +12,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+import regex
+
 from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key, path_and_query
 from webkb_lab.page.page import Page
+from webkb_lab.page.plain import is_plain
 from webkb_lab.page.table import LINK_COUNTS
 from webkb_lab.page.terms.stems import stems
 from webkb_lab.page.terms.words import fold_digits, split_tokens
@@ -23,7 +26,9 @@ RETIRED = 0
 LEAD_WORDS = 30
 LONG_PARAGRAPH = 250
 # Character n-grams of anything longer say no more, and cost much.
-_LONGEST_SPELT = 300
+_LONGEST_SPELT, _LONGEST_TEXT = 300, 6000
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_LAST_LETTERS = regex.compile(r"[\p{L}\p{M}]{1,5}(?= ?[.!?:。！？।])")
 _STYLE_NAMES = re.compile(r"""\s(?:class|id)\s*+=\s*+["']([^"'<>]{1,500})""", re.IGNORECASE)
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _TAG_NAMES = re.compile(r"<([a-zA-Z][a-zA-Z0-9-]{0,30})")
@@ -51,6 +56,11 @@ class Subject:
         self.url = page.url if is_network_url(page.url) and page_key(page.url) else ""
         connected = any(links.get(name) for name in ("in_degree", "levels_to_parent", "children"))
         self.links = links if connected else {}
+
+    @property
+    def plain_text(self) -> str:
+        """Of a text without markup, whose runs of letters make up for the fields that it lacks."""
+        return fold_digits(self.body[:_LONGEST_TEXT]) if is_plain(self.html) else ""
 
     @property
     def link_text(self) -> str:
@@ -91,9 +101,24 @@ def _phrases(text: str) -> list[str]:
 # Hosts, and the shapes of paths, repeat from page to page.
 @lru_cache(maxsize=500)
 def _grams(text: str, shortest: int = 3, longest: int = 5) -> list[str]:
-    marked = f"^{fold_digits(text[:_LONGEST_SPELT])}$" if text else ""
+    return _runs(f"^{fold_digits(text[:_LONGEST_SPELT])}$" if text else "", shortest, longest)
+
+
+def _runs(text: str, shortest: int, longest: int) -> list[str]:
     sizes = range(shortest, longest + 1)
-    return [marked[at : at + size] for size in sizes for at in range(len(marked) - size + 1)]
+    return [text[at : at + size] for size in sizes for at in range(len(text) - size + 1)]
+
+
+def _punctuation(page: Subject) -> list[str]:
+    """Runs of signs and words, with each word as `A` or `a` by its first letter."""
+    shapes = _WORD.sub(lambda word: "A" if word[0][0].isupper() else "a", page.plain_text)
+    return _runs(shapes.replace(" ", ""), 2, 4)
+
+
+def _sentence_ends(page: Subject) -> list[str]:
+    """Many languages put tense, person and mood there."""
+    ends = _LAST_LETTERS.findall(page.plain_text.lower())
+    return [end[start:] for end in ends for start in range(len(end))]
 
 
 def _levels(name: str, value: float, step: float = 2) -> list[str]:
@@ -199,4 +224,7 @@ BLOCKS = {
     "tags": Block("markup", 0.3, _tags),
     "proportions": Block("markup", 0.4, _proportions),
     "declarations": Block("markup", 0.35, _declared),
+    "spelling": Block("body", 1.3, lambda page: _runs(page.plain_text.lower(), 3, 5)),
+    "punctuation": Block("body", 0.7, _punctuation),
+    "sentence ends": Block("body", 0.5, _sentence_ends),
 }

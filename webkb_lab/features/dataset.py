@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from webkb_lab.base.errors import listing, warn
+from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.files import PathLike, atomic_path, check_extension
 from webkb_lab.base.outputs import Kind
 from webkb_lab.base.tables import NUMBER, spreadsheet_text
+from webkb_lab.corpus.label_names import are_several
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.page.table import text_column
 from webkb_lab.page.terms.settings import Extraction
@@ -89,6 +90,10 @@ def make_dataset_pair(
 
 
 def _classes(pages: pd.DataFrame) -> list[str]:
+    if are_several(text_column(pages, "label")):
+        raise InputError(
+            "a data set has one class a page, and some pages have several; use evaluate or train"
+        )
     return sorted(set(text_column(pages, "label")) - {""})
 
 

@@ -12,7 +12,7 @@ from webkb_lab.base.files import PathLike, atomic_path, check_extension
 from webkb_lab.base.inputs import content_of
 from webkb_lab.base.sheet_writing import as_csv, blank_workbook, into_workbook
 from webkb_lab.base.sheets import Sheet, heading
-from webkb_lab.base.tables import spreadsheet_text
+from webkb_lab.base.tables import MAX_CELL_LENGTH, spreadsheet_text
 from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES
 from webkb_lab.corpus.formats.manifest import (
@@ -34,6 +34,7 @@ from webkb_lab.corpus.labels import (
 from webkb_lab.corpus.load import Source, load, path_of
 from webkb_lab.corpus.select import as_heap
 from webkb_lab.labelling.suggestions import suggest
+from webkb_lab.page.plain import is_plain
 from webkb_lab.page.table import main_fields_of
 
 
@@ -141,19 +142,25 @@ class LabelFile:
         return None if root != folder and any(own) else root
 
 
-def next_round(corpus: Source, labels: Path | None, n: int, seed: int) -> pd.DataFrame:
+def next_round(
+    corpus: Source, labels: Path | None, n: int, seed: int, random: bool
+) -> pd.DataFrame:
     """The rows of a manifest in the working folder."""
     pages = load(corpus)
     pages = Labeller(labels).labelled(pages, may_be_blank=True) if labels else as_heap(pages)
     rows = pd.DataFrame(
         _naming_cells(pages.iloc[at], root_of(pages), Path()) | cells
-        for at, cells in _asked(pages, n, seed, skip=[]).items()
+        for at, cells in _asked(pages, n, seed, [], random).items()
     )
-    return rows.reindex(columns=list(dict.fromkeys(["file", "url", "label", "headline", *rows])))
+    return rows.reindex(
+        columns=list(
+            dict.fromkeys(["file", "url", "label", *rows.filter(["headline", "text"]), *rows])
+        )
+    )
 
 
 def add_round(
-    corpus: Source, labels: Path | None, n: int, seed: int, output: Path
+    corpus: Source, labels: Path | None, n: int, seed: int, output: Path, random: bool
 ) -> tuple[int, int]:
     """Gives the number of pages added, and of labels so far.
 
@@ -170,13 +177,22 @@ def add_round(
         pages = file.labelled() if labels or file.column("label").count() else as_heap(pages)
     rounds = file.column("round")
     skip = pages["page"][rounds.notna() | file.column("skipped").notna()].tolist()
-    rows, number = _asked(pages, n, seed, skip), str(rounds.nunique() + 1)
+    rows, number = _asked(pages, n, seed, skip, random), str(rounds.nunique() + 1)
     file.update({at: {**cells, "round": number} for at, cells in rows.items()})
     return len(rows), int(pages["label"].count())
 
 
-def _asked(pages: pd.DataFrame, n: int, seed: int, skip: list[str]) -> dict[int, dict[str, str]]:
-    headlines = main_fields_of(suggest(pages, n, seed, skip=skip))["headline"]
+def _asked(
+    pages: pd.DataFrame, n: int, seed: int, skip: list[str], random: bool
+) -> dict[int, dict[str, str]]:
+    """A page is shown by its headline. A plain text has no file to open, so it is there whole."""
+    chosen = suggest(pages, n, seed, skip=skip, random=random)
+    column, field = (
+        ("text", "main_text") if chosen["html"].map(is_plain).all() else ["headline"] * 2
+    )
     # An Excel that separates by semicolons would cut the row at one.
-    headlines = headlines.str.replace(";", ",")
-    return {at: {"headline": text, "drawn": "suggested"} for at, text in headlines.items()}
+    texts = main_fields_of(chosen)[field].str.replace(";", ",").str.split().str.join(" ")
+    drawn = "random" if random else "suggested"
+    return {
+        at: {column: text[: MAX_CELL_LENGTH // 2], "drawn": drawn} for at, text in texts.items()
+    }

@@ -12,12 +12,12 @@ from webkb_lab.base.outputs import Kind
 from webkb_lab.base.tables import TABLE_FORMATS, save_table
 from webkb_lab.corpus.extract import extract_main
 from webkb_lab.corpus.formats.manifest import listed
+from webkb_lab.corpus.label_names import codes_of, joined
 from webkb_lab.corpus.table import COLUMNS
 from webkb_lab.evaluation.intervals import exact_interval
 from webkb_lab.labelling.label_file import LabelFile
 from webkb_lab.labelling.suggestions import TYPICAL_FIRST, Chooser, set_aside
-from webkb_lab.models.base import leads
-from webkb_lab.models.best.heap import MOST_LABELS
+from webkb_lab.models.best.heap import MOST_LABELS, guessed
 from webkb_lab.models.model import train
 
 # Chosen pages are the hard ones, so only pages drawn at random can measure accuracy.
@@ -52,7 +52,7 @@ class Labelling:
         if not (tidy := listed("", "", " ".join(name.split())).label):
             raise InputError("the class has no name; type one")
         same = {known.casefold(): known for known in self.classes}
-        self._decide({"label": same.get(tidy.casefold(), tidy)})
+        self._decide({"label": joined(same.get(one.casefold(), one) for one in codes_of(tidy))})
 
     def agree(self) -> None:
         if not self.guess:
@@ -86,9 +86,9 @@ class Labelling:
         count = int(is_test.sum())
         if len(self.classes) < 2 or count < LEAST_CHECKS or not is_left.any():
             return None
-        targets = np.unique(self.labels.to_numpy(object)[rows], return_inverse=True)[1]
-        scores = self._chooser.heap.left_out_scores(rows, targets)
-        right, own_leads = scores.argmax(axis=1) == targets, leads(scores)[:, None]
+        labels = self.labels.to_numpy(object)[rows]
+        guesses, leads = guessed(labels, self._chooser.heap.left_out_scores(rows, labels))
+        right, own_leads = guesses == labels, leads[:, None]
         share = right[is_test].mean()
         if right.any() and not right.all():
             # Hard pages have been labelled since, so those that are left are easier. Their leads
@@ -130,7 +130,8 @@ class Labelling:
         self.skipped = file.column("skipped").notna().to_numpy()
         self._is_random = file.column("drawn").isin(["random"]).to_numpy()
         order = pd.Series(file.places, dtype=float).sort_values(kind="stable", na_position="first")
-        self.classes: list[str] = list(self.labels[order.index].dropna().unique())
+        codes = (code for label in self.labels[order.index].dropna() for code in codes_of(label))
+        self.classes = list(dict.fromkeys(codes))
 
     def _advance(self) -> None:
         passed = self.skipped | self._is_aside

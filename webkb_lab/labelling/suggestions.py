@@ -12,11 +12,11 @@ from sklearn.exceptions import ConvergenceWarning
 
 from webkb_lab.base.errors import InputError, check_seed, counted, warn
 from webkb_lab.corpus.duplicates import first_copies
+from webkb_lab.corpus.label_names import without_folders
 from webkb_lab.corpus.load import Source, load_in_place
 from webkb_lab.corpus.select import as_heap, without_labels
 from webkb_lab.features.page_features import PageFeatures
-from webkb_lab.models.base import leads
-from webkb_lab.models.best.heap import Heap
+from webkb_lab.models.best.heap import Heap, guessed
 from webkb_lab.page.main.status import OK
 from webkb_lab.page.table import statuses_of
 
@@ -25,12 +25,17 @@ TYPICAL_FIRST = 20
 _DOUBTFUL_FOR_EACH = 5
 
 
-def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = ()) -> pd.DataFrame:
+def suggest(
+    pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = (), random: bool = False
+) -> pd.DataFrame:
     """The `n` unlabelled rows to label next. A row is unlabelled if its `label` is missing.
 
     First come typical pages, and then varied ones that the labels so far leave in doubt. None is a
     near-duplicate of another, or of a labelled page. `skip` names pages to pass over. Walls,
     error pages and empty ones are set aside.
+
+    With `random`, every unlabelled row has the same chance, as `shares` needs, and the column
+    `drawn` says so.
     """
     if not isinstance(n, Integral) or n < 1:
         raise InputError(f"the number of pages to suggest must be 1 or more, not {n!r}")
@@ -39,12 +44,19 @@ def suggest(pages: Source, n: int = 20, seed: int = 1, *, skip: Iterable[str] = 
     if corpus["label"].notna().all():
         raise InputError("every page has a label already, so there is none to suggest")
     skipped = corpus["page"].isin([skip] if isinstance(skip, str) else list(skip)).to_numpy()
+    if random:
+        check_seed(seed)
+        rows = np.random.default_rng(seed).permutation(len(corpus))
+        rows = rows[(corpus["label"].isna().to_numpy() & ~skipped)[rows]][:n]
+        if len(rows) < n:
+            warn(f"drawing {len(rows)} and not {n}: the rest are done")
+        return without_folders(corpus.iloc[rows]).assign(drawn="random")
     is_used = set_aside(corpus) == ""
     corpus = corpus[is_used]
-    rows = Chooser(corpus, seed).next_pages(corpus["label"], n, skipped[is_used])
-    if len(rows) < n:
+    chosen = Chooser(corpus, seed).next_pages(corpus["label"], n, skipped[is_used])
+    if len(rows := np.array(chosen, int)) < n:
         warn(f"suggesting {len(rows)} and not {n}: the rest are done or near-duplicates")
-    return corpus.iloc[rows].drop(columns="topic", errors="ignore")
+    return without_folders(corpus.iloc[rows])
 
 
 def set_aside(corpus: pd.DataFrame) -> np.ndarray:
@@ -83,8 +95,7 @@ class Chooser:
     def guesses(self, labels: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         """Each page's likeliest class and its lead. It takes two classes."""
         rows, given = np.flatnonzero(labels.notna()), labels.dropna().to_numpy(object)
-        scores = self.heap.scores(rows, given)
-        return np.unique(given)[scores.argmax(axis=1)], leads(scores)
+        return guessed(given, self.heap.scores(rows, given))
 
     def distinct(self, ranked: np.ndarray, n: int) -> list[int]:
         """The first `n` of these rows that are no near-duplicate of an earlier one."""

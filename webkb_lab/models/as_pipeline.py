@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -16,18 +16,22 @@ from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 
 from webkb_lab.base.errors import InputError, check_choice, in_one_line, listing, warn
+from webkb_lab.corpus.label_names import are_several
 from webkb_lab.corpus.links import without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.features.discretizer import Discretizer
+from webkb_lab.features.encoder import SentenceEncoder
 from webkb_lab.features.field_terms import FieldTerms
 from webkb_lab.features.hashing import StatelessTransformer
 from webkb_lab.features.matrices import dense
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.base import SparseClassifier
+from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.catalogue import MODELS, entry_for, make_model
 from webkb_lab.models.folds import site_groups
 from webkb_lab.models.importing import import_named
+from webkb_lab.models.label_sets import LabelSets
 from webkb_lab.models.linear_weights import is_linear
 from webkb_lab.models.weka.naive_bayes import NaiveBayes
 from webkb_lab.page.table import text_column
@@ -66,6 +70,24 @@ class Candidate:
     def uses_links(self) -> bool:
         return not all(isinstance(form[0], PageVectorizer) for form in self.forms.values())
 
+    @property
+    def is_best(self) -> bool:
+        return [type(step) for step in self.pipeline] == [PageFeatures, FieldSVM]
+
+    def for_labels(self, labels: Iterable[str], hierarchy: bool = False) -> "Candidate":
+        """If a page has several labels, the same model with a classifier for each."""
+        if not are_several(labels) or isinstance(self.pipeline[-1], LabelSets):
+            return self
+        if hierarchy:
+            raise InputError(
+                "a page has one place in a topic tree, so it cannot have several labels"
+            )
+        forms = {
+            given: Pipeline([*form.steps[:-1], (form.steps[-1][0], LabelSets(form[-1]))])
+            for given, form in self.forms.items()
+        }
+        return replace(self, forms=forms)
+
     def attempt(self, work: Callable[[Pipeline], Result]) -> Result:
         """What `work` makes of the pipeline. A failure becomes one line that names the model."""
         if not self.is_own:
@@ -90,17 +112,32 @@ def candidate(
     weighting: str | None = None,
     settings: Extraction | str = "default",
     hierarchy: bool = False,
+    encoder: str | None = None,
 ) -> Candidate:
     """One model with its options. A name in the catalogue refuses those that it cannot use."""
     if model is None:
-        model = "hierarchical-svm" if hierarchy else "best"
+        model = "encoder" if encoder else "hierarchical-svm" if hierarchy else "best"
     if isinstance(model, str) and ":" not in model:
-        return Candidate(model, {_TABLE: make_model(model, weighting, settings)}, is_own=False)
-    return candidates([model], weighting, settings)[0]
+        found = Candidate(model, {_TABLE: make_model(model, weighting, settings)}, is_own=False)
+        return _with_encoder([found], encoder)[0]
+    return candidates([model], weighting, settings, encoder)[0]
+
+
+def _with_encoder(models: list[Candidate], encoder: str | None) -> list[Candidate]:
+    forms = [form for model in models for form in model.forms.values()] if encoder else []
+    readers = [form for form in forms if isinstance(form[0], SentenceEncoder)]
+    if encoder and not readers:
+        raise InputError("only the model encoder reads through an encoder; add --model encoder")
+    for form in readers:
+        form.steps[0] = (form.steps[0][0], clone(form[0]).set_params(model=str(encoder)))
+    return models
 
 
 def candidates(
-    models: Models, weighting: str | None = None, settings: Extraction | str = "default"
+    models: Models,
+    weighting: str | None = None,
+    settings: Extraction | str = "default",
+    encoder: str | None = None,
 ) -> list[Candidate]:
     """Several models. The options go to the bare classifiers among them.
 
@@ -128,7 +165,7 @@ def candidates(
         found.append(Candidate(name, forms))
     if own_recipe:
         warn(f"the extraction options do not reach {listing(own_recipe)}, with a recipe of its own")
-    return found
+    return _with_encoder(found, encoder)
 
 
 def _forms(steps: Steps, is_bare: bool) -> Iterator[tuple[str, Steps]]:

@@ -145,6 +145,23 @@ def log_scores(probabilities: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(probabilities, np.finfo(float).tiny))
 
 
+def decided(
+    classes: np.ndarray, scores: np.ndarray, several: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's label, and its lead over the next best answer.
+
+    With `several`, a row gets each class whose score is above 0, and else its best one.
+    """
+    names, best = np.asarray(classes, object), scores.argmax(axis=1)
+    if not several:
+        return names[best], leads(scores)
+    given = (scores > 0) | (np.arange(len(names)) == best[:, None])
+    # A row's only label cannot be taken away, but another can replace it.
+    is_only = given & (given.sum(axis=1) == 1)[:, None]
+    changes = np.where(is_only, leads(scores)[:, None], np.abs(scores))
+    return np.array([";".join(names[own]) for own in given], object), changes.min(axis=1)
+
+
 def leads(scores: np.ndarray) -> np.ndarray:
     """How far each row's best score is ahead of its second."""
     ranked = np.sort(scores, axis=-1)[..., -2:]

@@ -71,7 +71,7 @@ class Calibration(NamedTuple):
 
     def confidence(self, verdicts: Verdicts, kinds: np.ndarray) -> np.ndarray:
         views, classes = verdicts.views, len(verdicts.classes)
-        margins = margins_of(verdicts.scores[views, np.arange(len(views))])
+        margins = verdicts.own(verdicts.margins)
         blind = np.full(len(views), 1 / classes)
         if self.of_strangers is not None:
             blind = np.maximum(blind, chances(self.of_strangers, margins))
@@ -104,11 +104,12 @@ def calibrate(
     of_pages, of_sites, familiar = [], [], []
     site_units = kin.units(by_site=True)
     for train, test in _folds(kin, seed):
-        classes, scores, views, votes, familiarity = held_out(train, test)
+        classes, _, views, votes, familiarity, _ = verdicts = held_out(train, test)
         kinds, known = kinds_of(sites[test], frozenset(sites[train])), familiarity[:, 0]
         units = np.where(kinds == NEW_SITE, site_units[test], kin.copies[test])
-        right = classes[scores.argmax(axis=-1)] == labels[test]
-        of_pages.append(Tests(margins_of(scores), right, views, kinds, units, known))
+        of_pages.append(
+            Tests(verdicts.margins, verdicts.labels == labels[test], views, kinds, units, known)
+        )
         together = pooled(votes, sites[test])
         of_sites.append((margins_of(together), classes[together.argmax(axis=1)] == labels[test]))
         familiar += list(familiarity[~np.isnan(known)])
@@ -131,7 +132,7 @@ def _folds(kin: Kinship, seed: int) -> Iterator[Fold]:
     places = kin.places(by_site, None, random)
     has_company = pd.Series(kin.copies).groupby(kin.sites).transform("nunique").to_numpy() > 1
     is_spare = by_site & has_company & (places >= 0)
-    spare = np.where(is_spare, dealt(kin.copies, kin.labels, 2 * FOLDS, random), -1)
+    spare = np.where(is_spare, dealt(kin.copies, kin.strata, 2 * FOLDS, random), -1)
     for place in range(places.max() + 1):
         train, test = kin.fold(places, (places == place) | (spare == place))
         if np.isin(places, range(place)).sum() < ENOUGH_PAGES and len(train):
@@ -156,7 +157,7 @@ def kinds_of(sites: np.ndarray, known: frozenset[str]) -> np.ndarray:
 
 
 def margins_of(scores: np.ndarray) -> np.ndarray:
-    """The best score's lead is compressed, because Naive Bayes's can run into the hundreds."""
+    """As `Verdicts.margins`, of a whole site's scores."""
     return np.arcsinh(leads(scores))
 
 

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from webkb_lab.base.errors import InputError, check_choice
+from webkb_lab.features.encoder import SentenceEncoder
 from webkb_lab.features.field_terms import FieldTerms
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.features.vectorizer import PageVectorizer
@@ -15,6 +16,7 @@ from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.hierarchy.hierarchical_svm import HierarchicalSVM
 from webkb_lab.models.rivals.neighbours import Neighbours
 from webkb_lab.models.rivals.prototypes import Centroid, MultinomialBayes
+from webkb_lab.models.rivals.ridge import VectorRidge
 from webkb_lab.models.rivals.svm import LinearSVM
 from webkb_lab.models.rivals.winnow import Winnow
 from webkb_lab.models.weka.c45 import C45
@@ -59,6 +61,10 @@ MODELS = {
     "knn": Entry("k nearest neighbours", Neighbours, "ltc", colour="#E69F00"),
     "winnow": Entry("Winnow", Winnow, "binary", colour="#44AA99"),
     "svm": Entry("Linear SVM", LinearSVM, "ltc", colour="#332288"),
+    "encoder": Entry(
+        "Sentence encoder, linear", VectorRidge, None, partial(SentenceEncoder, main_text=True),
+        "#661100",
+    ),
     "hierarchical-svm": Entry(
         "Hierarchical SVM, whole paths", HierarchicalSVM, None, FieldTerms, "#009E73"
     ),

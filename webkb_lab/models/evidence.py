@@ -12,9 +12,11 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.base.errors import InputError, check_choice
 from webkb_lab.features.matrices import dense
 from webkb_lab.features.spelling import ABSENT, UNREAD
-from webkb_lab.models.answers import rows_for, scorer_of
+from webkb_lab.models.answers import rows_for
 from webkb_lab.models.best.block_weights import BlockWeights
+from webkb_lab.models.label_sets import LabelSets
 from webkb_lab.models.linear_weights import is_selector
+from webkb_lab.models.scoring import scorer_of
 
 
 class Reasons(NamedTuple):
@@ -31,6 +33,8 @@ def evidence_of(
 ) -> Iterator[Reasons]:
     """Each page's rival is `against`, or the runner-up if that class is its label or unknown."""
     scorer, vectorizer = scorer_of(pipeline[-1]), pipeline[0]
+    if isinstance(scorer, LabelSets):
+        raise InputError("reasons set one label against the next, so they need one label a page")
     if scorer is None or not hasattr(vectorizer, "in_words"):
         raise InputError(
             f"a {type(pipeline[0 if scorer else -1]).__name__} cannot say which terms decided; "

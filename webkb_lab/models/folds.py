@@ -7,6 +7,7 @@ import pandas as pd
 
 from webkb_lab.base.urls import domain_of
 from webkb_lab.corpus.duplicates import first_copies, first_equal, first_joined
+from webkb_lab.corpus.label_names import rarest_codes
 from webkb_lab.corpus.select import sites_of
 
 Fold = tuple[np.ndarray, np.ndarray]
@@ -27,9 +28,14 @@ class Kinship(NamedTuple):
         return cls(pages["label"].to_numpy(object), sites_of(pages), first_copies(pages))
 
     @property
+    def strata(self) -> np.ndarray:
+        """The class by which each page is dealt into folds."""
+        return rarest_codes(self.labels)
+
+    @property
     def has_sites(self) -> bool:
         """Whether most pages of each class have a site, and most classes come from several."""
-        known = pd.Series(self.sites != "").groupby(self.labels).mean()
+        known = pd.Series(self.sites != "").groupby(self.strata).mean()
         return bool(known.min() > 0.5) and self._has_several(self.sites)
 
     @property
@@ -40,18 +46,18 @@ class Kinship(NamedTuple):
         return domains if self._has_several(domains) else self.sites
 
     def classes_on_one(self, sites: np.ndarray) -> list[str]:
-        pages = pd.DataFrame({"label": self.labels, "site": sites, "copy": self.copies})
+        pages = pd.DataFrame({"label": self.strata, "site": sites, "copy": self.copies})
         distinct = pages[pages["site"] != ""].drop_duplicates(["label", "copy"])
         shares = distinct.groupby("label")["site"].value_counts(normalize=True)
         several = shares.groupby("label").max().loc[lambda most: most <= _MOST_ON_ONE_SITE]
-        return sorted(set(self.labels) - set(several.index))
+        return sorted(set(self.strata) - set(several.index))
 
     def _has_several(self, sites: np.ndarray) -> bool:
-        return 2 * len(self.classes_on_one(sites)) < len(set(self.labels))
+        return 2 * len(self.classes_on_one(sites)) < len(set(self.strata))
 
     def separable(self) -> "Kinship":
         """Where a class is only ever one page many times, copies are all there is to learn from."""
-        is_varied = pd.Series(self.copies).groupby(self.labels).nunique() > 1
+        is_varied = pd.Series(self.copies).groupby(self.strata).nunique() > 1
         return self if is_varied.sum() > 1 else self._replace(copies=np.arange(len(self.copies)))
 
     def units(self, by_site: bool) -> np.ndarray:
@@ -70,7 +76,7 @@ class Kinship(NamedTuple):
         folds test is the smallest in their training, and would be right less often than by chance.
         """
         is_used = self.sites != "" if by_site else np.ones(len(self.sites), bool)
-        units, labels = self.units(by_site)[is_used], self.labels[is_used]
+        units, labels = self.units(by_site)[is_used], self.strata[is_used]
         count = count or int(np.clip(pd.Series(units).groupby(labels).nunique().median(), 2, FOLDS))
         places = np.full(len(is_used), -1)
         places[is_used] = dealt(units, labels, count, random)

@@ -13,19 +13,19 @@ from sklearn.pipeline import Pipeline
 from webkb_lab.base.errors import InputError, check_choice, check_seed, listing, warn
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.memory_cache import digest
+from webkb_lab.corpus.label_names import code_counts
 from webkb_lab.corpus.links import linked_share, without_links
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.corpus.select import labelled, of_classes, sites_of, without_labels
-from webkb_lab.features.page_features import PageFeatures
+from webkb_lab.features.encoder import MINILM
 from webkb_lab.models.answers import Verdicts, verdicts_of
 from webkb_lab.models.as_pipeline import ModelLike, candidate, fresh_copy, load_for
-from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.best.heap import Heap
 from webkb_lab.models.calibration import Calibration, calibrate, kinds_of
 from webkb_lab.models.evidence import evidence_of, explanations, in_brief
 from webkb_lab.models.folds import Kinship
 from webkb_lab.models.model_file import read_model, stored_steps, write_model
-from webkb_lab.models.predictions import Answers, Asked, Predictor, details_of
+from webkb_lab.models.predictions import ONE_FOR_A_SITE, Answers, Asked, Predictor, details_of
 from webkb_lab.models.ready import NAMES, PAGE_TYPES, PAGE_TYPES_FILE
 from webkb_lab.models.ready.names import Classes, Names
 from webkb_lab.models.review import beside_tests
@@ -70,9 +70,10 @@ class Model(Predictor):
     def answers(self, corpus: pd.DataFrame, asked: Asked) -> Answers:
         verdicts, sites = verdicts_of(self.pipeline, corpus), sites_of(corpus)
         kinds = kinds_of(sites, self.calibration.sites)
-        chosen = verdicts.scores[verdicts.views, np.arange(len(sites))].argmax(axis=1)
+        if asked.pool_sites and verdicts.several:
+            raise InputError(ONE_FOR_A_SITE)
         table = corpus[["page"]].assign(
-            label=np.array(self.classes, object)[chosen],
+            label=verdicts.own(verdicts.labels),
             confidence=self.calibration.confidence(verdicts, kinds),
         )
         if asked.explain:
@@ -156,17 +157,19 @@ def train(
     weighting: str | None = None,
     settings: Extraction | str = "default",
     hierarchy: bool = False,
+    encoder: str | None = None,
 ) -> Model:
     """Fit a model to all labelled pages. The arguments are those of `evaluate`.
 
     `best` also learns from the pages without a label. `seed` chooses the pages that are held out to
     calibrate the confidence, and goes to any estimator that has no `random_state` of its own.
     """
-    found = candidate(model, weighting, settings, hierarchy)
+    found = candidate(model, weighting, settings, hierarchy, encoder)
     check_seed(seed)
     everything = of_classes(load_for([found], pages, links, hierarchy), classes)
     known = np.flatnonzero(everything["label"].notna())
-    is_best = [type(step) for step in found.pipeline] == [PageFeatures, FieldSVM]
+    found = found.for_labels(everything["label"], hierarchy)
+    is_best = found.is_best
     uses_all = is_best and 0 < len(known) < len(everything)
     corpus = labelled(everything.iloc[known] if uses_all else everything)
     used = everything if uses_all else corpus
@@ -202,7 +205,7 @@ def train(
 
 
 def warn_of_small_classes(labels: pd.Series) -> None:
-    counts = labels.value_counts().sort_index().sort_values(kind="stable")
+    counts = code_counts(labels).sort_values(kind="stable")
     if small := [f"{name} ({count})" for name, count in counts.items() if count < FEW_LABELS]:
         warn(
             f"a class with fewer than {FEW_LABELS} labelled pages may seldom or never be "
@@ -235,21 +238,27 @@ def load_model(path: PathLike) -> Model:
         raise InputError(f"the model {path} is incomplete; train it anew") from error
 
 
-def predictor(model: Model | PathLike, classes: Classes) -> Model | Names:
+def predictor(
+    model: Model | PathLike, classes: Classes, encoder: str | None = None
+) -> Model | Names:
     if _is_built_in(model, NAMES):
-        return Names(classes)
-    if classes is not None:
-        raise InputError(
-            "only the model names takes classes; any other has those it was trained on"
-        )
+        return Names(classes, encoder or MINILM)
+    if classes is not None or encoder:
+        raise InputError("only the model names takes classes or an encoder; any other has its own")
     return model if isinstance(model, Model) else load_model(model)
 
 
 def predict(
-    model: Model | PathLike, pages: Source, *, classes: Classes = None, **options: Any
+    model: Model | PathLike,
+    pages: Source,
+    *,
+    classes: Classes = None,
+    encoder: str | None = None,
+    **options: Any,
 ) -> pd.DataFrame:
     """`Model.predict` with its options, for a model, its file's path, `page-types` or `names`.
 
-    `names` needs `classes`: their names, or a dict of each name to a short description.
+    `names` needs `classes`: their names, or a dict of each name to a short description. It may
+    be given another `encoder`, such as a multilingual one.
     """
-    return predictor(model, classes).predict(pages, **options)
+    return predictor(model, classes, encoder).predict(pages, **options)

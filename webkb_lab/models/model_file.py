@@ -10,6 +10,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterable
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from webkb_lab.models.calibration import Calibration, Tests
 from webkb_lab.models.catalogue import MODELS
 from webkb_lab.models.hierarchy.hierarchical_svm import Node
 from webkb_lab.models.hierarchy.topic_weights import TopicWeights
+from webkb_lab.models.label_sets import LabelSets
 from webkb_lab.models.linear_weights import LinearWeights, is_linear, is_selector, linear_weights
 from webkb_lab.models.weka.decision_tree import Tree
 from webkb_lab.page.terms.settings import Extraction
@@ -45,8 +47,8 @@ _DATE = (1980, 1, 1, 0, 0, 0)
 _LARGE_BYTES = 5_000_000
 # What a model is made of, beside the classifiers and features of the catalogue.
 _PARTS = (
-    BlockWeights, Calibration, Discretizer, Extraction, LinearWeights, Node, PageVectorizer,
-    RatioSVM, Tests, TopicWeights, Tree,
+    BlockWeights, Calibration, Discretizer, Extraction, LabelSets, LinearWeights, Node,
+    PageVectorizer, RatioSVM, Tests, TopicWeights, Tree,
 )  # fmt: skip
 _STEPS = (BlockWeights, Discretizer)
 # What `set_output` leaves behind. A saved model passes matrices between its steps.
@@ -61,9 +63,10 @@ def check_saveable(name: str, pipeline: Pipeline) -> None:
     """Refuse a pipeline, fitted or not, that a model file could hold only as code."""
     *before, last = (step for _, step in pipeline.steps)
     stored = _stored_classes().values()
+    last = last.estimator if isinstance(last, LabelSets) else last
     while is_linear(last) and before and is_selector(before[-1]):
         before.pop()
-    obstacles = [] if type(last) in stored or is_linear(last) else [last]
+    obstacles = [] if last is None or type(last) in stored or is_linear(last) else [last]
     obstacles += [step for step in before[:1] if type(step) not in stored]
     obstacles += [step for step in before[:0:-1] if type(step) not in _STEPS]
     if obstacles or not before:
@@ -78,12 +81,23 @@ def stored_steps(name: str, fitted: Pipeline) -> list[tuple[str, Any]]:
     """The steps, with someone else's linear classifier, and any selection before it, as weights."""
     check_saveable(name, fitted)
     *steps, (last_name, last) = fitted.steps
-    if type(last) in _stored_classes().values() and not is_selector(steps[-1][1]):
-        return fitted.steps
-    weights = linear_weights(last)
+    selectors = []
     while is_selector(steps[-1][1]):
-        weights.coef_ = steps.pop()[1].inverse_transform(weights.coef_)
-    return [*steps, (last_name, weights)]
+        selectors.append(steps.pop()[1])
+
+    def stored(classifier: Any) -> Any:
+        if classifier is None or (type(classifier) in _stored_classes().values() and not selectors):
+            return classifier
+        weights = linear_weights(classifier)
+        for selector in selectors:
+            weights.coef_ = selector.inverse_transform(weights.coef_)
+        return weights
+
+    if not isinstance(last, LabelSets):
+        return [*steps, (last_name, stored(last))]
+    last = copy(last)
+    last.estimator, last.members_ = None, list(map(stored, last.members_))
+    return [*steps, (last_name, last)]
 
 
 def write_model(state: dict[str, Any], path: PathLike) -> None:

@@ -10,15 +10,19 @@ import numpy as np
 import pandas as pd
 
 from webkb_lab.base.errors import InputError, counted, warn
+from webkb_lab.corpus.label_names import code_counts
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.models import review
 from webkb_lab.models.answers import pooled
 from webkb_lab.models.calibration import capped
+from webkb_lab.page.plain import is_plain
 from webkb_lab.page.table import main_fields_of, text_column
 
 _DETAILED = "page url headline published label predicted confidence review trained_on".split()
 _WORKINGS = [*review.COLUMNS, "own_label", "taught_label"]
 USUAL_ACCEPT = 0.95
+_OPENING = 500
+ONE_FOR_A_SITE = "pooling gives a whole site one label, so it needs one label a page"
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,8 @@ class Predictor(ABC):
             return table.drop(columns=[*_WORKINGS, "trained_on", "status"], errors="ignore")
         # The pages' own labels stand, unless none is a class here; or else those that were taught.
         own = table["own_label"]
-        given = own.where(own.notna() & own.isin(self.classes).any())
+        is_known = own.isin(self.classes).any() or code_counts(own).index.isin(self.classes).any()
+        given = own.where(own.notna() & is_known)
         given = given.fillna(table["taught_label"]) if "taught_label" in table else given
         table = table.drop(columns=_WORKINGS, errors="ignore").assign(
             label=given.fillna(table["label"]),
@@ -145,5 +150,9 @@ class Predictor(ABC):
 
 
 def details_of(pages: pd.DataFrame) -> pd.DataFrame:
-    fields = main_fields_of(pages)[["headline", "published"]]
+    """A plain text has no headline, and is shown by its opening."""
+    main = main_fields_of(pages)
+    openings = main["main_text"].str[:_OPENING].str.replace("\n", " ")
+    headlines = main["headline"].mask(pages["html"].map(is_plain).astype(bool), openings)
+    fields = main[["headline", "published"]].assign(headline=headlines)
     return fields.assign(url=text_column(pages, "url"), own_label=pages["label"])

@@ -5,7 +5,7 @@ import pandas as pd
 
 from webkb_lab.base.errors import counted, warn
 from webkb_lab.models.answers import Verdicts
-from webkb_lab.models.calibration import Calibration, cautious_curves, least_chances, margins_of
+from webkb_lab.models.calibration import Calibration, cautious_curves, least_chances
 from webkb_lab.page.main.status import OK
 
 # With no mistake in n tries, the rate of mistakes may still be 3 / n.
@@ -28,7 +28,7 @@ def beside_tests(calibration: Calibration, verdicts: Verdicts, kinds: np.ndarray
     On held-out pages each sign has the mean 0 and the deviation 1. A page without text has none.
     `compared` counts the held-out pages.
     """
-    margins, views, known = margins_of(verdicts.scores), verdicts.views, verdicts.familiarity[:, 0]
+    margins, views, known = verdicts.margins, verdicts.views, verdicts.familiarity[:, 0]
     if (tests := calibration.tests) is None:
         return pd.DataFrame({"cautious": np.zeros(len(views))})
     found = pd.DataFrame(0.0, range(len(views)), COLUMNS)

@@ -4,6 +4,7 @@ from .records import similarity_figure as similarity_figure
 from .scores import confusion_figure as confusion_figure
 from .scores import curve_figure as curve_figure
 from .scores import interval_figure as interval_figure
+from .shares import shares_figure as shares_figure
 from .studies import accuracy_figure as accuracy_figure
 from .studies import build_time_figure as build_time_figure
 from .studies import fields_figure as fields_figure

@@ -26,6 +26,7 @@ from webkb_lab.base.errors import counted, use_plain_warnings
 from webkb_lab.base.files import NOTEBOOK_FOLDERS
 from webkb_lab.base.memory_cache import digest
 from webkb_lab.base.templating import TEMPLATES
+from webkb_lab.corpus.label_names import code_counts
 from webkb_lab.page.table import text_column
 
 # The key of this package's entry in the metadata of an output or a notebook.
@@ -38,6 +39,7 @@ _SHARES = {
     "accuracy": "Accuracy",
     "top_accuracy": "Top level right",
     "hierarchical_f1": "Hierarchical F1",
+    "micro_f1": "F1 over all labels",
     "macro_f1": "Mean F1 of the classes",
     "baseline": "Always the largest class",
     "precision": "Precision",
@@ -76,7 +78,7 @@ def begin(pages: pd.DataFrame) -> None:
     if pages.attrs.get("invented"):
         _show(f'<p class="notice"><b>{INVENTED}</b></p>', INVENTED, role="notice")
     name = _name(pages)
-    counts = pages["label"].value_counts().sort_index()
+    counts = code_counts(pages["label"])
     classes = ", ".join(f"{label} {count:,}" for label, count in counts.items()) or "no labels"
     skipped = len(pages.attrs.get("skipped", []))
     text = f"{name}: {counted(len(pages), 'page')} ({classes})."

@@ -4,15 +4,17 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
+
 from webkb_lab.base.errors import InputError, counted, listing, warn
-from webkb_lab.base.sheets import HEADINGS, Sheet, heading, lists_pages, sheets_in
+from webkb_lab.base.sheets import HEADINGS, Sheet, cell_text, heading, lists_pages, sheets_in
 from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.formats.file_names import clean_name, is_warc
 from webkb_lab.corpus.formats.pieces import File, read_list
-from webkb_lab.corpus.label_names import is_doubtful, tidy_label, usual_spellings
+from webkb_lab.corpus.label_names import codes_of, is_doubtful, tidy_label, usual_spellings
 
 # The columns that `suggest` and the Label tab fill in.
-OWN_COLUMNS = "file url inside fetched headline round drawn check skipped".split()
+OWN_COLUMNS = "file url inside fetched headline text round drawn check skipped".split()
 _NAMING = ("file", "url", "label", "fetched")
 # What keeps a spreadsheet from running a cell as a formula.
 _GUARD = re.compile(r"^'(?=[-=+@])")
@@ -27,6 +29,7 @@ class Listed:
     """One row of a manifest. It has a file, a URL or both.
 
     `fetched` picks one capture of the URL, and `inside` names the corpus that holds the page.
+    `others` are its cells in the user's own columns.
     """
 
     file: str | None
@@ -36,6 +39,7 @@ class Listed:
     drawn: str | None = None
     inside: str | None = None
     place: str = field(default="", compare=False)
+    others: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 def unguarded(cell: str) -> str:
@@ -56,6 +60,17 @@ def listed(file: str, url: str, label: str, fetched: str = "") -> Listed:
 
 def read_manifest(name: str, file: File) -> list[Listed]:
     return listed_pages(manifest_sheet(read_list(name, file), name), name)
+
+
+def listed_in(table: pd.DataFrame) -> list[Listed]:
+    rows = (
+        [("" if pd.isna(c) is True else cell_text(c)) for c in row]
+        for row in table.to_numpy(object)
+    )
+    header = list(map(str, table))
+    # Without this column, a user's own one might be taken for labels under a wrong heading.
+    header += ["label"] * ("label" not in header)
+    return listed_pages(Sheet([header, *rows], title="table"), "the table")
 
 
 def listed_pages(sheet: Sheet, name: str) -> list[Listed]:
@@ -89,7 +104,9 @@ def manifest_sheet(content: bytes, name: str) -> Sheet:
 
 def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
     """The pages that it lists, each by its place among the sheet's rows."""
-    rows = {}
+    rows, read = {}, {sheet.position(name) for name in (*OWN_COLUMNS, "label")}
+    predicted = is_predicted(sheet)
+    own = {at: name.strip() for at, name in enumerate(sheet.header) if at not in read and name}
     for at, cells in sheet.cells(*_NAMING, "inside", "drawn", "check", "round").items():
         line, place = sheet.rows[at], f"{'row' if sheet.title else 'line'} {at + 1}"
         is_comment = "".join(line[:1]).startswith("# ") and not any(line[1:])
@@ -112,8 +129,10 @@ def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
             raise InputError(f"{name}, {place} has {fault}")
         if row.file or row.url:
             inside = unguarded(cells["inside"]) or None
-            rows[at] = replace(row, drawn=drawn, inside=inside, place=place)
-    if is_predicted(sheet):
+            others = {name: unguarded(line[n]) for n, name in own.items() if n < len(line)}
+            others = {} if predicted else others
+            rows[at] = replace(row, drawn=drawn, inside=inside, place=place, others=others)
+    if predicted:
         rows = _without_guesses(rows, sheet, name)
     _check_label_column(sheet, rows, name)
     return _with_sound_labels(rows, name)
@@ -156,15 +175,28 @@ def _without_guesses(rows: dict[int, Listed], sheet: Sheet, name: str) -> dict[i
     return {at: kept.get(at, replace(row, label=None)) for at, row in rows.items()}
 
 
+def check_one_label_column(sheet: Sheet, name: str) -> None:
+    if (at := sheet.position("label")) is None:
+        return
+    first, classes = heading(sheet.header[at]), set(sheet.column_at(at)) - {""}
+    for other, own in enumerate(map(heading, sheet.header)):
+        is_numbered = own.rstrip(" .0123456789") == first and classes & set(sheet.column_at(other))
+        if other != at and (own == first or is_numbered):
+            raise InputError(
+                f"{name} has two columns headed {sheet.header[at]!r}; keep one, "
+                "and part a page's several labels by ;"
+            )
+
+
 def _check_label_column(sheet: Sheet, rows: dict[int, Listed], name: str) -> None:
     """Labels under a heading that is not read must not pass for no labels."""
     at, names = sheet.position("label"), list(map(heading, sheet.header))
-    if at is not None and names.count(names[at]) > 1:
-        raise InputError(f"{name} has two columns headed {sheet.header[at]!r}; keep one")
+    check_one_label_column(sheet, name)
     classes = {row.label for row in rows.values() if row.label}
     blank = {number - sheet.start - 1: row for number, row in rows.items() if not row.label}
     for position, own in enumerate(names if blank else ()):
-        if position in (at, sheet.position("file")) or own in (*OWN_COLUMNS, "site", "predicted"):
+        is_known = own in (*OWN_COLUMNS, "site", "predicted", "coder") or own.startswith("by ")
+        if position in (at, sheet.position("file")) or is_known:
             continue
         cells = list(map(tidy_label, sheet.column_at(position)))
         # A first column with no heading is the row numbers that pandas and R write.
@@ -192,20 +224,25 @@ def _look_like_classes(cells: list[str]) -> bool:
 
 
 def _with_sound_labels(rows: dict[int, Listed], name: str) -> dict[int, Listed]:
-    labels = [row.label for row in rows.values() if row.label]
-    casefolded = set(map(str.casefold, labels))
-    doubtful = {label for label in set(labels) if is_doubtful(label, casefolded)}
+    given, places = [row.label or "" for row in rows.values()], [row.place for row in rows.values()]
+    sound = zip(rows.items(), sound_labels(given, places, name), strict=True)
+    return {at: replace(row, label=label or None) for (at, row), label in sound}
+
+
+def sound_labels(labels: list[str], places: list[str], name: str) -> list[str]:
+    """In their usual spellings. One that shows doubt is an error."""
+    codes = {label: codes_of(label) or [label] for label in set(labels) - {""}}
+    casefolded = {code.casefold() for own in codes.values() for code in own}
+    doubtful = {label for label in codes if any(is_doubtful(c, casefolded) for c in codes[label])}
     if doubtful:
-        found = [f"{row.label!r} in {row.place}" for row in rows.values() if row.label in doubtful]
+        pairs = zip(labels, places, strict=True)
+        found = [f"{label!r} in {place}" for label, place in pairs if label in doubtful]
         raise InputError(
             f"{name} has labels that name no class for sure: {listing(found, 10)}; "
-            "write the class's name alone, or leave the cell empty"
+            "write the class's name alone, part several by ;, or leave the cell empty"
         )
-    usual = usual_spellings(labels)
-    return {
-        at: replace(row, label=usual[row.label]) if row.label in usual else row
-        for at, row in rows.items()
-    }
+    usual = usual_spellings(filter(None, labels))
+    return [usual.get(label, label) for label in labels]
 
 
 def agreed(rows: list[Listed], name: object) -> Listed:

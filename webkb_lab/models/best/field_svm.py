@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from webkb_lab.corpus.label_names import membership, rarest_codes
 from webkb_lab.features.blocks import BLOCKS
 from webkb_lab.features.page_features import PageFeatures
 from webkb_lab.models.base import FieldClassifier
@@ -46,11 +47,14 @@ class FieldSVM(FieldClassifier):
         self.max_features = max_features
         self.balance = balance
 
-    def fit(self, X: sparse.csr_matrix, y: Any) -> Self:
+    def fit(self, X: sparse.csr_matrix, y: Any, several: bool = False) -> Self:
         self._check(X, PageFeatures)
         self.classes_, sizes = np.unique(np.asarray(y), return_counts=True)
+        if several:
+            self.classes_, has = membership(y)
+            sizes = has.sum(axis=0)
         self.weights_ = BlockWeights()
-        rows = self.weights_.fit_transform(X, y)
+        rows = self.weights_.fit_transform(X, rarest_codes(np.asarray(y)) if several else y)
         if self.max_features and rows.shape[1] > self.max_features:
             spread = RatioSVM(self.C).fit(rows, y).coef_.std(axis=0)
             worth = spread * np.ravel(rows.sum(axis=0)) ** 0.5
@@ -64,7 +68,7 @@ class FieldSVM(FieldClassifier):
         for used in map(self._uses, range(len(VIEWS))):
             if not self.svms_ or used.sum() < self.svms_[-1].n_features_in_:
                 svm = RatioSVM(self.C, tol=_TOLERANCE)
-                svm.fit(rows if used.all() else rows[:, used], y, duals)
+                svm.fit(rows if used.all() else rows[:, used], y, duals, several)
                 svm.intercept_ = (svm.intercept_ - self.balance * np.log(sizes)).astype(np.float32)
                 self.svms_.append(svm)
             self.view_svms_.append(len(self.svms_) - 1)

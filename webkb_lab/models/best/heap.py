@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from webkb_lab.models.base import leads
+from webkb_lab.corpus.label_names import are_several, membership
+from webkb_lab.models.base import decided, leads
 from webkb_lab.models.best.block_weights import BlockWeights
 from webkb_lab.models.best.field_svm import FieldSVM
 
@@ -12,9 +13,17 @@ DIMENSIONS = 30
 # The main directions count this much again, beside the pages' own features.
 _OF_DIRECTIONS = 0.5
 _RIDGE = 0.3
+# Of several labels, a page gets those that score so much.
+_LEAST_SCORE = 0.35
 # Of the pages that are guessed to be of a class, this share is learned from.
 _SURE_SHARE = 0.8
 MOST_LABELS, _MOST_GUESSES = 2_000, 10_000
+
+
+def guessed(labels: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The labels and leads that a heap's scores come to, if it learned from these labels."""
+    several = are_several(labels)
+    return decided(membership(labels)[0], scores - _LEAST_SCORE * several, several)
 
 
 class Heap:
@@ -34,21 +43,20 @@ class Heap:
 
     def scores(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Of each page for each of the sorted classes, by ridge regression on these rows."""
-        classes, targets = np.unique(labels, return_inverse=True)
         used = np.random.default_rng(self.seed).permutation(len(rows))[:MOST_LABELS]
-        rows, targets = rows[used], targets[used]
+        rows, has = rows[used], membership(labels)[1][used]
         own, directions, to_mean = self._rows[rows], self._directions, self._to_mean
         constant = 1 + to_mean.mean()
-        shares = np.linalg.solve(self._kernel(rows, targets), np.eye(len(classes))[targets])
+        shares = np.linalg.solve(self._kernel(rows, has), has.astype(float))
         scores = self._rows @ (own.T @ shares.astype(np.float32))
         scores = scores + _OF_DIRECTIONS * directions @ (directions[rows].T @ shares)
         scores += np.outer(constant - to_mean, shares.sum(axis=0)) - to_mean[rows] @ shares
         return scores - scores.mean(axis=0) / 2
 
-    def left_out_scores(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    def left_out_scores(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """What `scores` gives each of these rows if it learns from the others."""
-        inverse = np.linalg.inv(self._kernel(rows, targets))
-        wanted = np.eye(targets.max() + 1)[targets]
+        wanted = membership(labels)[1].astype(float)
+        inverse = np.linalg.inv(self._kernel(rows, wanted))
         shares = inverse @ wanted
         errors = shares / np.diag(inverse)[:, None]
         # The kernel is centred, so the mean score of the whole heap is the sum of the shares.
@@ -68,13 +76,13 @@ class Heap:
         labels = np.append(labels, learner.classes_[guesses[sure]])
         return learner.fit(self.features[np.append(rows, sure)], labels)
 
-    def _kernel(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    def _kernel(self, rows: np.ndarray, has: np.ndarray) -> np.ndarray:
         own, directions, to_mean = self._rows[rows], self._directions[rows], self._to_mean
         kernel = (own @ own.T).toarray() + _OF_DIRECTIONS * directions @ directions.T
         kernel += 1 + to_mean.mean() - to_mean[rows] - to_mean[rows, None]
         # A small class's pages weigh more.
-        sizes = np.bincount(targets)
-        return kernel + np.diag(_RIDGE * sizes[targets] * len(sizes) / len(rows))
+        sizes = has @ has.sum(axis=0) / has.sum(axis=1)
+        return kernel + np.diag(_RIDGE * sizes * has.shape[1] / len(rows))
 
     def _principal_components(self) -> np.ndarray:
         """By subspace iteration, which needs no centred copy and takes any number of pages."""

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from webkb_lab.base.compiled import compiled
 from webkb_lab.base.errors import InputError
+from webkb_lab.corpus.label_names import membership
 from webkb_lab.features.matrices import Matrix, Rows, pages_having
 from webkb_lab.models.base import LinearClassifier
 
@@ -46,11 +47,19 @@ class RatioSVM(LinearClassifier):
         self.ratio_power = ratio_power
         self.tol = tol
 
-    def fit(self, X: Matrix, y: Any, duals: np.ndarray | None = None) -> Self:
-        """`duals`, of shape (classes, rows), is where to start. The solution is written to it."""
+    def fit(
+        self, X: Matrix, y: Any, duals: np.ndarray | None = None, several: bool = False
+    ) -> Self:
+        """`duals`, of shape (classes, rows), is where to start. The solution is written to it.
+
+        With `several`, a label such as `a;b` is one of both classes.
+        """
         if not self.C > 0:
             raise InputError(f"C must be above 0, not {self.C}")
         rows, targets = self._training_set(X, y, copy=False)
+        has = targets[:, None] == np.arange(len(self.classes_))
+        if several:
+            self.classes_, has = membership(y)
         pages_with = pages_having(rows)
         alphas = np.zeros((len(self.classes_), len(targets))) if duals is None else duals
         # Unsigned indices spare the compiled loops a check for negative ones.
@@ -58,14 +67,14 @@ class RatioSVM(LinearClassifier):
         arrays = (rows.indptr.astype(np.uint64), columns, rows.data)
 
         def solve(target: int) -> np.ndarray:
-            members = targets == target
+            members = has[:, target]
             scales = _squared_scales(rows[members], pages_with, self.ratio_power)
             signs = np.where(members, 1.0, -1.0)
             return _descend(arrays, signs, scales, alphas[target], 0.5 / self.C, self.tol)
 
         with ThreadPoolExecutor(cpu_count()) as pool:
             # The largest classes take longest, so they start first.
-            order = np.argsort(-np.bincount(targets))
+            order = np.argsort(-has.sum(axis=0))
             weights = np.array(list(pool.map(solve, order)))[np.argsort(order)]
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         return self

@@ -31,7 +31,8 @@ class Names(Predictor):
 
     pages = 0
 
-    def __init__(self, classes: Classes) -> None:
+    def __init__(self, classes: Classes, encoder: str = MINILM) -> None:
+        self._encoder = encoder
         self._described = described = _described(classes)
         paths = [re.sub(r"[._-]+", " ", tidy_path(name)).split("/") for name in described]
         leaves = [text or path[-1] for path, text in zip(paths, described.values(), strict=True)]
@@ -39,14 +40,13 @@ class Names(Predictor):
             ", ".join([leaf, *path[-2::-1]]) for leaf, path in zip(leaves, paths, strict=True)
         ]
         tops = [path[0] for path in paths]
-        sums = (
-            vectors_of(leaves, MINILM) + vectors_of(wholes, MINILM) + vectors_of(tops, MINILM) / 2
-        )
+        sums = vectors_of(leaves, encoder) + vectors_of(wholes, encoder)
+        sums += vectors_of(tops, encoder) / 2
         # What all the names share says nothing of which one fits.
         self._vectors = normalize(normalize(sums) - normalize(sums).mean(axis=0))
         warn(
             "names suits topics, such as sport or banking, and not kinds of page, such as forum or "
-            "shop; it reads English, and without labels its confidences are only rough"
+            "shop; without labels its confidences are only rough"
         )
 
     @property
@@ -58,7 +58,7 @@ class Names(Predictor):
             raise InputError("names reads whole texts, so it cannot say which terms decided")
         read = [(page.parts.title, page.main.main_text) for page in pages_of(corpus)]
         texts = [f"{title} {main}" for title, main in read]
-        scores = _SHARPNESS * vectors_of(texts, MINILM) @ self._vectors.T
+        scores = _SHARPNESS * vectors_of(texts, self._encoder) @ self._vectors.T
         sizes = np.array([len(main) for _, main in read])
         table = corpus[["page"]].assign(
             label=np.array(self.classes, object)[scores.argmax(axis=1)],

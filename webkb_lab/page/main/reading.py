@@ -19,9 +19,11 @@ from webkb_lab.page.main.nesting import as_rows
 from webkb_lab.page.main.outline import Block, Outline, outline_of
 from webkb_lab.page.main.repeats import said_once
 from webkb_lab.page.main.scored_columns import chance_columns, lexical_columns
-from webkb_lab.page.main.status import EMPTY, status_of
+from webkb_lab.page.main.status import EMPTY, OK, status_of
 from webkb_lab.page.main.weights import Weights, shipped_weights
 from webkb_lab.page.parsing import parse
+from webkb_lab.page.plain import MARK
+from webkb_lab.page.values.language import spoken_in
 
 FIELDS = {"headline": HEADLINE, "author": AUTHOR, "published": PUBLISHED}
 # Declared text is often a little longer than the shown one, and then it is the worse of the two.
@@ -48,11 +50,13 @@ class Reading:
 
     def __init__(self, root: Element, declared: Declared, weights: Weights | None = None) -> None:
         self._root, self._declared, self._weights = root, declared, weights or shipped_weights()
-        outline = outline_of(root)
+        outline, self._is_plain = outline_of(root), MARK in root.attrs
         self.shown = [] if _awaits_scripts(outline, root) else outline.blocks
         self.outline = outline if self.shown else self._declared_outline
         self.chances = np.zeros(0)
-        if self.outline.blocks:
+        if self._is_plain:
+            self.chances = np.ones(len(self.shown))
+        elif self.outline.blocks:
             self.description = page = Description(self.outline, declared)
             forests = self._weights.forests
             self._columns = page.columns | lexical_columns(page, self._weights.lexicons)
@@ -67,6 +71,8 @@ class Reading:
     @cached_property
     def kept(self) -> tuple[Outline, np.ndarray]:
         """The page and the blocks to keep; or all it declares, if it shows little of that."""
+        if self._is_plain:
+            return self.outline, self.chances > 0
         if self.shown:
             kept = most_likely(self.chances, self.description.size)
             kept[1:-1] |= _are_no_prose(self.outline)[1:-1] & kept[:-2] & kept[2:]
@@ -80,6 +86,9 @@ class Reading:
     def main(self, url: str = "") -> Main:
         if not self.outline.blocks:
             return Main(status=status_of(self._root, self._declared, ""))
+        if self._is_plain:
+            text = laid_out(*self.kept)
+            return Main(text, language=spoken_in(text), status=OK)
         evidence, forests = Evidence(self.description, self._columns, url), self._weights.forests
         values = {name: field.best(evidence, forests[name]) for name, field in FIELDS.items()}
         text = laid_out(*self.kept)
