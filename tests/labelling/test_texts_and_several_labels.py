@@ -150,3 +150,14 @@ def test_the_encoder_is_a_model_by_name(cli, tmp_path):
     found = lab.predict(tmp_path / "m", TEXTS[50:80])
     assert (found["label"] == TEXTS["label"][50:80].to_numpy()).mean() > 0.6
     assert "add --model encoder" in cli("evaluate", path, "--model", "svm", "--encoder", "x").err
+
+
+def test_a_code_that_never_stands_alone_may_be_predicted_alone():
+    texts = invented_texts(90, several=False)
+    texts["label"] = texts["label"].mask(texts["label"] == "OP", "OP;rare" + texts["id"].str[-1])
+    assert "OP" in set(lab.evaluate(texts, "naive-bayes").predictions["predicted"])
+
+
+def test_a_search_within_a_class_has_the_pages_that_also_have_another():
+    found = lab.search(TEXTS, "police mayor crowd town", "HI", top=None)
+    assert set(TEXTS.set_index("id").loc[found["page"], "label"]) == {"HI;NA"}

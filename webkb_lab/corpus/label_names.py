@@ -34,8 +34,8 @@ def nodes_of(paths: Iterable[str]) -> list[str]:
     return sorted(nodes, key=lambda node: node.split("/"))
 
 
-def is_under(paths: pd.Series, node: str) -> pd.Series:
-    return (paths.astype(TEXT_DTYPE) + "/").str.startswith(f"{node}/", na=False)
+def is_under(labels: pd.Series, node: str) -> pd.Series:
+    return labels.isin([own for own in labels.dropna().unique() if node in nodes_of(codes_of(own))])
 
 
 def with_topics(pages: pd.DataFrame) -> pd.DataFrame:

@@ -47,7 +47,7 @@ def checked_labels(predicted: Any, count: int, known: np.ndarray) -> np.ndarray:
 
 
 def _is_made_of(codes: set[str], label: object) -> bool:
-    return isinstance(label, str) and ";" in label and codes >= set(codes_of(label))
+    return isinstance(label, str) and set() < set(codes_of(label)) <= codes
 
 
 def _foreign_scores(classifier: Any, rows: Any, predicted: np.ndarray | None) -> np.ndarray:

@@ -11,7 +11,7 @@ from scipy import sparse
 from webkb_lab.base.errors import InputError, listing, warn
 from webkb_lab.base.files import PathLike
 from webkb_lab.base.urls import page_key
-from webkb_lab.corpus.label_names import find_node, is_under
+from webkb_lab.corpus.label_names import code_counts, find_node, is_under
 from webkb_lab.corpus.links import addresses_of, references_of
 from webkb_lab.corpus.load import Source, load
 from webkb_lab.mining.search.ranker import Ranker, fit_ranker, load_ranker
@@ -105,7 +105,7 @@ class SearchIndex:
         rows, features = self.features(query)
         found = self.pages.iloc[rows].assign(score=features @ (ranker or Ranker()).vector)
         if category is not None:
-            node = find_node(category, self.pages["label"].dropna())
+            node = find_node(category, code_counts(self.pages["label"]).index)
             found = found[is_under(found["label"], node)]
         ranked = found.sort_values("score", ascending=False, kind="stable", ignore_index=True)
         return ranked[["page", "score", "title"]][:top]
