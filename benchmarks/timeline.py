@@ -103,11 +103,9 @@ def prose() -> None:
     pages = with_truth(corpus_file("maintext.tar.xz"), "maintext").query("label == 'article'")
     events = lab.timeline(pages[["page", "html", "url"]], prose=True).events
     print(f"{len(pages)} articles, {len(events):,} events")
-    print(
-        events.sample(100, random_state=1)[["page", "date", "kind", "heading", "text"]].to_csv(
-            index=False
-        )
-    )
+    # The design has seen the draw of seed 1.
+    drawn = events.sample(100, random_state=2)
+    print(drawn[["page", "date", "kind", "heading", "text"]].to_csv(index=False))
 
 
 def main() -> None:
