@@ -34,6 +34,11 @@ def test_a_table_of_texts_loads_however_it_was_saved(tmp_path, name):
     assert pages["main_text"].tolist() == ["Grüße", ODD.replace("\n", "\n\n"), "x"]
 
 
+def test_spaces_around_a_text_do_not_make_it_new_to_a_model():
+    padded = TEXTS.assign(text=" " + TEXTS["text"] + " \n").drop(columns="label")
+    assert lab.train(TEXTS, "svm").predict(padded, details=True)["trained_on"].all()
+
+
 def test_a_manifests_columns_are_kept(write):
     rows = "file,label,country\na.html,x,NA\nb.html,y,FI"
     folder = write({"a.html": "<p>one", "b.html": "<p>two", "labels.csv": rows})

@@ -10,7 +10,7 @@ _OPENING = f"<html {MARK}><body>"
 
 def as_page(text: str) -> str:
     """Each line is a paragraph."""
-    lines = (line for line in re.split(r"[\r\n]+", text.replace("\0", " ")) if line.strip())
+    lines = filter(None, map(str.strip, re.split(r"[\r\n]+", text.replace("\0", " "))))
     return _OPENING + "".join(f"<p>{escape(line, quote=False)}</p>" for line in lines)
 
 
