@@ -23,3 +23,18 @@ def test_captures_folders_and_labels_equal_the_serial_ones(dask, write, tmp_path
     serial = with_fields(heap, labels, Wanted())
     pd.testing.assert_frame_equal(lab.load(tmp_path / "out.parquet"), serial, check_like=True)
     assert serial["label"].dropna().tolist() == (list("xzyx") if with_labels else [])
+
+
+@pytest.mark.filterwarnings("ignore:the table's language")
+@pytest.mark.parametrize("source", ["labels.csv", "texts.csv", "."])
+def test_a_users_own_columns_equal_the_serial_ones(dask, write, tmp_path, source):
+    listed = "file,label,year,language\na.html,x,2020,Elvish\nb.html,y,2021,Dwarvish"
+    files = {"a.html": "<p>one", "b.html": "<p>two", "labels.csv": listed}
+    path = write(files | {"texts.csv": listed.replace("file", "text")}, "heap") / source
+    with lab.Cluster(dask.address) as cluster:
+        cluster.extract(path, tmp_path / "out.parquet", main=True)
+    found = lab.load(tmp_path / "out.parquet")
+    pd.testing.assert_frame_equal(
+        found, with_fields(path, None, Wanted(main=True)), check_like=True, check_dtype=False
+    )
+    assert found[["year", "own language"]].values.tolist() == [[2020, "Elvish"], [2021, "Dwarvish"]]

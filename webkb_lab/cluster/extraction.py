@@ -21,7 +21,7 @@ from webkb_lab.base.files import (
 from webkb_lab.base.inputs import ReplacesInput, claim_output, note_read
 from webkb_lab.base.urls import page_key
 from webkb_lab.cluster.exchange import KeyFilter, key_hashes
-from webkb_lab.cluster.linking import Linking, part_name
+from webkb_lab.cluster.linking import DECIDED, Linking, part_name
 from webkb_lab.cluster.workers import Workers
 from webkb_lab.corpus.document import Document
 from webkb_lab.corpus.duplicates import originals
@@ -34,16 +34,14 @@ from webkb_lab.corpus.formats.texts import table_of_texts
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import addresses_of
 from webkb_lab.corpus.load import Source, is_selection, load, path_of, with_labels
-from webkb_lab.corpus.sources import pieces_at
-from webkb_lab.corpus.table import OPTIONAL, Reasons, draft_tables, no_pages_in, settled
+from webkb_lab.corpus.sources import pieces_at, with_listed_columns
+from webkb_lab.corpus.table import Reasons, draft_tables, no_pages_in, settled
 
 BYTES_A_PART = 32_000_000
 # A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.
 _FILES_A_TASK = 500
 # A bucket's links are in one worker's memory at once; more buckets mean more, smaller reads.
 _PARTS_A_BUCKET = 12
-# The columns that depend on all the pages, and so are decided by the client.
-_DECIDED = ["page", "label", *OPTIONAL]
 # Pages wait on disk in *staged* files. For each file, the client keeps a *catalogue* without HTML.
 _Catalogues = dict[Path, pd.DataFrame]
 
@@ -84,7 +82,7 @@ def extract(
         job.known_keys.write_bytes(KeyFilter.of(pages["key"].to_numpy()).flags)
 
         sketches = [one for own in workers.map("parsing", job.dissect, parts) for one in own]
-        columns = pages.filter(_DECIDED)
+        columns = pages.drop(columns=["key", "has_html"])
         if wanted.main:
             found = originals(sketches, pages["page"].tolist())
             columns["duplicate_of"] = pd.array(found, TEXT_DTYPE)
@@ -119,7 +117,7 @@ def _stage(workers: Workers, source: Source, folder: Path) -> tuple[_Catalogues,
         pages = settled(list(staged.values()), skipped, str(source))
         if not pages["has_html"].any():
             raise no_pages_in(source)
-        return staged, pages
+        return staged, with_listed_columns(pages, path)
     # Extracted Parquet passes through part by part. The other sources fit in memory.
     if files := parquet.extracted_files(path) if path and parquet.is_parquet(path) else []:
         tables = (part.read() for part in parquet.parts_of(files))
@@ -163,7 +161,7 @@ def _staged(tables: Iterable[pd.DataFrame], stem: Path) -> _Catalogues:
         pages, path = table.reset_index(drop=True), Path(f"{stem}-{number}.arrow")
         with atomic_path(path) as scratch:
             pages.to_feather(scratch, compression="lz4")
-        staged[path] = pages.filter([*_DECIDED, "url", "site", "partial", "version"]).assign(
+        staged[path] = pages.filter([*DECIDED, "url", "site", "partial", "version"]).assign(
             key=key_hashes(map(page_key, addresses_of(pages))), has_html=pages["html"] != ""
         )
     return staged

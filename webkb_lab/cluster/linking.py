@@ -17,7 +17,7 @@ from webkb_lab.base.files import atomic_path
 from webkb_lab.base.garbage import collector_paused
 from webkb_lab.base.urls import is_network_url, page_key
 from webkb_lab.cluster.exchange import Exchange, KeyFilter, slots_of
-from webkb_lab.corpus.extract import Wanted, fields_in
+from webkb_lab.corpus.extract import Wanted, beside_own, fields_in
 from webkb_lab.corpus.formats.parquet import write_parquet
 from webkb_lab.corpus.links import (
     Reference,
@@ -27,9 +27,12 @@ from webkb_lab.corpus.links import (
     places,
     references_of,
 )
+from webkb_lab.corpus.table import OPTIONAL
 from webkb_lab.page.page import PARTS
 from webkb_lab.page.table import LINK_COLUMNS, LINK_COUNTS, PLACE_COUNTS
 
+# The columns that depend on all the pages, and so are decided by the client.
+DECIDED = ["page", "label", *OPTIONAL, "duplicate_of"]
 _CONTEXT_COLUMNS = [name for name in LINK_COLUMNS if name not in PLACE_COUNTS]
 _WHOLE_NUMBERS = {*LINK_COUNTS, "part", "row", "on_web", "source_links"}
 
@@ -109,9 +112,9 @@ class Linking:
             for name in ("context", "place"):
                 answers = self._exchange(name).receive(part).sort_by("row").drop_columns("row")
                 pages = pages.assign(**dict(answers.to_pandas().items()))
-        pages = pages.assign(**dict(decided.reset_index(drop=True).items()))
-        fields = pd.read_feather(self.folder / "fields" / f"{part}.arrow")
-        pages = pages.assign(**dict(fields.items()))
+        taken = [name for name in decided if name in DECIDED or name not in pages]
+        pages = pages.assign(**dict(decided[taken].reset_index(drop=True).items()))
+        pages = beside_own(pages, pd.read_feather(self.folder / "fields" / f"{part}.arrow"))
         pages.attrs["invented"] = self.invented
         write_parquet(pages, self.output / part_name(part), is_part=True)
 

@@ -49,10 +49,10 @@ def extract_main(pages: Source, markdown: bool = False) -> pd.DataFrame:
     is_ready = isinstance(pages, pd.DataFrame) and is_corpus and pages["html"].dtype == TEXT_DTYPE
     corpus: pd.DataFrame = pages if is_ready else load_in_place(pages, False, allow_empty=True)
     found = _with_originals(fields_in(corpus, Wanted(False, True, markdown)), corpus)
-    return _beside_own(corpus, found)
+    return beside_own(corpus, found)
 
 
-def _beside_own(corpus: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
+def beside_own(corpus: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
     """Only a table that was extracted before has them all, and is brought up to date."""
     is_extracted = any(set(ours) <= set(corpus) for ours in (OWN_FIELDS, MAIN_FIELDS))
     corpus = corpus if is_extracted else with_own_renamed(corpus, found)
@@ -71,7 +71,7 @@ def with_fields(source: Source, labels: PathLike | None, wanted: Wanted) -> pd.D
     """The corpus with its links and fields, which one pass over its pages gives."""
     corpus = load(source, links=is_selection(source), allow_empty=wanted.main)
     fields = _with_originals(fields_in(corpus, wanted), corpus)
-    corpus = _beside_own(with_links(corpus), fields)
+    corpus = beside_own(with_links(corpus), fields)
     return with_labels(corpus, source, None if labels is None else Labeller(labels))
 
 

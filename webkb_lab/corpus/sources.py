@@ -15,7 +15,7 @@ from webkb_lab.corpus.document import Document, Skipped
 from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES, is_warc
 from webkb_lab.corpus.formats.folder import folder_pieces, tar_pieces, zip_pieces
 from webkb_lab.corpus.formats.listed_pages import is_url_list, listed_pieces, url_list_pieces
-from webkb_lab.corpus.formats.manifest import Listed, read_manifest
+from webkb_lab.corpus.formats.manifest import read_manifest
 from webkb_lab.corpus.formats.parquet import extracted_files, is_parquet, read_parquet
 from webkb_lab.corpus.formats.pieces import Piece, Unread
 from webkb_lab.corpus.formats.texts import table_of_texts
@@ -80,19 +80,23 @@ def pieces_at(path: Path) -> Iterable[Piece]:
     return next(format for format in FORMATS.values() if format.matches(path)).pieces(path)
 
 
-def _rows_again(manifest: Path) -> list[Listed]:
+def with_listed_columns(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """With the user's own columns, from the manifest that `path` is or holds."""
+    beside = [path / own for own in MANIFEST_NAMES] if path.is_dir() else [path]
+    if not (
+        manifest := next((own for own in beside if named(*SHEETS)(own) and own.is_file()), None)
+    ):
+        return pages
+    # Its warnings were given when its pages were read.
     with warnings.catch_warnings(action="ignore", category=LabWarning):
-        return read_manifest(manifest.name, manifest)
+        rows = read_manifest(manifest.name, manifest)
+    return with_own_columns(pages, rows_of_pages(rows, pages, manifest))
 
 
 def table_at(path: Path, name: str) -> pd.DataFrame:
     if (texts := table_of_texts(path)) is not None:
         return from_frame(texts)
     if not is_parquet(path):
-        pages = to_table(pieces_at(path), name)
-        beside = [path / own for own in MANIFEST_NAMES] if path.is_dir() else [path]
-        for manifest in [own for own in beside if named(*SHEETS)(own) and own.is_file()][:1]:
-            pages = with_own_columns(pages, rows_of_pages(_rows_again(manifest), pages, manifest))
-        return pages
+        return with_listed_columns(to_table(pieces_at(path), name), path)
     # A file that another program wrote is read as any DataFrame is.
     return read_parquet(path) if extracted_files(path) else from_frame(read_parquet(path))
