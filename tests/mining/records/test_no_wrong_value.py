@@ -306,3 +306,23 @@ def test_nobody_died_before_their_birth():
 
 def test_telephone_numbers_and_amounts_are_no_years():
     assert events(items("Call 0800 1999 2010", "Beds cost INR 2000.", "Or call +44 20 1988")) == []
+
+
+@pytest.mark.parametrize(
+    ("cell", "role", "value"),
+    [
+        ("<span class=price>24{n}<sup>€90</sup></span>", "price", 241.9),
+        ("<p>5.96{n} €/m²</p><dl><dt>Kaufpreis<dd>45{n}.000,00 €</dl>", "price", 451_000),
+        ("<p>Closes: {n} April 2025</p><p>Posted: {n} March 2025</p>", "date", "2025-03-01"),
+        (
+            "<time class=updated>June {n}, 2025</time><time class=published>May {n}, 2024</time>",
+            "date",
+            "2024-05-01",
+        ),
+        ("<p>关于20{n}3年财政决算的报告</p><p>2024-08-1{n}</p>", "date", "2024-08-11"),
+        ("<div class=pages>18{n}1-18{n}9</div>", "date", None),
+    ],
+)
+def test_a_role_does_not_go_to_the_likely_looking_value_that_comes_first(cell, role, value):
+    rows = (f"<li><h2><a href=/{n}>{NAMES[n]}</a></h2>{cell.format(n=n)}</li>" for n in (1, 2, 3))
+    assert columns(tidy(f"<ul>{''.join(rows)}</ul>")).get(role, [None])[0] == value

@@ -64,6 +64,34 @@ def test_formulas_and_corrections_read_as_they_look(markup, text):
     assert between(f"<p>{SAID} It is {markup} now.</p>") == f"{SAID} It is {text} now."
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('1958<sup><a href="#n1">1</a></sup>', "1958[1]"),
+        ('1958<a href="#n1"><sup>1</sup></a>', "1958[1]"),
+        ('<span class="line-through">1957</span> 1958', "1958"),
+        ('<span style="text-decoration: line-through">1957</span> 1958', "1958"),
+    ],
+)
+def test_a_figure_is_not_joined_by_a_note_or_a_struck_one(markup, text):
+    assert between(f"<p>{SAID} It is of {markup}.</p>") == f"{SAID} It is of {text}."
+
+
+def test_neither_a_caption_nor_the_masthead_dates_or_signs_a_page():
+    caption = '<figcaption>On 3 January 2019. <span class="author">Peter Salas</span></figcaption>'
+    top = f"<h1>The ferry returns</h1><figure>{caption}</figure><p>By Ann Lee, 4 March 2025</p>"
+    text = "".join(f"<p>{one}</p>" for one in PROSE)
+    found = read_main(f"<div>Friday 14 March 2025</div><main><article>{top}{text}</article></main>")
+    assert (found.author, found.published) == ("Ann Lee", "2025-03-04")
+
+
+def test_teasers_do_not_make_an_error_page_content():
+    teaser = (
+        '<article><h3>Seville</h3><p class="author">By Ann Lee</p><time>2024-03-01</time></article>'
+    )
+    assert read_main(f'<body class="error404"><h1>Not found</h1>{teaser * 3}').status == "error"
+
+
 def test_a_refrain_stays():
     assert between(f"<p>{SAID}</p><p>So the song goes on, in the port.</p>" * 2).count(SAID) == 2
 

@@ -47,6 +47,11 @@ def test_each_kind_of_block(html, markdown):
     assert markdown_of(html) == markdown
 
 
+def test_a_picture_that_loads_late_is_there_once():
+    picture = '<img data-src="b.jpg" alt="B"><noscript><img src="b.jpg" alt="B"></noscript>'
+    assert markdown_of(f"{picture}<p>Text") == "![B](http://a.example/x/b.jpg)\n\nText"
+
+
 TAGS = "p li ul ol blockquote h2 pre code b i td tr table".split()
 MARKUP = [f"<{end}{tag}>" for tag in TAGS for end in ("", "/")]
 MARKUP += ["<br>", "</a>", "<a href=/a>", "<a href='java\nscript:x'>", "<img src=i.png alt=]>"]

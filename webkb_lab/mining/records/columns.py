@@ -35,7 +35,8 @@ _LOOKS = frozenset(
 FIELD_WORDS = (
     "brand vendor company category location address venue language genre sku model weight "
     "duration stock availability status discount badge tags tag rank score votes views replies "
-    "comments reviews count site source domain subtitle posts time age points likes price rating"
+    "comments reviews count site source domain subtitle posts time age points likes price rating "
+    "pages"
 ).split()
 _ADDRESS = re.compile(r"(?:https?|ftp|file)://|mailto:|\.{0,2}/", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)

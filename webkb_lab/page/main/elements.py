@@ -97,11 +97,11 @@ class Elements:
 
 
 def _is_unread(node: Element, attribute: str) -> bool:
-    """Hidden, or the drawing of the formula before it."""
+    """Hidden, struck out, or the drawing of the formula before it."""
     if attribute == "aria-hidden":
         before = node.previous_sibling
         return isinstance(before, Element) and before.matches(":has(> math)")
-    return is_hidden(attributes_of(node))
+    return is_hidden(attributes_of(node)) or "line-through" in (node.attr("style") or "")
 
 
 @lru_cache(maxsize=50_000)
@@ -110,7 +110,7 @@ def _look_of(name: str) -> str:
         return ""
     if _TOOLTIP.search(name):
         return "tooltip"
-    is_struck = name.partition(" ")[0] in ("del", "s", "strike")
+    is_struck = name.partition(" ")[0] in ("del", "s", "strike") or " line-through" in name
     if is_struck or (_HIDDEN.search(name) and not _SHOWN.search(name)):
         return "hidden"
     return "label" if _LABEL.search(name) else ""

@@ -12,7 +12,10 @@ _OF_MATHML = {"msup": "^", "msub": "_", "msubsup": "_^", "munderover": "_^", "mf
 _DEEPEST = 30
 
 
-def raised(text: str) -> str:
+def raised(text: str, is_link: bool) -> str:
+    """A link is a footnote's mark, which must not run into the figure before it."""
+    if is_link:
+        return f"[{text}]" if text.isalnum() else text
     return f"^{_grouped(text)}" if _EXPONENT.fullmatch(text) else text
 
 

@@ -144,7 +144,7 @@ class Markdown:
 
     def _pictures(self, following: object) -> str:
         found = self._elements.pictures.get(following, [])  # type: ignore[call-overload]
-        return " ".join(filter(None, map(self._picture, found)))
+        return " ".join(dict.fromkeys(filter(None, map(self._picture, found))))
 
     def _picture(self, picture: Element) -> str:
         """If it is no icon, and most of the text around it, or around its figure, is kept."""

@@ -128,7 +128,8 @@ def _blocks(root: Element, elements: Elements) -> list[Block]:
         elif breaks and not (in_code and "\n" in gap + block.pieces[-1][-1]):
             gap = BREAK * breaks + gap
         elif not (gap or in_code):
-            text = raised(text) if elements.tags[owner] == "sup" and not within.link else text
+            if "sup" in (elements.tags[owner], elements.tags[elements.parents[within.link]]):
+                text = raised(text, within.link > 0)
             gap = _between(elements, last, owner, block.pieces[-1], text)
         if pictures:
             elements.pictures[node], pictures = pictures, []

@@ -20,6 +20,8 @@ _CONTROLS = {
     "challenge": "[class*=captcha], [id*=captcha], [id*=challenge], [class*=turnstile]",
     "login": "input[type=password]",
 }
+# WordPress marks these, and fills them with teasers or the locked post's byline.
+_MARKED = {"error": "body.error404, main.error-404", "login": "body.single .post-password-form"}
 _BUTTONS = "button, [role=button], a[class*=btn], a[class*=button], input[type=submit]"
 _WIDE = re.compile("[\u3000-\u9fff]")
 _IN_A_WORD = re.compile(r"(?<=[a-zà-ÿа-я\d])[a-zа-я\d]")
@@ -64,6 +66,9 @@ def status_of(
     published: str = "",
 ) -> str:
     """From the page's tree, and from what was found in it."""
+    for status, selector in _MARKED.items():
+        if root.select_one(selector) and may_be_no_content(root.text):
+            return status
     is_posted = any(_POST.search(type_of(thing)) for thing, depth in declared.things if not depth)
     if text and (is_posted or (author and published) or len(text) > max(_LONGEST.values())):
         return OK

@@ -31,7 +31,7 @@ _NUMBERED = re.compile(
 # Dates that stand in a record without being the date of what it tells.
 _SECOND_DATE = re.compile(
     r"(?<![a-z])(?:join(?:ed)?|regist\w+|member|updated?|edited|modified|retrieved|accessed|"
-    r"expir\w+|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
+    r"expir\w+|closes|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
     re.IGNORECASE,
 )
 _OF_THE_PAST = re.compile(

@@ -9,7 +9,7 @@ LONGEST_BYLINE = 200
 _LONGEST_NAMES = 100
 # These stand before a name only. `von` and `par` also stand inside one, and in sentences.
 _LABELS = (
-    r"(?:authors?|autor(?:in|a|e|en)?|auteure?|автор|yazar|text|tekst)\s?:|بقلم|كتبه?ت?|لکھاری|"
+    r"(?:authors?|autor(?:in|a|e|en)?|auteure?|автор|текст|yazar|text|tekst)\s?:|بقلم|كتبه?ت?|لکھاری|"
     r"लेखक|रिपोर्ट|द्वारा(?= \S)|โดย|ผู้เขียน|作者|记者|記者|撰文|文(?=\s?[/／:：|＝])|著者|執筆者?|"
     r"글(?=\s?[:|=])|글쓴이|작성자"
 )
@@ -25,7 +25,7 @@ _LEAD_IN = re.compile(rf"^\W*(?:(?:[a-z]\w* ){{0,2}}?by\b|{_BY})[\s:]*", re.IGNO
 _AFTER_A_NAME = re.compile(
     r"\s*[|·•/／(（<»\n｜]|\s[-–—.]\s"
     r"|(?-i:,\s+(?!and |und |et |y )[a-z\d])|\s\d+ ?min|\s?(?:기자|특파원|报道|報導|द्वारा|วันที่)"
-    r"|,[^,]*\b(?:writer|reporter|editor|correspondent)|\sredakteur|\s[^\s:：]+[:：]"
+    r"|,[^,]*\b(?:writer|reporter|editor|correspondent)|\sredakteur|\s[^\s:：＝]+[:：＝]"
     r"|,?\s(?:(?-i:on|in|am|at|le|el|is)|updated|published|posted|reviewed|last|says)(?:\s|$)",
     re.IGNORECASE,
 )

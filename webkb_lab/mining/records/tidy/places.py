@@ -27,6 +27,7 @@ _NAMES = re.compile(rf"(?:[Bb]y )?{_NAME}(?:(?:, |,? (?:&|and) ){_NAME})*")
 _LEAD = re.compile(r"[^\W\d](?:[^\W\d]| ){1,25}?(?=:| \W{0,3}\d)")
 _SAYS_BY = re.compile(rf"{BYLINE.pattern}|\d{{4}},? (?:by|von|par|por) [A-Z]")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_NO_YEARS = {"price", "count", "score", "pages"}
 _NO_NAME = re.compile(r"\d+ \w|\W*$|\w+(?: [a-z]+){3}")
 
 
@@ -166,6 +167,12 @@ class Place:
         return fmean(bool(re.search(r"\d", text) and offer_in(text).prices) for text in standing)
 
     @property
+    def ends_a_figure(self) -> float:
+        """As the €90 of 249€90 does."""
+        cells = [self.column.cells[number][0] for number in self.sample]
+        return share_of(cells, lambda c: re.match(r"\d\S", c.page.text[c.start - 1 : c.start + 1]))
+
+    @property
     def several_prices(self) -> float:
         return self.part(lambda text: len(prices_in(text)) > 1 + offer_in(text).is_range)
 
@@ -185,12 +192,14 @@ class Place:
         if not self.is_field or self.length > 100 or not self.part(re.compile(r"\d[\d年]").search):
             return False
         is_named = names_a_date(" ".join(self.words)) or "time" in self.tags
-        may_be_years = is_named or not (
-            self.before or self.words.keys() & {"price", "count", "score"}
-        )
+        may_be_years = is_named or not (self.before or self.words.keys() & _NO_YEARS)
         are_years = may_be_years and self.kind in (NUMBER, DATE) and looks_like_years(self.texts)
         dates = self.reader.dates_of(self.source).values()
         return sum(date.is_certain or are_years for date in dates) >= 0.7 * len(self.rows)
+
+    @property
+    def has_days(self) -> float:
+        return share_of(self.reader.dates_of(self.source).values(), lambda date: date.day)
 
     @property
     def is_second_date(self) -> bool:

@@ -59,9 +59,10 @@ _AUTHOR = Role(
 )
 _PRICE = Role(
     "offered",
-    {"priced": 2, "early": 0.3, "several_prices": -0.5, "wordy": -1.5},
+    {"priced": 2, "early": 0.3, "several_prices": -0.5, "wordy": -1.5, "ends_a_figure": -2},
     {
         r"⟩ ?[.,] ?\d\d": -2,  # its cents are in the next box
+        r"⟨[^⟩]*(?:/|per |pro ) ?(?:m²|m2|sq|kg|l\b|100 ?[gm]|oz)": -0.6,  # that of a unit
         r"(?i)\b(?:options|offers|sellers|choices|used|angebote) (?:from|ab)\b.*⟩": -2.2,
     },
     {
@@ -83,7 +84,12 @@ _TITLE = Role(
     {"title name headline titlelink subject": 2.5, "author user username byline": -4},
     least=0.5,
 )
-_DATE = Role("is_dated", {"is_field": 2.5, "wordy": -1, "early": 1, "is_second_date": -1.2}, {}, {})
+_DATE = Role(
+    "is_dated",
+    {"is_field": 2.5, "has_days": 0.7, "wordy": -1, "early": 1, "is_second_date": -1.2},
+    {},
+    {"published posted": 0.7},
+)
 _SUMMARY = Role(
     "is_prose",
     {"wordy": 0.8, "is_long": 0.5, "distinct": 0.25, "priced": -1},

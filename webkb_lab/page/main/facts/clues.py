@@ -67,19 +67,22 @@ class Evidence:
         return sorted(blocks[nearest[:most]].tolist())
 
     def is_in_banner(self, at: int) -> bool:
-        """Whether a block is in the site's header, with a menu between it and the title."""
+        """Whether a block is above the title's `<main>`, or in a header with a menu below it."""
         own, title = self.columns, at - int(self.columns["blocks from title"][at])
-        return bool(own["header"][at] and not own["article"][at] and own["nav"][at:title].any())
+        is_above = at < title < len(own["main"]) and own["main"][title] > own["main"][at]
+        is_apart = is_above or (own["header"][at] and own["nav"][at:title].any())
+        return bool(is_apart and not own["article"][at])
 
     def block_of(self, element: int) -> int:
         return min(bisect_left(self._last_elements, element), len(self.outline.blocks) - 1)
 
     @cached_property
     def of_others(self) -> np.ndarray:
-        """Which blocks lie in comments, reviews or teasers that follow the main text."""
+        """Which blocks lie in captions, or in comments, reviews or teasers after the main text."""
         page, after = self.description, self.columns["chance before"] > 0.5
         is_named = self._have_any(_OF_OTHERS)
         is_named &= np.append(after, False)[page.nesting.start] & (page.nesting.count > 0)
+        is_named |= self._have_any(frozenset(["<figcaption>"]))
         return np.append(page.nesting.along_paths(is_named, np.maximum)[page.first_owner], False)
 
     @cached_property
