@@ -12,6 +12,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
+from tests.corpus.formats.test_warc_records import HOME, record
 from tests.labelling.texts import invented_texts
 from webkb_lab.evaluation.intervals import wilson_interval
 from webkb_lab.labelling.shares import Evidence, estimated, weight_of
@@ -195,3 +196,50 @@ def test_shares_refuse_what_is_no_random_sample(partly):
     ]:
         with pytest.raises(lab.InputError, match=cause):
             lab.shares(pages, **options)
+
+
+def test_a_random_draw_does_not_depend_on_the_order_of_the_rows():
+    heap = invented_texts(90).drop(columns="label")
+    one, other = (lab.suggest(table, 20, random=True)["page"] for table in (heap, heap[::-1]))
+    assert one.tolist() == other.tolist()
+
+
+@pytest.mark.parametrize(("count", "warning"), [(40, "these pages alone"), (120, "may have grown")])
+def test_a_sample_of_another_corpus_is_noticed(count, warning):
+    texts = invented_texts(count)
+    is_drawn = texts.index < 40
+    texts = texts.assign(
+        label=texts["label"].where(is_drawn), drawn=np.where(is_drawn, "random", "")
+    )
+    with pytest.warns(lab.LabWarning, match=warning):
+        lab.shares(texts, model="centroid")
+
+
+def test_a_coders_own_column_check_marks_no_sample():
+    texts = invented_texts(60)
+    labels = texts[["id", "label"]][:30].assign(check="ok")
+    with pytest.raises(lab.InputError, match="need a random sample"):
+        lab.shares(lab.load(texts.drop(columns="label"), labels=labels))
+
+
+def test_shares_by_folders_whose_labels_a_file_replaces(write):
+    texts = invented_texts(80, several=False)
+    names = texts["year"].astype(str) + "/" + texts["id"] + ".html"
+    folder = write(dict(zip(names, "<p>" + texts["text"], strict=True)))
+    labels = pd.DataFrame({"file": names, "label": texts["label"], "drawn": "random"})[:40]
+    table = lab.shares(lab.load(folder, labels=labels), by="folder", model="centroid")
+    assert table["folder"].unique().tolist() == ["2020", "2021"]
+
+
+def test_a_pages_name_labels_one_capture_of_its_address(write):
+    visits = [record(HOME, b"<p>%d" % month, Date=f"2024-0{month}-01") for month in (1, 2)]
+    path = write({"visits.warc": b"".join(visits)}) / "visits.warc"
+    labels = lab.load(path)[["page"]][:1].assign(label="a")
+    assert lab.load(path, labels=labels)["label"].fillna("").tolist() == ["a", ""]
+
+
+def test_the_only_page_of_a_class_is_covered_when_it_falls_into_the_sample():
+    has, in_sample = np.eye(2, dtype=bool)[[0] + [1] * 999], np.arange(1000) < 200
+    evidence = Evidence(has & in_sample[:, None], np.full((1000, 2), 0.5), in_sample, in_sample)
+    table = estimated(evidence, 0, several=False)
+    assert table["low"][0] < 0.001 and table["high"][1] > 0.999

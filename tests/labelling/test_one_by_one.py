@@ -83,3 +83,20 @@ def test_the_last_page_ends_it(tmp_path):
     assert work.row is None
     with pytest.raises(lab.InputError, match="no page is left"):
         work.skip()
+
+
+def test_the_open_rows_of_a_random_sample_come_first(heap, tmp_path):
+    drawn = lab.suggest(heap, 4, random=True)[["page", "label", "drawn"]]
+    drawn.to_csv(tmp_path / "l.csv", index=False)
+    work, shown = Labelling(heap, tmp_path / "l.csv"), []
+    for _ in range(5):
+        shown.append((work.corpus["page"][work.row], work.is_check))
+        work.label("cats")
+    assert shown[:4] == [(page, True) for page in drawn["page"]] and not shown[4][1]
+
+
+def test_a_random_draw_can_be_a_page_without_content(sample, tmp_path):
+    empty = pd.DataFrame({"page": [f"empty {n}" for n in range(500)], "html": "<p>"})
+    pages = lab.load(pd.concat([sample.sample(22, random_state=1), empty], ignore_index=True))
+    work = Labelling(pages.assign(label=pages["label"][:20]), tmp_path / "l.csv")
+    assert work.is_check and work.page()["status"] == "empty"

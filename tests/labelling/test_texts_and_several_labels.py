@@ -166,3 +166,19 @@ def test_a_code_that_never_stands_alone_may_be_predicted_alone():
 def test_a_search_within_a_class_has_the_pages_that_also_have_another():
     found = lab.search(TEXTS, "police mayor crowd town", "HI", top=None)
     assert set(TEXTS.set_index("id").loc[found["page"], "label"]) == {"HI;NA"}
+
+
+def test_no_class_gets_more_than_its_number_of_pages():
+    labels = lab.select(lab.load(TEXTS), per_class=10)["label"]
+    assert labels.str.split(";").explode().value_counts().tolist() == [10, 10, 10]
+
+
+def test_the_semicolons_of_other_scripts_part_labels():
+    assert lab.load(TEXTS[:2].assign(label=["b؛a", "b；a"]))["label"].tolist() == ["a;b", "a;b"]
+
+
+def test_a_model_that_learned_from_a_heap_accepts_later_pages_like_it(tmp_path):
+    texts = invented_texts(450, several=False)
+    lab.train(texts[:300].assign(label=texts["label"][:120])).save(tmp_path / "m.model")
+    found = lab.predict(tmp_path / "m.model", texts[300:].drop(columns="label"), accept=0.9)
+    assert found["review"].mean() < 0.1

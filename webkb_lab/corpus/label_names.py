@@ -78,7 +78,7 @@ def without_folders(pages: pd.DataFrame) -> pd.DataFrame:
 def tidy_label(text: str) -> str:
     """Without the differences that a person cannot see, or that the order of its codes makes."""
     text = " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
-    return joined(codes_of(text.replace("；", ";"))) or text
+    return joined(codes_of(re.sub("[；؛]", ";", text))) or text
 
 
 def codes_of(label: str) -> list[str]:

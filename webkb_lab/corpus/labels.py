@@ -84,7 +84,7 @@ def _pages_named(
         paths = (folder / file, os.path.realpath(folder / file))
         return first_known(*(relative(path, root) for path in paths if root), file)
 
-    pages = [direct(row.file) if row.file else None for row in rows]
+    pages = [direct(row.file) if row.file else known.get(row.page) for row in rows]
     # Of the rest, a file that is there and lies outside a folder of pages is none of them.
     is_folder = root is not None and any(os.path.isfile(root / name) for name in names[:10])  # noqa: PTH113
     moved: dict[str, dict[int, str]] = defaultdict(dict)

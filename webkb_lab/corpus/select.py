@@ -1,5 +1,6 @@
 """Choosing the pages of a corpus that an experiment uses."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -89,7 +90,12 @@ def draw(pages: pd.DataFrame, per_class: int, seed: int) -> pd.DataFrame:
     """At most `per_class` random pages of each class, class by class."""
     labels = pages["label"].reset_index(drop=True)
     shuffled = labels.iloc[np.random.default_rng(seed).permutation(len(pages))]
-    chosen = shuffled.groupby(shuffled, dropna=False).head(per_class).sort_values(kind="stable")
+    counts, is_taken = Counter[str](), []
+    for label in shuffled.fillna(""):
+        codes = codes_of(str(label)) or [""]
+        is_taken.append(has_room := all(counts[code] < per_class for code in codes))
+        counts.update(codes * has_room)
+    chosen = shuffled[is_taken].sort_values(kind="stable")
     return pages.iloc[chosen.index].reset_index(drop=True)
 
 

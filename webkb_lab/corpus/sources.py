@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -89,7 +90,7 @@ def with_listed_columns(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
         return pages
     # Its warnings were given when its pages were read.
     with warnings.catch_warnings(action="ignore", category=LabWarning):
-        rows = read_manifest(manifest.name, manifest)
+        rows = [replace(row, page="") for row in read_manifest(manifest.name, manifest)]
     return with_own_columns(pages, rows_of_pages(rows, pages, manifest))
 
 

@@ -14,7 +14,8 @@ from webkb_lab.features.encoder import MULTILINGUAL, SentenceEncoder
 from webkb_lab.labelling.group_names import names_of
 from webkb_lab.labelling.suggestions import Chooser, clustered, set_aside
 from webkb_lab.models.best.heap import DIMENSIONS
-from webkb_lab.page.table import main_fields_of
+from webkb_lab.page.table import pages_of
+from webkb_lab.page.values.language import spoken_in
 
 MOST_GROUPS = 12
 _TYPICAL, _PAGES_ON_A_MAP = 3, 1_500
@@ -70,7 +71,8 @@ def _by_meaning(corpus: pd.DataFrame, encoder: str) -> np.ndarray:
 
 
 def _warn_of_languages(typical: pd.DataFrame, numbers: np.ndarray) -> None:
-    languages = main_fields_of(typical)["language"].groupby(numbers).agg(set)
+    spoken = pd.Series([spoken_in(page.parts.body) for page in pages_of(typical)])
+    languages = spoken.groupby(numbers).agg(set)
     if len({min(own) for own in languages if len(own) == 1} - {""}) > 1:
         warn(f"the groups follow languages; for topics across them, give --encoder {MULTILINGUAL}")
 

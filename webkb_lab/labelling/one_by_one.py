@@ -65,7 +65,8 @@ class Labelling:
     def undo(self) -> None:
         if not self._done:
             raise InputError("there is nothing to undo; change earlier labels in the file")
-        self._save(self._done[-1][0], dict.fromkeys(["label", "skipped", "drawn"], ""))
+        row, is_check = self._done[-1]
+        self._save(row, {"label": "", "skipped": "", "drawn": "random" * is_check})
         self._show(*self._done.pop())
 
     def page(self) -> pd.Series | None:
@@ -132,12 +133,17 @@ class Labelling:
         order = pd.Series(file.places, dtype=float).sort_values(kind="stable", na_position="first")
         codes = (code for label in self.labels[order.index].dropna() for code in codes_of(label))
         self.classes = list(dict.fromkeys(codes))
+        is_waiting = self._is_random & self.labels.isna().to_numpy() & ~self.skipped
+        self._waiting = order.index[is_waiting[order.index]].tolist()
 
     def _advance(self) -> None:
+        """A random draw is from all pages, walls too, or it would be no sample of the corpus."""
         passed = self.skipped | self._is_aside
-        count, left = self.labels.count(), np.flatnonzero(self.labels.isna() & ~passed)
+        count, left = self.labels.count(), np.flatnonzero(self.labels.isna() & ~self.skipped)
         is_due = count >= TYPICAL_FIRST and count % CHECK_EVERY == 0 and len(self.classes) > 1
-        if is_due and len(left):
+        if self._waiting:
+            self._show(self._waiting[0], True)
+        elif is_due and not passed[left].all():
             self._show(int(np.random.default_rng([self.seed, len(left)]).choice(left)), True)
         else:
             rows = self._chooser.next_pages(self.labels, 1, passed)
@@ -145,7 +151,7 @@ class Labelling:
 
     def _show(self, row: int | None, is_check: bool) -> None:
         self.row, self.guess = row, ""
-        self.is_check = row is not None and (is_check or bool(self._is_random[row]))
+        self.is_check = is_check
         if len(self.classes) > 1:
             guesses, self._leads = self._chooser.guesses(self.labels)
             self.guess = "" if row is None else str(guesses[row])

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import kstest
 
 from webkb_lab.base.errors import InputError, check_choice, check_seed, counted, listing, warn
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.corpus.load import Source
 from webkb_lab.corpus.select import labelled
-from webkb_lab.evaluation.intervals import wilson_interval
+from webkb_lab.evaluation.intervals import exact_interval, wilson_interval
 from webkb_lab.labelling.held_out import Learner
 from webkb_lab.models.as_pipeline import ModelLike, candidate, load_for
 from webkb_lab.models.folds import FOLDS
@@ -24,6 +25,7 @@ from webkb_lab.page.table import LINK_COLUMNS, statuses_of, text_column
 LEAST_SAMPLE = 20
 # A sample in which the model happens to make no mistake does not show that it makes none.
 _UNSEEN_MISTAKES = 3
+_FEW, _NO_CHANCE = 3, 1e-4
 _NO_GROUPS = ("html", "headers", "label", "share", "low", "high", *LINK_COLUMNS)
 _HOW_TO_DRAW = "draw one with suggest --random, or suggest(pages, 200, random=True), and label it"
 
@@ -67,10 +69,14 @@ def shares(
     check_seed(seed)
     found = candidate(model, encoder=encoder)
     corpus = load_for([found], pages)
+    if by == "folder" and by not in corpus:
+        corpus = corpus.assign(folder=corpus["page"].str.extract("^([^/:]+)/")[0])
     if by is not None:
         check_choice("column", by, [str(name) for name in corpus if name not in _NO_GROUPS])
     is_drawn = _drawn_in(corpus, sample)
     in_sample = _labelled_of(corpus, is_drawn)
+    if sample is None:
+        _warn_if_drawn_elsewhere(is_drawn)
     if by is not None:
         _check_groups(corpus[by], in_sample, corpus["label"].isna().to_numpy() & ~is_drawn)
     labelled(corpus[corpus["label"].notna()])
@@ -126,6 +132,19 @@ def _labelled_of(corpus: pd.DataFrame, is_drawn: np.ndarray) -> np.ndarray:
             f"hold only if those are like the rest: {listing(blank, 3)}"
         )
     return in_sample
+
+
+def _warn_if_drawn_elsewhere(is_drawn: np.ndarray) -> None:
+    if is_drawn.all():
+        warn(
+            "every page is in the sample, so the intervals are of these pages alone; "
+            "name the corpus that they were drawn from, and give their labels as --labels"
+        )
+    elif kstest((np.flatnonzero(is_drawn) + 0.5) / len(is_drawn), "uniform").pvalue < _NO_CHANCE:
+        warn(
+            "the sample lies in one part of the corpus, which may have grown since it was drawn; "
+            "unless its rows were shuffled, the shares are wrong until you draw anew"
+        )
 
 
 def _check_groups(values: pd.Series, in_sample: np.ndarray, is_other: np.ndarray) -> None:
@@ -193,7 +212,10 @@ def _corrected(evidence: Evidence, weight: float, is_given: np.ndarray) -> np.nd
     # So many plain labels would say as much. A sample that is much of its corpus says more.
     worth = size * (size * share * (1 - share) + _UNSEEN_MISTAKES) / spread
     worth *= total**2 / ((rest + 1) * (rest + size))
-    return np.array([share, *np.transpose(list(map(wilson_interval, share, worth)))])
+    near, exact = (np.transpose([*map(f, share, worth)]) for f in (wilson_interval, exact_interval))
+    # Wilson's stays too far from 0 after a few sightings, and likewise from 1 (Brown et al., 2001).
+    sightings = has[in_sample].sum(axis=0)
+    return np.array([share, *np.where([sightings <= _FEW, size - sightings <= _FEW], exact, near)])
 
 
 def _guesses(learner: Learner, chances: np.ndarray) -> np.ndarray:

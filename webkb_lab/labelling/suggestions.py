@@ -11,6 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from webkb_lab.base.errors import InputError, check_seed, counted, warn
+from webkb_lab.base.memory_cache import digest
 from webkb_lab.corpus.duplicates import first_copies
 from webkb_lab.corpus.label_names import without_folders
 from webkb_lab.corpus.load import Source, load_in_place
@@ -46,7 +47,8 @@ def suggest(
     skipped = corpus["page"].isin([skip] if isinstance(skip, str) else list(skip)).to_numpy()
     if random:
         check_seed(seed)
-        rows = np.random.default_rng(seed).permutation(len(corpus))
+        # By the pages' names, so that the order of a table makes no difference.
+        rows = np.argsort([digest(str(seed), name) for name in corpus["page"]])
         rows = rows[(corpus["label"].isna().to_numpy() & ~skipped)[rows]][:n]
         if len(rows) < n:
             warn(f"drawing {len(rows)} and not {n}: the rest are done")

@@ -58,6 +58,8 @@ class Calibration(NamedTuple):
 
     `least_known` has the familiarity below which a page loses confidence. Such a page has
     the chance of a guess, unless `of_strangers` is a curve from pages in other languages.
+    A model that learned from its guesses at a heap is surer of that heap than of later pages, so
+    `later_tests` has the held-out pages again, as if they had not been in it.
     Files of version 1 have only `curves` and `sites`, and those of version 2 no `tests`.
     """
 
@@ -68,6 +70,7 @@ class Calibration(NamedTuple):
     tests: Tests | None = None
     cautious_of_sites: np.ndarray | None = None
     of_strangers: np.ndarray | None = None
+    later_tests: Tests | None = None
 
     def confidence(self, verdicts: Verdicts, kinds: np.ndarray) -> np.ndarray:
         views, classes = verdicts.views, len(verdicts.classes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -179,11 +180,11 @@ def train(
     features: Any = found.pipeline[0].transform(without_labels(used)) if is_best else None
     heap = Heap(features, seed) if uses_all else None
 
-    def fitted(form: Pipeline, rows: np.ndarray | slice) -> Pipeline:
+    def fitted(form: Pipeline, rows: np.ndarray | slice, unseen: Iterable[int] = ()) -> Pipeline:
         labels = kin.labels[rows]
         pipeline = fresh_copy(form, seed, labels, kin.sites[rows])
         if heap:
-            heap.taught(pipeline[-1], known[rows], labels)
+            heap.taught(pipeline[-1], known[rows], labels, unseen)
         elif is_best:
             pipeline[-1].fit(features if isinstance(rows, slice) else features[rows], labels)
         else:
@@ -192,10 +193,14 @@ def train(
             pipeline[-1].classes_ = np.unique(labels)
         return pipeline
 
-    def held_out(train: np.ndarray, test: np.ndarray) -> Verdicts:
-        return found.attempt(lambda form: verdicts_of(fitted(form, train), bare.iloc[test]))
+    def held_out(train: np.ndarray, test: np.ndarray, as_later: bool = False) -> Verdicts:
+        unseen = known[test] if as_later else ()
+        return found.attempt(lambda form: verdicts_of(fitted(form, train, unseen), bare.iloc[test]))
 
     calibration = calibrate(held_out, kin, seed)
+    if heap:
+        later = calibrate(partial(held_out, as_later=True), kin, seed)
+        calibration = calibration._replace(least_known=later.least_known, later_tests=later.tests)
     pipeline = found.attempt(lambda form: fitted(form, slice(None)))
     linked = linked_share(used) if found.uses_links else 0.0
     seen, names, others = fingerprints(corpus), name_hashes(corpus), len(used) - len(corpus)

@@ -31,7 +31,7 @@ def beside_tests(calibration: Calibration, verdicts: Verdicts, kinds: np.ndarray
     margins, views, known = verdicts.margins, verdicts.views, verdicts.familiarity[:, 0]
     if (tests := calibration.tests) is None:
         return pd.DataFrame({"cautious": np.zeros(len(views))})
-    found = pd.DataFrame(0.0, range(len(views)), COLUMNS)
+    found, later = pd.DataFrame(0.0, range(len(views)), COLUMNS), calibration.later_tests or tests
     for view, kind in set(zip(views, kinds, strict=True)):
         own, used = (views == view) & (kinds == kind), tests.like(view, kind)
         curve, theirs = calibration.curves[view, kind], tests.margins[view]
@@ -40,9 +40,9 @@ def beside_tests(calibration: Calibration, verdicts: Verdicts, kinds: np.ndarray
         used = used & ~np.isnan(tests.known)
         # Links make a model surer on some whole sites than on others, which would hide a shift.
         unlinked = max(view, min(1, len(margins) - 1))
-        ranks = _ranks(margins[unlinked, own], tests.margins[unlinked, used])
+        ranks = _ranks(margins[unlinked, own], later.margins[unlinked, used])
         found.loc[own, "unsure"] = (0.5 - ranks) * np.sqrt(12)
-        theirs, their_known = theirs[used], tests.known[used]
+        theirs, their_known = later.margins[view, used], later.known[used]
         sums = _ranks(margins[view, own], theirs) + _ranks(known[own], their_known)
         their_sums = _ranks(theirs, theirs) + _ranks(their_known, their_known)
         is_odd = _ranks(sums, their_sums) < _ODD_SHARE

@@ -1,5 +1,6 @@
 """One look for every figure, one colour for each classifier, and the parts that figures share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import cycle
@@ -11,6 +12,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import LogLocator
 
 from webkb_lab.models.catalogue import MODELS
@@ -19,6 +21,10 @@ NEUTRAL, ACCENT = "#555555", "#0072B2"
 # Shapes tell series apart in print, too.
 MARKERS = "osD^vPX<>ph*"
 _SPARE_COLOURS = ("#228833", "#AA3377", "#CCBB44", "#4477AA", "#EE6677", "#66CCEE", NEUTRAL)
+# Fonts of Linux, macOS and Windows, for the letters that the first one lacks.
+_OTHER_SCRIPTS = re.compile(
+    "Noto Sans (?:CJK|Thai$|Devanagari$)|Arial Unicode|Microsoft YaHei|Malgun|Nirmala|Leelawadee"
+)
 _LOOK = {
     "figure.dpi": 130,
     "figure.constrained_layout.use": True,
@@ -50,7 +56,9 @@ def shortened(text: str, most: int) -> str:
 
 
 def use_style() -> None:
-    sns.set_theme("paper", "whitegrid", font_scale=1.1, color_codes=False, rc=_LOOK)
+    installed = sorted(filter(_OTHER_SCRIPTS.match, fontManager.get_font_names()))
+    look = _LOOK | {"font.family": ["sans-serif", *installed]}
+    sns.set_theme("paper", "whitegrid", font_scale=1.1, color_codes=False, rc=look)
 
 
 @contextmanager

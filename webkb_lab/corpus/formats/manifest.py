@@ -29,6 +29,7 @@ class Listed:
     """One row of a manifest. It has a file, a URL or both.
 
     `fetched` picks one capture of the URL, and `inside` names the corpus that holds the page.
+    `page` is its cell under that heading, which names one page exactly, even if it is a URL.
     `others` are its cells in the user's own columns.
     """
 
@@ -38,6 +39,7 @@ class Listed:
     fetched: str | None = None
     drawn: str | None = None
     inside: str | None = None
+    page: str = field(default="", compare=False)
     place: str = field(default="", compare=False)
     others: dict[str, str] = field(default_factory=dict, compare=False)
 
@@ -106,14 +108,17 @@ def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
     """The pages that it lists, each by its place among the sheet's rows."""
     rows, read = {}, {sheet.position(name) for name in (*OWN_COLUMNS, "label")}
     predicted = is_predicted(sheet)
+    marks = zip(sheet.column("label"), sheet.column("check"), strict=True)
+    are_spot_checks = any(label and not check for label, check in marks)
     own = {at: name.strip() for at, name in enumerate(sheet.header) if at not in read and name}
-    for at, cells in sheet.cells(*_NAMING, "inside", "drawn", "check", "round").items():
+    for at, cells in sheet.cells(*_NAMING, "page", "inside", "drawn", "check", "round").items():
         line, place = sheet.rows[at], f"{'row' if sheet.title else 'line'} {at + 1}"
         is_comment = "".join(line[:1]).startswith("# ") and not any(line[1:])
         if line == sheet.header or is_comment:
             continue
         # In a file without `drawn`, a suggested row has a `round`, and a random one a `check`.
-        implied = "random" if cells["check"] else "suggested" if cells["round"] else None
+        is_check = are_spot_checks and cells["check"]
+        implied = "random" if is_check else "suggested" if cells["round"] else None
         drawn = cells["drawn"].strip().lower() or implied
         row = listed(*(cells[column] for column in _NAMING))
         fault = ""
@@ -131,6 +136,7 @@ def rows_in(sheet: Sheet, name: str) -> dict[int, Listed]:
             inside = unguarded(cells["inside"]) or None
             others = {name: unguarded(line[n]) for n, name in own.items() if n < len(line)}
             others = {} if predicted else others
+            row = replace(row, page=cells["page"].strip() if is_web_url(cells["page"]) else "")
             rows[at] = replace(row, drawn=drawn, inside=inside, place=place, others=others)
     if predicted:
         rows = _without_guesses(rows, sheet, name)

@@ -1,5 +1,7 @@
 """Learning from a few labels, helped by the shape of all the pages."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
@@ -63,11 +65,13 @@ class Heap:
         means = shares.sum(axis=0) - inverse.sum(axis=0)[:, None] * errors
         return wanted - errors - means / 2
 
-    def taught(self, learner: FieldSVM, rows: np.ndarray, labels: np.ndarray) -> FieldSVM:
-        """Fit it to these rows, and then again with the surest guesses at the other pages."""
+    def taught(
+        self, learner: FieldSVM, rows: np.ndarray, labels: np.ndarray, unseen: Iterable[int] = ()
+    ) -> FieldSVM:
+        """Fit it to these rows, and then again with the surest guesses at all but the `unseen`."""
         learner.fit(self.features[rows], labels)
         scores = self.scores(rows, labels) + learner.class_scores(self.features) / 2
-        others = np.setdiff1d(np.arange(len(scores)), rows)
+        others = np.setdiff1d(np.arange(len(scores)), [*rows, *unseen])
         others = np.random.default_rng(self.seed).permutation(others)[:_MOST_GUESSES]
         others = others[np.argsort(-leads(scores[others]), kind="stable")]
         guesses = scores.argmax(axis=1)
