@@ -18,6 +18,7 @@ ODD = 'a < b & <script>c</script>, "d";\ne,f,g,h'
 WRITERS = {
     "t.csv": lambda table, path: table.to_csv(path, index=False),
     "excel.csv": lambda table, path: table.to_csv(path, index=False, sep=";", encoding="utf-8-sig"),
+    "t.txt": lambda table, path: table.to_csv(path, index=False, sep="\t", encoding="utf-16"),
     "t.xlsx": lambda table, path: table.rename(columns=str.title).to_excel(path, index=False),
     "t.jsonl": lambda table, path: table.to_json(path, orient="records", lines=True),
 }
@@ -43,6 +44,12 @@ def test_a_manifests_columns_are_kept(write):
     rows = "file,label,country\na.html,x,NA\nb.html,y,FI"
     folder = write({"a.html": "<p>one", "b.html": "<p>two", "labels.csv": rows})
     assert lab.load(folder)["country"].tolist() == ["NA", "FI"]
+
+
+def test_a_manifest_may_be_excels_unicode_text(write):
+    folder = write({"a.html": "<p>one", "b.html": "<p>two"})
+    (folder / "list.txt").write_text("file\tlabel\r\na.html\tдом\r\nb.html\tсад\r\n", "utf-16")
+    assert lab.load(folder / "list.txt")["label"].tolist() == ["дом", "сад"]
 
 
 def test_other_columns_never_become_features():

@@ -25,9 +25,10 @@ class ReplacesInput(InputError):
         super().__init__(f"writing {target} would replace an input; name another file")
 
 
-def content_of(path: PathLike) -> bytes:
+def content_of(path: PathLike, most: int = -1) -> bytes:
     try:
-        return Path(path).expanduser().read_bytes()
+        with Path(path).expanduser().open("rb") as file:
+            return file.read(most)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 

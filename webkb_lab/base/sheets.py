@@ -8,12 +8,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from webkb_lab.base.errors import InputError, in_one_line
-from webkb_lab.base.inputs import as_text
+from webkb_lab.base.inputs import as_text, content_of
 
-SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
 # The headings of each column, the likeliest first.
 HEADINGS = {
     "file": ["file", "filename", "file name", "path", "file path", "page"],
@@ -21,7 +22,7 @@ HEADINGS = {
     "label": "label labels class classes category categories type".split(),
 }
 _SEPARATORS = ",;\t|"
-_MOST_TITLE_ROWS = 50
+_MOST_TITLE_ROWS, _LONGEST_HEADER = 50, 10_000
 _LAST_LINE = "# the end"
 _ZIP_OR_XLS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # An Excel that expects another separator than the file's shows each row in column A. Once it has
@@ -68,6 +69,14 @@ class Sheet:
             self.header.extend([*[""] * (at - len(self.header)), column])
         self.rows[row].extend([""] * (at + 1 - len(self.rows[row])))
         self.rows[row][at] = text
+
+
+def is_sheet(path: Path) -> bool:
+    """Excel's "Unicode Text" is a `.txt` with tabs, which only its header tells from a page."""
+    if path.suffix.lower() != ".txt" or not path.is_file():
+        return path.suffix.lower() in _SHEETS
+    header = as_text(content_of(path, _LONGEST_HEADER)).partition("\n")[0]
+    return "\t" in header and _likeness(_split(header, "\t")) > 0
 
 
 def sheets_in(content: bytes, name: str) -> list[Sheet]:

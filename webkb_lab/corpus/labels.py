@@ -10,7 +10,7 @@ import pandas as pd
 from webkb_lab.base.dtypes import TEXT_DTYPE
 from webkb_lab.base.errors import InputError, counted, listing, warn
 from webkb_lab.base.inputs import PathLike
-from webkb_lab.base.sheets import SHEETS
+from webkb_lab.base.sheets import is_sheet
 from webkb_lab.base.urls import page_key
 from webkb_lab.corpus.formats.file_names import clean_name
 from webkb_lab.corpus.formats.manifest import Listed, agreed, listed, listed_in, read_manifest
@@ -23,7 +23,7 @@ def root_of(pages: pd.DataFrame) -> Path | None:
     """The folder or archive from which the pages' names start, if they came from a path."""
     if not (source := pages.attrs.get("source")):
         return None
-    return (Path(source).parent if source.lower().endswith(SHEETS) else Path(source)).resolve()
+    return (Path(source).parent if is_sheet(Path(source)) else Path(source)).resolve()
 
 
 def relative(path: Path | str, folder: Path) -> str:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from webkb_lab.base.errors import InputError, check_choice, check_seed, listing, warn
-from webkb_lab.base.sheets import SHEETS
+from webkb_lab.base.sheets import is_sheet
 from webkb_lab.base.urls import bare_host
 from webkb_lab.corpus.formats.file_names import are_dates
 from webkb_lab.corpus.label_names import code_counts, codes_of, joined, lineage, nodes_of
@@ -79,7 +80,7 @@ def as_heap(pages: pd.DataFrame) -> pd.DataFrame:
     tops = pages["page"].str.partition("/")[0].str.casefold()
     # A WARC's pages are named by their URLs, whichever folder it lies in.
     by_folder = (tops == labels.str.casefold()) | tops.isin(["http:", "https:"])
-    if not source or source.lower().endswith(SHEETS) or not (labels.notna() & by_folder).all():
+    if not source or is_sheet(Path(source)) or not (labels.notna() & by_folder).all():
         return pages
     folders = listing(labels.unique().tolist())
     warn(f"taking the pages for a heap: the folders {folders} do not count as their labels")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 import pandas as pd
 
 from webkb_lab.base.errors import InputError, LabWarning
-from webkb_lab.base.sheets import SHEETS
+from webkb_lab.base.sheets import is_sheet
 from webkb_lab.base.tables import records_of
 from webkb_lab.corpus.document import Document, Skipped
 from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES, is_warc
@@ -41,7 +41,7 @@ def _manifest(path: Path) -> Iterator[Piece]:
     rows = read_manifest(path.name, path)
     for inside in dict.fromkeys(row.inside for row in rows if row.inside):
         source = path.parent / inside
-        if not source.exists() or named(*SHEETS)(source):
+        if not source.exists() or is_sheet(source):
             raise InputError(
                 f"{path.name} lists pages inside {inside}, which is no corpus; mend it"
             )
@@ -70,7 +70,7 @@ FORMATS = {
     "folder": Format(Path.is_dir, folder_pieces),
     "zip": Format(named(".zip"), zip_pieces),
     "tar": Format(lambda path: _TAR_NAME.search(path.name), tar_pieces),
-    "manifest": Format(named(*SHEETS), _manifest),
+    "manifest": Format(is_sheet, _manifest),
     "spreadsheet": Format(named(".ods", ".numbers"), _spreadsheet),
     "list of URLs": Format(is_url_list, url_list_pieces),
     "WARC or one page": Format(Path.exists, lambda path: [Unread(path.name, path)]),
@@ -84,9 +84,7 @@ def pieces_at(path: Path) -> Iterable[Piece]:
 def with_listed_columns(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
     """With the user's own columns, from the manifest that `path` is or holds."""
     beside = [path / own for own in MANIFEST_NAMES] if path.is_dir() else [path]
-    if not (
-        manifest := next((own for own in beside if named(*SHEETS)(own) and own.is_file()), None)
-    ):
+    if not (manifest := next((own for own in beside if is_sheet(own) and own.is_file()), None)):
         return pages
     # Its warnings were given when its pages were read.
     with warnings.catch_warnings(action="ignore", category=LabWarning):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.inputs import as_text
-from webkb_lab.base.sheets import HEADINGS, SHEETS, Sheet, heading, sheets_in
+from webkb_lab.base.sheets import HEADINGS, Sheet, heading, is_sheet, sheets_in
 from webkb_lab.corpus.formats.manifest import check_one_label_column, sound_labels, unguarded
 from webkb_lab.corpus.formats.pieces import read_list
 from webkb_lab.corpus.label_names import tidy_label
@@ -21,7 +21,7 @@ _WHOLE = r"-?(?:0|[1-9][0-9]{0,14})(?:\.0)?"
 def table_of_texts(path: Path) -> pd.DataFrame | None:
     """None for any other file. A table whose `file`s are there is a manifest."""
     suffix = path.suffix.lower()
-    if not path.is_file() or suffix not in (*SHEETS, ".jsonl"):
+    if not path.is_file() or not (is_sheet(path) or suffix == ".jsonl"):
         return None
     content = read_list(path.name, path)
     if suffix == ".jsonl":
