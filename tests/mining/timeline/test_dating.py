@@ -49,6 +49,8 @@ CASES = {
                         "b (1993). Beyond 2010. Letters 4, page 1999.", "c scored 1971 runs for $1999",
                         "d and co. Workshop, May 1995. Revised 1997."),
                   {"a": 1996, "b": 1993, "c": None, "d": 1995}),
+    "pages after a volume": (items("a and co. Forests 12(3), 1987-1999, 2004.", "b and co. Soil 5, 1990–2001. In press.",
+                                   "c was mayor, 1990-1995, and again in 2001."), {"a": 2004, "b": None, "c": 1990}),
     "pages before the date": (table("a|pp. 1029--1042, October 1995", "b|May 1994", "c|June 1993", "d|May 1992", "e|May 1991", head="td"),
                               {"a": 1995, "b": 1994, "c": 1993, "d": 1992, "e": 1991}),
     "years first": (items("1066: a won", "1215: b after Smith (1990)", "2003 – c until 2009"),

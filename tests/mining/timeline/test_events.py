@@ -125,6 +125,15 @@ def test_only_a_repeat_on_another_page_is_merged():
     assert found.notes[0].items == ("2003 Kenya (on 2)",) * 2
 
 
+def test_a_list_for_each_width_of_screen_counts_once():
+    rows = ("1998: founded in Oslo", "2003: first office abroad", "2010: sold")
+    narrow = table(*(row.replace(": ", ":|") for row in rows), head="td")
+    for copy in (items(*rows), narrow):
+        found = lab.timeline(f"<h1>History</h1><div>{items(*rows)}</div><div>{copy}</div>")
+        assert found.events["year"].tolist() == [1998, 2003, 2010]
+        assert [len(note.items) for note in found.notes] == [3]
+
+
 def test_years_before_christ_name_their_periods():
     found = lab.timeline(items("1754 BC: a", "44 BC: b", "AD 79: x"), periods=2)
     assert [period.name for period in found.periods] == ["1754 BC", "44 BC–AD 79"]

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from webkb_lab.base.garbage import collector_paused
+from webkb_lab.base.notes import Note
 from webkb_lab.mining.keyword import Keyword
 from webkb_lab.mining.records.depta import Depta
 from webkb_lab.mining.records.headings import Heading, headings_above
@@ -80,9 +82,23 @@ def page_events(page: Page, request: Request) -> Found:
                 if request.prose and any(event.year for event in own):
                     for node in (node for part in group[at] for node in part.walk()):
                         told[node.block] += node.length
-    ordered = [event for place in sorted(events) for event in events[place]]
+    lists = _shown_once(event for place in sorted(events) for event in events[place])
     prose = prose_events(page, language, is_wanted, told) if request.prose else Found([], [])
-    return Found(ordered + prose.events, notes + prose.notes)
+    return Found(lists.events + prose.events, notes + lists.notes + prose.notes)
+
+
+def _shown_once(events: Iterable[Event]) -> Found:
+    """A page may have all the rows of a heading twice, for wide screens and for narrow ones."""
+    found = Found([], [])
+    for _, run in groupby(events, lambda event: event.heading):
+        own = list(run)
+        rows, half = [(event.date, *event.text.split()) for event in own], len(own) // 2
+        if rows[:half] == rows[half:] and len(set(rows)) > 1:
+            texts = tuple(event.text for event in own[half:])
+            found.notes.append(Note("rows of a list that the page has twice, taken once", texts))
+            del own[half:]
+        found.events.extend(own)
+    return found
 
 
 def _is_prose(record: Record) -> bool:

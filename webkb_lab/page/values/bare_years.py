@@ -28,6 +28,8 @@ _NUMBERED = re.compile(
     r"|(?:\b0|\+)\d\d[\d ]* $",
     re.IGNORECASE,
 )
+# A citation's pages follow its volume or issue, as in "12(3), 1987-1999".
+_VOLUME, _PAGES = re.compile(r"(?<![\d–-])\d{1,3}\)?[,:] $"), re.compile(r"\d{4} ?[-–]+ ?\d{4}")
 # Dates that stand in a record without being the date of what it tells.
 _SECOND_DATE = re.compile(
     r"(?<![a-z])(?:join(?:ed)?|regist\w+|member|updated?|edited|modified|retrieved|accessed|"
@@ -73,6 +75,8 @@ def _is_year(mention: Mention, text: str, language: str) -> bool:
         return True
     before, word = _before(mention, text), _counted_word(mention, text, language)
     if is_currency("".join(re.findall(r"[^\s~(]+", before)[-1:])):
+        return False
+    if _VOLUME.search(before) and _PAGES.match(text, mention.start):
         return False
     if is_announced(mention, text):
         # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.

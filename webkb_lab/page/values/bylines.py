@@ -22,6 +22,8 @@ _FOLLOWS_A_NAME = re.compile(r"^\w{2,4} (?:기자|특파원)\b")
 _MAY_SAY_BY = re.compile(rf"{_BY}|:")
 # Where there is no label, only a word that opens the text is taken for "by".
 _LEAD_IN = re.compile(rf"^\W*(?:(?:[a-z]\w* ){{0,2}}?by\b|{_BY})[\s:]*", re.IGNORECASE)
+# Arabic bylines open with the city or the agency, which is one word where a name has two.
+_DATELINE = re.compile(r"^[\u0621-\u064a]+(?: [-–—ـ]|:) ")
 _AFTER_A_NAME = re.compile(
     r"\s*[|·•/／(（<»\n｜]|\s[-–—.]\s"
     r"|(?-i:,\s+(?!and |und |et |y )[a-z\d])|\s\d+ ?min|\s?(?:기자|특파원|报道|報導|द्वारा|วันที่)"
@@ -54,7 +56,8 @@ def names_in(text: str) -> str:
     text = text[:LONGEST_BYLINE].lstrip()
     if _OTHER_CREDIT.match(text):
         return ""
-    text = text[by.end() :] if (by := BYLINE.search(text) or _LEAD_IN.match(text)) else text
+    if opening := BYLINE.search(text) or _LEAD_IN.match(text) or _DATELINE.match(text):
+        text = text[opening.end() :]
     days = [date for date in mentions(text) if date.day or date.is_ambiguous]
     if days:
         rest, _, last = (text := text[: days[0].start]).rstrip(" ,،").rpartition(" ")
