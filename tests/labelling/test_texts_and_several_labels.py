@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -43,7 +44,22 @@ def test_spaces_around_a_text_do_not_make_it_new_to_a_model():
 def test_a_manifests_columns_are_kept(write):
     rows = "file,label,country\na.html,x,NA\nb.html,y,FI"
     folder = write({"a.html": "<p>one", "b.html": "<p>two", "labels.csv": rows})
-    assert lab.load(folder)["country"].tolist() == ["NA", "FI"]
+    archives = (shutil.make_archive(f"{folder}-all", kind, folder) for kind in ("zip", "tar"))
+    for source in (folder, folder / "labels.csv", *archives):
+        assert lab.load(source)["country"].tolist() == ["NA", "FI"]
+
+
+def test_a_label_by_url_does_not_go_to_the_text_named_0():
+    urls = ["http://example.org/a", "http://example.org/b"]
+    texts = pd.DataFrame({"id": [0, 7], "url": urls, "text": ["one", "two"]})
+    pages = lab.load(texts, labels=pd.DataFrame({"url": urls[1:], "label": ["x"]}))
+    assert pages["label"].fillna("").tolist() == ["", "x"]
+
+
+def test_the_explorer_opens_a_table_in_json_lines(tmp_path):
+    WRITERS["t.jsonl"](TEXTS, tmp_path / "t.jsonl")
+    (session := Session()).load(str(tmp_path / "t.jsonl"))
+    assert len(session.corpus) == len(TEXTS)
 
 
 def test_a_manifest_may_be_excels_unicode_text(write):

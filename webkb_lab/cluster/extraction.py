@@ -34,8 +34,8 @@ from webkb_lab.corpus.formats.texts import table_of_texts
 from webkb_lab.corpus.labels import Labeller
 from webkb_lab.corpus.links import addresses_of
 from webkb_lab.corpus.load import Source, is_selection, load, path_of, with_labels
-from webkb_lab.corpus.sources import pieces_at, with_listed_columns
-from webkb_lab.corpus.table import Reasons, draft_tables, no_pages_in, settled
+from webkb_lab.corpus.sources import pieces_at
+from webkb_lab.corpus.table import OF_DRAFTS, Reasons, draft_tables, no_pages_in, settled
 
 BYTES_A_PART = 32_000_000
 # A file's size is not asked for until a worker opens it, and a WARC file is a task of its own.
@@ -117,7 +117,7 @@ def _stage(workers: Workers, source: Source, folder: Path) -> tuple[_Catalogues,
         pages = settled(list(staged.values()), skipped, str(source))
         if not pages["has_html"].any():
             raise no_pages_in(source)
-        return staged, with_listed_columns(pages, path)
+        return staged, pages
     # Extracted Parquet passes through part by part. The other sources fit in memory.
     if files := parquet.extracted_files(path) if path and parquet.is_parquet(path) else []:
         tables = (part.read() for part in parquet.parts_of(files))
@@ -161,7 +161,7 @@ def _staged(tables: Iterable[pd.DataFrame], stem: Path) -> _Catalogues:
         pages, path = table.reset_index(drop=True), Path(f"{stem}-{number}.arrow")
         with atomic_path(path) as scratch:
             pages.to_feather(scratch, compression="lz4")
-        staged[path] = pages.filter([*DECIDED, "url", "site", "partial", "version"]).assign(
+        staged[path] = pages.filter([*DECIDED, "url", "site", *OF_DRAFTS]).assign(
             key=key_hashes(map(page_key, addresses_of(pages))), has_html=pages["html"] != ""
         )
     return staged

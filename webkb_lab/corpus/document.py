@@ -1,5 +1,6 @@
 """One page as it was found, and how it becomes a row of the corpus."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 
@@ -32,6 +33,7 @@ class Document:
     `topic` is the path of the folders that it lies in, of which `label` is the first, unless
     those are no classes.
     `partial` says why the content is not the whole page, and is empty if it is.
+    `others` are a manifest's cells in the user's own columns.
     """
 
     page: str
@@ -43,6 +45,7 @@ class Document:
     partial: str = ""
     fetched: str | None = None
     drawn: str | None = None
+    others: dict[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ def to_row(document: Document) -> Row:
         "fetched": document.fetched,
         "drawn": document.drawn,
         "partial": document.partial,
+        "others": json.dumps(document.others) if document.others else None,
     }
 
 

@@ -73,7 +73,7 @@ def _pages_named(
     # A manifest's reader tidies the names, and Windows ignores their case.
     known = {_tidy(name).casefold(): name for name in names}
     # Excel drops the zeros that open an id.
-    known = {name.lstrip("0"): name for name in names if name.isdecimal()} | known
+    known = {name.lstrip("0") or "0": name for name in names if name.isdecimal()} | known
     known |= {_tidy(name): name for name in names} | {name: name for name in names}
     folder = manifest.expanduser().parent.resolve()
 
@@ -130,13 +130,15 @@ def with_rows(pages: pd.DataFrame, found: list[Listed | None], manifest: Path) -
     if "drawn" in pages:
         drawn = drawn.fillna(pages["drawn"].where(own.notna()))
     pages = without_folders(pages).drop(columns="drawn", errors="ignore")
-    pages = with_own_columns(pages.assign(label=labels.fillna(own)), found)
+    pages = with_own_columns(
+        pages.assign(label=labels.fillna(own)), [row.others if row else {} for row in found]
+    )
     return pages.assign(drawn=drawn) if drawn.count() else pages
 
 
-def with_own_columns(pages: pd.DataFrame, found: list[Listed | None]) -> pd.DataFrame:
+def with_own_columns(pages: pd.DataFrame, cells: list[dict[str, str]]) -> pd.DataFrame:
     """With the user's other columns, such as a year, but for those whose names the corpus uses."""
-    table = pd.DataFrame([row.others if row else {} for row in found], pages.index, dtype=object)
+    table = pd.DataFrame(cells, pages.index, dtype=object)
     taken = {*pages, "topic", "folder", "university", *FIELDS, *LINK_COLUMNS}
     return pages.assign(**{name: typed(table[name]) for name in table if name not in taken})
 

@@ -1,26 +1,24 @@
 """The table of formats, by which `load` and the cluster read a path."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
 
-from webkb_lab.base.errors import InputError, LabWarning
+from webkb_lab.base.errors import InputError
 from webkb_lab.base.sheets import is_sheet
 from webkb_lab.base.tables import records_of
 from webkb_lab.corpus.document import Document, Skipped
-from webkb_lab.corpus.formats.file_names import MANIFEST_NAMES, is_warc
+from webkb_lab.corpus.formats.file_names import is_warc
 from webkb_lab.corpus.formats.folder import folder_pieces, tar_pieces, zip_pieces
 from webkb_lab.corpus.formats.listed_pages import is_url_list, listed_pieces, url_list_pieces
 from webkb_lab.corpus.formats.manifest import read_manifest
 from webkb_lab.corpus.formats.parquet import extracted_files, is_parquet, read_parquet
 from webkb_lab.corpus.formats.pieces import Piece, Unread
 from webkb_lab.corpus.formats.texts import table_of_texts
-from webkb_lab.corpus.labels import rows_of_pages, with_own_columns
+from webkb_lab.corpus.labels import rows_of_pages
 from webkb_lab.corpus.table import from_frame, to_table
 
 # A browser names a second download "pages.tar (1).gz".
@@ -51,7 +49,7 @@ def _manifest(path: Path) -> Iterator[Piece]:
         documents: list[Any] = records_of(columns.rename(columns={"html": "content"}))
         for document, row in zip(documents, found, strict=True):
             if row:
-                yield Document(**document, label=row.label, drawn=row.drawn)
+                yield Document(**document, **row.said)
         used = set(found)
         rows = [row for row in rows if row not in used]
     yield from (Skipped(str(r.file or r.url), f"it is not in {r.inside}") for r in rows if r.inside)
@@ -81,21 +79,10 @@ def pieces_at(path: Path) -> Iterable[Piece]:
     return next(format for format in FORMATS.values() if format.matches(path)).pieces(path)
 
 
-def with_listed_columns(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """With the user's own columns, from the manifest that `path` is or holds."""
-    beside = [path / own for own in MANIFEST_NAMES] if path.is_dir() else [path]
-    if not (manifest := next((own for own in beside if is_sheet(own) and own.is_file()), None)):
-        return pages
-    # Its warnings were given when its pages were read.
-    with warnings.catch_warnings(action="ignore", category=LabWarning):
-        rows = [replace(row, page="") for row in read_manifest(manifest.name, manifest)]
-    return with_own_columns(pages, rows_of_pages(rows, pages, manifest))
-
-
 def table_at(path: Path, name: str) -> pd.DataFrame:
     if (texts := table_of_texts(path)) is not None:
         return from_frame(texts)
     if not is_parquet(path):
-        return with_listed_columns(to_table(pieces_at(path), name), path)
+        return to_table(pieces_at(path), name)
     # A file that another program wrote is read as any DataFrame is.
     return read_parquet(path) if extracted_files(path) else from_frame(read_parquet(path))

@@ -1,8 +1,8 @@
 """Documents, or a user's own DataFrame, to the corpus table."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -20,7 +20,7 @@ from webkb_lab.corpus.formats.listed_pages import listed_pieces
 from webkb_lab.corpus.formats.manifest import listed, listed_in
 from webkb_lab.corpus.formats.pieces import Piece, documents_in
 from webkb_lab.corpus.label_names import joined
-from webkb_lab.corpus.labels import rows_of_pages, with_own_columns
+from webkb_lab.corpus.labels import with_own_columns
 from webkb_lab.page.plain import as_page
 from webkb_lab.page.table import LINK_COLUMNS
 
@@ -32,8 +32,9 @@ UNIVERSITIES = ("cornell", "texas", "washington", "wisconsin", "misc")
 # Pages, each with a reason.
 Reasons = list[tuple[str, str]]
 
-# `version` tells a whole capture from the others of its address.
-_SCHEMA = pa.schema(dict.fromkeys([*COLUMNS, *OPTIONAL, "partial", "version"], pa.large_string()))
+# `version` tells a whole capture from the others of its address. `others` is JSON.
+OF_DRAFTS = ["partial", "version", "others"]
+_SCHEMA = pa.schema(dict.fromkeys([*COLUMNS, *OPTIONAL, *OF_DRAFTS], pa.large_string()))
 _MOST_WARNINGS = 20
 _ROWS_A_BATCH, _CHARACTERS_A_BATCH = 10_000, 4_000_000
 
@@ -94,7 +95,8 @@ def settled(drafts: list[pd.DataFrame], skipped: Reasons, source: str) -> pd.Dat
     partial = list(cut.itertuples(index=False, name=None))
     _warn_of_pages("skipped", skipped)
     _warn_of_pages("partial", partial)
-    pages = pages.drop(columns=["partial", "version", *_unused_columns(pages)])
+    cells = [json.loads(own) if own else {} for own in pages["others"].fillna("").tolist()]
+    pages = with_own_columns(pages.drop(columns=[*OF_DRAFTS, *_unused_columns(pages)]), cells)
     hosts = " ".join(pages["site"].dropna().unique())
     pages.attrs = {"skipped": skipped, "partial": partial, "hosts": hosts}
     return pages
@@ -217,8 +219,7 @@ def _from_manifest(frame: pd.DataFrame) -> pd.DataFrame:
         raise InputError("the table has no `html`, `text`, `file` or `url` column; add one")
     rows = listed_in(frame.drop(columns="page", errors="ignore"))
     files = {row.file: row.file for row in rows if row.file}
-    pages = to_table(listed_pieces(rows, files, [], "the table"), "the table")
-    return with_own_columns(pages, rows_of_pages(rows, pages, Path("the table")))
+    return to_table(listed_pieces(rows, files, [], "the table"), "the table")
 
 
 def _cells(frame: pd.DataFrame, name: str) -> list[str]:

@@ -15,7 +15,7 @@ PRESETS = {"default": lab.Extraction(), "thesis": lab.THESIS}
 _MOST_ITEMS = 100
 _READ_AS_NAMED = frozenset(
     ".html .htm .xhtml .shtml .mhtml .mht .csv .tsv .txt .urls .warc .wacz .zip .tar .gz .tgz "
-    ".bz2 .xz .parquet".split()
+    ".bz2 .xz .parquet .jsonl".split()
 )
 # Saved headers, or markup that is no drawing or feed. A notebook has its tags inside of JSON.
 _STARTS_AS_A_PAGE = re.compile(

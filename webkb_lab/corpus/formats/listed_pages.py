@@ -47,14 +47,12 @@ def listed_pieces(
         if row.file and row.file not in files:
             yield Skipped(row.file, "there is no such file")
         elif row.file and row not in captures:
-            yield Unread(row.file, files[row.file], row.label, url=row.url, drawn=row.drawn)
+            yield Unread(row.file, files[row.file], url=row.url, **row.said)
         else:
             exact = [page for page in captures[row] if page.page == row.url]
             absent = Skipped(str(row.url), "it is not in the WARC file")
             for page in exact or captures[row] or [absent]:
-                if isinstance(page, Document):
-                    page = replace(page, label=row.label, drawn=row.drawn)
-                yield page
+                yield replace(page, **row.said) if isinstance(page, Document) else page
 
 
 def _captures(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
@@ -42,6 +43,11 @@ class Listed:
     page: str = field(default="", compare=False)
     place: str = field(default="", compare=False)
     others: dict[str, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def said(self) -> dict[str, Any]:
+        """What its pages get from it."""
+        return {"label": self.label, "drawn": self.drawn, "others": self.others}
 
 
 def unguarded(cell: str) -> str:

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import IO, Any
+from typing import IO
 
 from webkb_lab.base.errors import InputError
 from webkb_lab.base.inputs import PathLike, note_read
@@ -33,9 +33,10 @@ class Unread:
     topic: str | None = None
     url: str | None = None
     drawn: str | None = None
+    others: dict[str, str] | None = None
 
     def documents(self) -> Iterator[Found]:
-        said: dict[str, Any] = {"label": self.label, "topic": self.topic, "drawn": self.drawn}
+        said = {key: vars(self)[key] for key in ("label", "topic", "drawn", "others")}
         if is_warc(self.name):
             for page in self._captures():
                 yield replace(page, **said) if isinstance(page, Document) else page
