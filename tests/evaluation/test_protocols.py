@@ -67,3 +67,15 @@ def test_a_bad_protocol_is_named(protocol, cause):
     pages = pd.DataFrame({"html": ["purr", "bark"] * 10, "label": ["cat", "dog"] * 10})
     with pytest.raises(lab.InputError, match=cause):
         lab.evaluate(pages, "centroid", protocol)
+
+
+def test_a_splitter_keeps_the_hosts_of_a_domain_together():
+    urls = [f"http://{host}.firm{n}.com/" for n in range(8) for host in ("shop", "blog")]
+    words = [f"<p>word{chr(97 + n) * 3}" for n in range(16)]
+    pages = lab.load(pd.DataFrame({"url": urls, "html": words, "label": [*"aabb"] * 4}))
+    division = Division(pages, LeaveOneGroupOut())
+    assert sorted(test.tolist() for _, test in division.folds) == [
+        [n, n + 1] for n in range(0, 16, 2)
+    ]
+    by_host = [(range(0, 16, 2), range(1, 16, 2))]
+    assert division.by_site and not Division(pages, by_host).by_site

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webkb_lab as lab
+from webkb_lab.features.field_terms import FieldTerms
+from webkb_lab.models.best.across_sites import row_sites
 
 PIECES = ["<a href=x>", "</a>", "<p>", "<main>", "<title>", "<nav>", "<h1>", "<", " 1", "狐", "é"]
 LONG = {
@@ -96,3 +98,11 @@ def test_a_retired_block_is_counted_only_when_asked_for(sample):
         <= released - today
         <= {"link text", "title spelling", "style names"}
     )
+
+
+@pytest.mark.parametrize("reader", [lab.PageFeatures(), FieldTerms()])
+def test_an_archived_page_is_of_its_first_site(reader):
+    archive = "https://web.archive.org/web/2020/"
+    urls = [f"{archive}http://a.org/", f"{archive}http://b.org/", "http://a.org/x"]
+    sites = row_sites(reader.transform(pd.DataFrame({"url": urls, "html": "<p>fox"})))
+    assert sites[0] == sites[2] != sites[1]

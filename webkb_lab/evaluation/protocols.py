@@ -72,8 +72,13 @@ class Division:
     @cached_property
     def by_site(self) -> bool:
         """Whether the folds' pages all have a site, and no fold has one on both sides."""
-        sides = ((set(self.sites[a]), set(self.sites[b])) for a, b in self.folds)
-        is_apart = all(a.isdisjoint(b) and "" not in a | b for a, b in sides)
+
+        def are_apart(sites: np.ndarray) -> bool:
+            sides = ((set(sites[a]), set(sites[b])) for a, b in self.folds)
+            return all(a.isdisjoint(b) and "" not in a | b for a, b in sides)
+
+        keeps_kin = self.protocol.startswith(("auto", "by-site"))
+        is_apart = are_apart(self.sites) and (keeps_kin or are_apart(self.kin.owners))
         return is_apart or self.protocol == "by-university"
 
     @cached_property
@@ -194,7 +199,7 @@ class Division:
             splitter = copy(splitter)
             splitter.random_state = self.seed
         takes_groups = "groups" in signature(splitter.split).parameters and self.sites.all()
-        groups = {"groups": self.sites} if takes_groups else {}
+        groups = {"groups": self.kin.owners} if takes_groups else {}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The groups parameter is ignored|The number of uniq")
             return list(

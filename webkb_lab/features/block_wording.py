@@ -134,7 +134,7 @@ WORDINGS: dict[str, Callable[[Subject], Wording]] = {
     "keywords": lambda page: speller(page.parts.keywords),
     "url path": _path,
     "url shape": lambda page: lambda _: page.path,
-    "url host": lambda page: lambda _: page.site,
+    "url host": lambda page: lambda _: page.host,
     "anchors": lambda page: speller(page.links["anchors"]),
     "linking titles": lambda page: speller(page.links["linking_titles"]),
     "linking headings": lambda page: speller(page.links["linking_headings"]),

@@ -14,7 +14,14 @@ from urllib.parse import unquote
 
 import regex
 
-from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key, path_and_query
+from webkb_lab.base.urls import (
+    bare_host,
+    host_of,
+    is_network_url,
+    page_key,
+    path_and_query,
+    site_of,
+)
 from webkb_lab.page.page import Page
 from webkb_lab.page.plain import is_plain
 from webkb_lab.page.table import LINK_COUNTS
@@ -86,8 +93,12 @@ class Subject:
         return unquote((path or "/") + (f"?{query}" if query else "")).lower()
 
     @property
-    def site(self) -> str:
+    def host(self) -> str:
         return bare_host(host_of(self.url) or "")
+
+    @property
+    def site(self) -> str:
+        return bare_host(site_of(self.url) or "")
 
 
 def _with_pairs(words: list[str]) -> list[str]:
@@ -211,7 +222,7 @@ BLOCKS = {
     "keywords": Block("keywords", 0.2, lambda page: _phrases(page.parts.keywords)),
     "url path": Block("url", 0.45, lambda page: _grams(page.path)),
     "url shape": Block("url", 0.3, _url_shape),
-    "url host": Block("url", 0.2, lambda page: _grams(page.site)),
+    "url host": Block("url", 0.2, lambda page: _grams(page.host)),
     "anchors": Block("anchors", 0.4, lambda page: _phrases(page.links.get("anchors", ""))),
     "linking titles": Block(
         "links", 0.4, lambda page: _phrases(page.links.get("linking_titles", ""))

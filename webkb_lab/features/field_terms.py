@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from webkb_lab.base.memory_cache import digest
-from webkb_lab.base.urls import bare_host, host_of, is_network_url, page_key
+from webkb_lab.base.urls import bare_host, is_network_url, page_key, site_of
 from webkb_lab.features.hashing import (
     ROWS,
     StatelessTransformer,
@@ -72,6 +72,6 @@ def _inputs(pages: Pages, main_text: bool) -> Iterator[tuple[str, ...]]:
 def _bags(texts: tuple[str, ...]) -> list[Iterable[str]]:
     url, *others = texts
     url = url if is_network_url(url) else ""
-    site = bare_host(host_of(url) or "")
+    site = bare_host(site_of(url) or "")
     found = (stems(split_tokens(text)) for text in (page_key(url), *others))
     return [filter(None, [site]), *found]

@@ -29,7 +29,7 @@ from webkb_lab.features.vectorizer import PageVectorizer
 from webkb_lab.models.base import SparseClassifier
 from webkb_lab.models.best.field_svm import FieldSVM
 from webkb_lab.models.catalogue import MODELS, entry_for, make_model
-from webkb_lab.models.folds import site_groups
+from webkb_lab.models.folds import Kinship, site_groups
 from webkb_lab.models.importing import import_named
 from webkb_lab.models.label_sets import LabelSets
 from webkb_lab.models.linear_weights import is_linear
@@ -260,7 +260,8 @@ def fresh_copy(estimator: Any, seed: int, labels: np.ndarray, sites: np.ndarray)
             if getattr(unseeded, "random_state", 0) is None:
                 unseeded.random_state = seed
         if get_routing_for_object(splitter).consumes("split", ["groups"]):
-            part.cv = list(part.cv.split(labels, labels, site_groups(sites)))
+            owners = Kinship(labels, sites, np.arange(len(sites))).owners
+            part.cv = list(part.cv.split(labels, labels, site_groups(owners)))
     return copy
 
 
