@@ -93,7 +93,7 @@ def test_labels_that_differ_in_case_or_spaces_are_one_class(read):
 def test_folders_and_tables_that_differ_in_case_are_one_class(write):
     folder = write({"News/x/a.html": "a", "news/x/b.html": "b", "news/y/c.html": "c"})
     table = pd.DataFrame({"html": list("abc"), "label": ["News", "news", "news"]})
-    with pytest.warns(lab.LabWarning, match="only in case"):
+    with pytest.warns(lab.LabWarning, match="its usual spelling"):
         assert cells(lab.load(table)) == ["news"] * 3
         assert cells(lab.load(folder, hierarchy=True)) == ["news/x", "news/x", "news/y"]
 
@@ -233,3 +233,20 @@ def test_labels_are_not_lost_to_a_second_file_a_second_column_or_a_foreign_true(
     assert "its column 'category'" in cli("evaluate", pages, "--labels", two).err
     assert "'SANT' in `trained_on`" in cli("evaluate", pages, "--labels", swedish).err
     assert "takes one file" in cli("evaluate", pages, "--labels", two, f"--labels={swedish}").err
+
+
+def labelled_so(labels):
+    texts = pd.DataFrame({"id": range(len(labels)), "text": "fox"})
+    return lab.load(texts, labels=texts[["id"]].assign(label=labels))["label"].tolist()
+
+
+def test_a_code_that_pandas_wrote_as_a_float_is_that_code():
+    with pytest.warns(lab.LabWarning, match="'1.0' is read as '1'"):
+        assert labelled_so(["1", "1", "1.0", "1.5"]) == ["1", "1", "1", "1.5"]
+
+
+def test_codes_parted_by_spaces_are_refused_but_names_of_two_words_are_not():
+    with pytest.raises(lab.InputError, match=r"'art sport'.*part several by ;"):
+        labelled_so(["art", "sport", "news", "art sport", "news art"])
+    names = ["art", "sport", "news", "art news", "sport news"]
+    assert labelled_so(names) == names

@@ -118,18 +118,18 @@ def rarest_codes(labels: np.ndarray) -> np.ndarray:
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """For each label with a code that differs from a commoner one only in case, the usual one."""
+    """For each label with a code that is a commoner one in another spelling, the usual one."""
     counts, codes = Counter(labels), Counter[str]()
     for label, count in counts.items():
         codes.update(dict.fromkeys(codes_of(label), count))
     first: dict[str, str] = {}
     usual = {}
     for code, _ in codes.most_common():
-        usual[code] = first.setdefault(unicodedata.normalize("NFKC", code).casefold(), code)
+        # pandas writes 1 as 1.0 in a column that has a blank.
+        plain = re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFKC", code).casefold())
+        usual[code] = first.setdefault(plain, code)
         if usual[code] != code:
-            warn(
-                f"the label {code!r} is read as {usual[code]!r}, from which it differs only in case"
-            )
+            warn(f"the label {code!r} is read as {usual[code]!r}, which is its usual spelling")
     respelt = {label: joined(usual[code] for code in codes_of(label)) for label in counts}
     return {label: own for label, own in respelt.items() if own and own != label}
 
@@ -141,7 +141,16 @@ def with_usual_spellings(pages: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def is_doubtful(label: str, casefolded: Container[str]) -> bool:
+def doubtful_among(codes: set[str]) -> set[str]:
+    """Beside their words, `a b` and `c a` are lists, but `sport news` and `art news` are not."""
+    casefolded = set(map(str.casefold, codes))
+    words = {code: code.casefold().split() for code in codes if " " in code}
+    lists = {code: own for code, own in words.items() if casefolded.issuperset(own)}
+    are_lists = all(len({own[end] for own in lists.values()}) > 1 for end in (0, -1))
+    return {c for c in codes if (are_lists and c in lists) or _is_doubtful(c, casefolded)}
+
+
+def _is_doubtful(label: str, casefolded: Container[str]) -> bool:
     """Whether it is a mark of doubt, another label with a stray mark, or a list of others."""
     bare = label.strip(_STRAY_MARKS)
     parts = re.split(r" ?[,+|，、] ?| " if label.isupper() else r" ?[,+|，、] ?", label)

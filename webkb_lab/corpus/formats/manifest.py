@@ -12,7 +12,7 @@ from webkb_lab.base.sheets import HEADINGS, Sheet, cell_text, heading, lists_pag
 from webkb_lab.base.urls import is_web_url
 from webkb_lab.corpus.formats.file_names import clean_name, is_warc
 from webkb_lab.corpus.formats.pieces import File, read_list
-from webkb_lab.corpus.label_names import codes_of, is_doubtful, tidy_label, usual_spellings
+from webkb_lab.corpus.label_names import codes_of, doubtful_among, tidy_label, usual_spellings
 
 # The columns that `suggest` and the Label tab fill in.
 OWN_COLUMNS = "file url inside fetched headline text round drawn check skipped".split()
@@ -244,8 +244,8 @@ def _with_sound_labels(rows: dict[int, Listed], name: str) -> dict[int, Listed]:
 def sound_labels(labels: list[str], places: list[str], name: str) -> list[str]:
     """In their usual spellings. One that shows doubt is an error."""
     codes = {label: codes_of(label) or [label] for label in set(labels) - {""}}
-    casefolded = {code.casefold() for own in codes.values() for code in own}
-    doubtful = {label for label in codes if any(is_doubtful(c, casefolded) for c in codes[label])}
+    unsure = doubtful_among({code for own in codes.values() for code in own})
+    doubtful = {label for label in codes if unsure.intersection(codes[label])}
     if doubtful:
         pairs = zip(labels, places, strict=True)
         found = [f"{label!r} in {place}" for label, place in pairs if label in doubtful]
