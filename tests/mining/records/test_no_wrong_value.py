@@ -321,6 +321,12 @@ def test_telephone_numbers_and_amounts_are_no_years():
         ),
         ("<p>关于20{n}3年财政决算的报告</p><p>2024-08-1{n}</p>", "date", "2024-08-11"),
         ("<div class=pages>18{n}1-18{n}9</div>", "date", None),
+        ("<p class=date>2{n}.11.2026 bis 04.01.2027</p>", "date", "2026-11-21"),
+        ("<p class=date>2{n}.12. – 03.01.2027</p>", "date", "2026-12-21"),
+        ("<p class=date>0{n}.–09.05.2026</p>", "date", "2026-05-01"),
+        ("<time datetime=2027-01-0{n}T05:00:00Z>Thu, Dec 31, 9 PM</time>", "date", "2026-12-31"),
+        ("<p class=price>£2,6{n}0 pcm (£60{n} pw)</p>", "price", 2610),
+        ("<p class=price>₹8{n} Lac</p>", "price", 8_100_000),
     ],
 )
 def test_a_role_does_not_go_to_the_likely_looking_value_that_comes_first(cell, role, value):

@@ -126,6 +126,10 @@ def test_a_spanned_cell_keeps_the_others_in_their_columns():
         ("بقلم: سلمى الورداني | ١٢ آذار ٢٠٢٤", "سلمى الورداني"),
         ("<span class=author>القاهرة - سلمى الورداني</span> 12 مارس 2024", "سلمى الورداني"),
         ("<span class=author>القاهرة - 12 مارس 2024</span>", ""),
+        ("نویسنده: علی رضایی تاریخ انتشار: 2024-03-12", "علی رضایی"),
+        ("文・山田太郎　写真・佐藤花子 2024年3月12日", "山田太郎"),
+        ("Von Jörg Lorn, Berlin | 12.03.2024", "Jörg Lorn"),
+        ("By Ida Lorn in Nairobi and Bo Ray in New York | 12 March 2024", "Ida Lorn, Bo Ray"),
         ("लेखक: मीरा सहगल | 12 मार्च 2024", "मीरा सहगल"),
         ("โดย มาลี แสงทอง | 12 มี.ค. 2567", "มาลี แสงทอง"),
         ("ผู้เขียน: มาลี แสงทอง | 12 มี.ค. 67", "มาลี แสงทอง"),
@@ -168,6 +172,13 @@ def test_each_page_has_a_status_a_language_and_its_first_copy():
     assert found["status"].tolist() == ["ok"] * 3 + list(WALLS)
     assert found["language"].tolist()[:2] == ["en", "de"]
     assert found["duplicate_of"].tolist() == ["", "", "0"] + [""] * 5
+
+
+def test_a_short_report_of_what_was_not_found_is_content():
+    lines = ["The man was not found on Sunday.", "He left on Friday.", "Forty people searched."]
+    title = "Missing hiker not found after third day"
+    html = f"<title>{title}</title><article><h1>{title}</h1><p>{'<p>'.join(lines)}</article>"
+    assert lab.extract_main(pd.DataFrame({"html": [html]}))["status"].tolist() == ["ok"]
 
 
 def test_most_invented_walls_are_caught_and_articles_about_them_are_not():

@@ -24,7 +24,10 @@ from webkb_lab.page.values.vocabulary import month_of
 
 _LONGEST_CELL, _LONGEST_DAY, _MOST_WORDS = 100, 24, 5
 _LONGEST_CITATION = 500
-_AGO = re.compile(r"(?i)\b\d\d? ?\w+ ago\b|^(?:vor|il y a|hace) \d")
+_AGO = re.compile(
+    r"(?i)\b\d\d? ?\w+ ago\b|^(?:vor|il y a|hace) \d"
+    r"|^(?:today|yesterday|just now|heute|gestern|aujourd.hui|hoy|ayer)(?:$|,? (?:at )?\d)"
+)
 
 
 class DateColumn(NamedTuple):
@@ -160,12 +163,12 @@ def _on_day(above: Mention, day: Mention) -> Mention:
 def stamp_of(record: Record) -> Mention | None:
     """`<time datetime=...>3 days ago</time>`"""
     stamps = (
-        node.attribute("datetime")
+        machine_date(stamp, node.text, node.language)
         for part in record
         for node in part.walk()
-        if node.tag not in ("del", "ins")
+        if node.tag not in ("del", "ins") and (stamp := node.attribute("datetime"))
     )
-    return next(filter(None, map(machine_date, filter(None, stamps))), None)
+    return next(filter(None, stamps), None)
 
 
 def _dating_heading(headings: Sequence[Heading], record: Record) -> Heading | None:

@@ -75,7 +75,7 @@ def status_of(
     head, length = f"{declared.title}\n{headline}", len(text) + 2 * len(_WIDE.findall(text))
 
     as_article = 1.5 * bool(author or published) + 2 * bool(_said("explaining", headline))
-    as_article += len(root.select("article p")) > 1
+    as_article += min(len(root.select("article p")[1:]), 2)
     as_article += 2 * bool(root.select_one(".hentry h1, .h-entry h1"))
 
     def score(status: str) -> float:

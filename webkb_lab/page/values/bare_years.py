@@ -7,7 +7,7 @@ from datetime import date
 from itertools import pairwise
 
 from webkb_lab.page.values.amounts import is_currency
-from webkb_lab.page.values.dates import Mention, mentions
+from webkb_lab.page.values.dates import Mention, mentions, without_ends
 
 # Without a word that says so, four digits are a year only in the range that most pages speak of.
 LIKELY_YEARS = range(1800, 2051)
@@ -33,7 +33,8 @@ _VOLUME, _PAGES = re.compile(r"(?<![\d–-])\d{1,3}\)?[,:] $"), re.compile(r"\d{
 # Dates that stand in a record without being the date of what it tells.
 _SECOND_DATE = re.compile(
     r"(?<![a-z])(?:join(?:ed)?|regist\w+|member|updated?|edited|modified|retrieved|accessed|"
-    r"expir\w+|closes|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])|©|^to$",
+    r"expir\w+|closes|apply by|deadline|last|end(?:ed)?|until|born|birth|died|copyright)(?![a-z])"
+    r"|©|^to$",
     re.IGNORECASE,
 )
 _OF_THE_PAST = re.compile(
@@ -118,13 +119,13 @@ def in_the_past(mention: Mention, label: str) -> Mention:
 
 def dates_in(texts: Sequence[str], language: str = "", order: str = "") -> list[list[Mention]]:
     """The dates of each text of a list. Where years open the texts, those are certain."""
-    found = [mentions(text, language, order) for text in texts]
+    found = [without_ends(mentions(text, language, order), text) for text in texts]
     if not any(found):
         return [[] for _ in texts]
     # A year too: "476 - Rome falls" above "1066 - Hastings".
     if any(own and own[0].start == 0 and own[0].year < LIKELY_YEARS.start for own in found):
         found = [
-            (Mention(int(text[:3]), 0, 3), *own) if _EARLY_YEAR.match(text) else own
+            [Mention(int(text[:3]), 0, 3), *own] if _EARLY_YEAR.match(text) else own
             for own, text in zip(found, texts, strict=True)
         ]
     firsts = [(own[0], text) for own, text in zip(found, texts, strict=True) if own]

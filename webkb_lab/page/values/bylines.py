@@ -9,14 +9,15 @@ LONGEST_BYLINE = 200
 _LONGEST_NAMES = 100
 # These stand before a name only. `von` and `par` also stand inside one, and in sentences.
 _LABELS = (
-    r"(?:authors?|autor(?:in|a|e|en)?|auteure?|автор|текст|yazar|text|tekst)\s?:|بقلم|كتبه?ت?|لکھاری|"
-    r"लेखक|रिपोर्ट|द्वारा(?= \S)|โดย|ผู้เขียน|作者|记者|記者|撰文|文(?=\s?[/／:：|＝])|著者|執筆者?|"
+    r"(?:authors?|autor(?:in|a|e|en)?|auteure?|автор|текст|yazar|text|tekst|piše)\s?:|"
+    r"بقلم|كتبه?ت?|لکھاری|نویسنده|"
+    r"लेखक|रिपोर्ट|द्वारा(?= \S)|โดย|ผู้เขียน|作者|记者|記者|撰文|文(?=\s?[/／:：|＝・])|著者|執筆者?|"
     r"글(?=\s?[:|=])|글쓴이|작성자"
 )
 _BY = r"(?:by|von|par|por|door|af|av|di|authors?|autor(?:in)?)(?=[\s:])"
 _OPENS = r"^|[\d|·•,] ?|(?:written|posted|published|story|words|reviewed|écrit|publié|escrito) "
 BYLINE = re.compile(
-    rf"(?:(?:{_OPENS}){_BY}|(?:^|\W|本报)(?:{_LABELS}))[\s:：/／|=＝]*", re.IGNORECASE
+    rf"(?:(?:{_OPENS}){_BY}|(?:^|\W|本报)(?:{_LABELS}))[\s:：/／|=＝・]*", re.IGNORECASE
 )
 _FOLLOWS_A_NAME = re.compile(r"^\w{2,4} (?:기자|특파원)\b")
 _MAY_SAY_BY = re.compile(rf"{_BY}|:")
@@ -27,13 +28,16 @@ _DATELINE = re.compile(r"^[\u0621-\u064a]+(?: [-–—ـ]|:) ")
 _AFTER_A_NAME = re.compile(
     r"\s*[|·•/／(（<»\n｜]|\s[-–—.]\s"
     r"|(?-i:,\s+(?!and |und |et |y )[a-z\d])|\s\d+ ?min|\s?(?:기자|특파원|报道|報導|द्वारा|วันที่)"
-    r"|,[^,]*\b(?:writer|reporter|editor|correspondent)|\sredakteur|\s[^\s:：＝]+[:：＝]"
+    r"|,[^,]*\b(?:writer|reporter|editor|correspondent)|\sredakteur|\s(?:写真|撮影|تار[يی]خ)|\s[^\s:：＝]+[:：＝]"
     r"|,?\s(?:(?-i:on|in|am|at|le|el|is)|updated|published|posted|reviewed|last|says)(?:\s|$)",
     re.IGNORECASE,
 )
 _OTHER_CREDIT = re.compile(
     r"\W*(?:photo|foto|image|illustrat|reviewed|edited)\w*:? ", re.IGNORECASE
 )
+# "Ann Lee in Nairobi and Bo Ray", and one word after whole names, which is a place or an outlet.
+_WHERE = re.compile(r" in [A-Z][\w ]{1,25}?(?=,? and \S+ \S|, \S+ \S+ in )")
+_ONE_LAST_WORD = re.compile(r"^(\S+ [^,]+(?:, \S+ [^,]+)*), (?![JS]r\b)\S+$")
 _BETWEEN_NAMES = re.compile(r"(\w\.? [^\s,]+) ?,? (?:and|und|et|y|e|og|&) (?=\S+ \S)")
 
 
@@ -64,5 +68,6 @@ def names_in(text: str) -> str:
         # Sun and Dom are names too.
         is_weekday = last.lower() in weekdays() and (len(last) > 3 or text.rstrip().endswith(","))
         text = rest if is_weekday else text
-    text = " ".join(_AFTER_A_NAME.split(text)[0].strip(" ,;:-–—").split()).replace(" ,", ",")
+    text = _AFTER_A_NAME.split(_WHERE.sub("", text))[0].strip(" ,;:-–—")
+    text = _ONE_LAST_WORD.sub(r"\1", " ".join(text.split()).replace(" ,", ","))
     return _BETWEEN_NAMES.sub(r"\1, ", text) if len(text) <= _LONGEST_NAMES else ""

@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from webkb_lab.base.notes import Note
-from webkb_lab.page.values.bare_years import are_likely, in_the_past, is_series
-from webkb_lab.page.values.dates import LAST_SHORT_YEAR, Mention, mentions, order_of
+from webkb_lab.page.values.bare_years import are_likely, in_the_past, is_series, standing
+from webkb_lab.page.values.dates import (
+    LAST_SHORT_YEAR,
+    Mention,
+    day_and_month,
+    mentions,
+    order_of,
+    without_ends,
+)
 from webkb_lab.page.values.kinds import is_blank
 from webkb_lab.page.values.vocabulary import SUPERSCRIPTS, eras, in_plain_figures, year_words
 
@@ -68,7 +76,7 @@ def read_dates(
     """The first date of each cell. The column decides the order of day and month, and `476`."""
     order = order_of(cells, language, usual)
     months = _years_and_months(cells)
-    found = [months.get(cell) or _first(mentions(cell, language, order)) for cell in cells]
+    found = [months.get(cell) or _first(cell, language, order) for cell in cells]
     matches = (_FIGURES.fullmatch(in_plain_figures(cell)) for cell in cells)
     figures = {at: int(match[1]) for at, match in enumerate(matches) if match}
     is_bc = figures and re.search(rf"(?<!\w){eras(0)}(?!\w)", name)
@@ -84,10 +92,19 @@ def read_dates(
     ]
 
 
-def machine_date(stamp: str) -> Mention | None:
-    """One that a page declares, in which 2003-04 is never a season."""
+def machine_date(stamp: str, shown: str = "", language: str = "") -> Mention | None:
+    """One that a page declares, in which 2003-04 is never a season.
+
+    Its time may be another zone's, so the day before or after wins if that is the one `shown`.
+    """
     month = _YEAR_AND_MONTH.fullmatch(stamp)
     (date,) = read_dates([f"{month[2]}/{month[1]}" if month else stamp])
+    is_timed = ":" in stamp and date and date.day and date.year > 1
+    if date and is_timed and (seen := day_and_month(shown, language)):
+        stated = datetime(date.year, date.month, date.day)
+        for day in (stated - timedelta(1), stated + timedelta(1)):
+            if (day.month, day.day) == (seen.month, seen.day):
+                return Mention(day.year, month=day.month, day=day.day)
     return date and date._replace(is_certain=True)
 
 
@@ -100,9 +117,13 @@ def _years_and_months(cells: Sequence[str]) -> dict[str, Mention]:
     return dates if are_months and not are_seasons else {}
 
 
-def _first(found: Sequence[Mention]) -> Mention | None:
-    """Bare digits inside a text give way to a full date: "pp. 1029-1042, May 1995"."""
-    return max(found, key=lambda date: date.is_certain or date.start < 4, default=None)
+def _first(cell: str, language: str, order: str) -> Mention | None:
+    """Bare digits give way to a full date, as in "pp. 1029-1042, May 1995", and a deadline too."""
+
+    def rank(date: Mention) -> tuple[bool, bool]:
+        return date.is_certain or date.start < 4, standing(date, cell) >= 0
+
+    return max(without_ends(mentions(cell, language, order), cell), key=rank, default=None)
 
 
 def notes_on_dates(dated: Sequence[tuple[Mention, str]], column: str = "") -> list[Note]:

@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -28,6 +28,8 @@ _SEASONS = ("spring", "summer", "fall", "autumn", "winter")
 _LONGEST_SPAN, _MOST_READ = 120, 5_000
 # What follows a number of years, or a year of a calendar that is not converted.
 _NO_YEAR = re.compile(r"(?<=年)(?:前|間|以上|後|多)| ?(?:A\.?H\b|هـ)")
+# The years of the Hijri and Nepali calendars, which are written like ours.
+_OTHER_YEARS = dict.fromkeys(("fa", "ar", "ur"), range(1201, 1500)) | {"ne": range(2040, 2101)}
 _THAI = re.compile("[\u0e01-\u0e3a]")
 
 _YEAR = r"(?:1\d{3}|20\d\d|2100)"
@@ -64,6 +66,7 @@ _WITH_SHORT_YEAR = regex.compile(
     rf"(?=\d)(?<![\w.])(?P<day>[0-3]?\d)([ -]){_MONTH}\2(?P<year>\d\d)(?![\w:])"
 )
 _ENDS_IN_TO = regex.compile(_TO, regex.REVERSE)
+_DAY_WITH_DOTS = re.compile(r"(?<![\d.])(\d\d?)\.(?:(\d\d?)\.)?$")
 _WITHOUT_YEAR = [
     regex.compile(rf"{_DAY_MONTH}(?!\p{{L}})"),
     regex.compile(rf"{_MONTH_DAY}(?!\w|:\d)"),
@@ -123,10 +126,10 @@ def mentions(text: str, language: str = "", order: str = "") -> tuple[Mention, .
     for date in _candidates(text, language, order, taken):
         if date and not any(taken[date.start : date.end]):
             taken[date.start : date.end] = b"\1" * (date.end - date.start)
-            is_hijri = language[:2] in ("fa", "ar", "ur") and 1200 < date.year < 1500
+            is_ours = date.year not in _OTHER_YEARS.get(language[:2], ())
             if date.is_short and (language[:2] == "th" or _THAI.search(text)):
                 date = _as_buddhist(date)
-            if _exists(date) and not is_hijri and not _NO_YEAR.match(text, date.end):
+            if _exists(date) and is_ours and not _NO_YEAR.match(text, date.end):
                 found.append(_from_its_start(date, text, language))
     return tuple(sorted(found, key=lambda date: date.start))
 
@@ -284,15 +287,27 @@ def _from_its_start(date: Mention, text: str, language: str) -> Mention:
     if not date.month or not (dash := _ENDS_IN_TO.match(text, low, date.start)):
         return date
     before = text[low : dash.start()]
-    if date.day:
+    if date.day and (dotted := _DAY_WITH_DOTS.search(before)):
+        first = Mention(0, *dotted.span(), month=int(dotted[2] or date.month), day=int(dotted[1]))
+    elif date.day:
         first = day_and_month(before, language)
     else:
         name = before.rpartition(" ")[2]
         first = Mention(0, len(before) - len(name), len(before), month=month_of(name, language))
-    if not first or not first.month or first.end < len(before):
+    if not first or not first.month or not _exists(first) or first.end < len(before):
         return date
     year = date.year - ((first.month, first.day) > (date.month, date.day))
     return date._replace(year=year, month=first.month, day=first.day, start=low + first.start)
+
+
+def without_ends(found: Sequence[Mention], text: str) -> list[Mention]:
+    """A span of two whole dates counts as its start too."""
+    ends = [
+        last
+        for first, last in pairwise(found)
+        if first.month and _ENDS_IN_TO.fullmatch(in_plain_figures(text[first.end : last.start]))
+    ]
+    return [date for date in found if date not in ends]
 
 
 def day_and_month(text: str, language: str = "") -> Mention | None:

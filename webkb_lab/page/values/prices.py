@@ -84,7 +84,8 @@ def offer_in(text: str, language: str = "") -> Offer:
         return Offer([match[0] for match in found], True, rest.strip())
     former = [match for match in found if _FORMER.search(labels[match])]
     asked = [m for m in found if m not in former and not _BEFORE_ANOTHER_AMOUNT.search(labels[m])]
-    own = [m for m in asked if not _AFTER_ANOTHER_AMOUNT.match(text, m.end())] or asked[:1]
+    outside = [match for match in asked if not labels[match].endswith("(")]
+    own = [m for m in outside if not _AFTER_ANOTHER_AMOUNT.match(text, m.end())] or asked[:1]
     for match in [*own, *former]:
         text = text.replace(match[0], "", 1)
     return Offer([m[0] for m in own], False, text.strip(), tuple(m[0] for m in former))

@@ -18,7 +18,7 @@ LANGUAGES += "ar ar-SY ar-MA ar-TN hi th ja zh ko".split()
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 # What is written, though the tables lack it.
 _MORE_SCALES = {"mn": 6, "mm": 6, "bn": 9, "tn": 12, "lakh": 5, "lakhs": 5, "crore": 7, "cr": 7}
-_MORE_SCALES |= {"billions": 9, "tsd": 3, "千": 3, "百万": 6}
+_MORE_SCALES |= {"billions": 9, "lac": 5, "lacs": 5, "crores": 7, "tsd": 3, "千": 3, "百万": 6}
 _MORE_CURRENCIES = "Rs Rs. RM Fr. kr. TL lei Euro euro euros dollars".split()
 _MORE_CURRENCIES += "лв лв. руб руб. грн 円 元 원 บาท".split()
 _MORE_MONTHS = {"sept": 9, "अक्टूबर": 10, "अक्तूबर": 10, "सितम्बर": 9, "नवम्बर": 11, "दिसम्बर": 12}

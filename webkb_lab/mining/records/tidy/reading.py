@@ -204,7 +204,10 @@ class Reader:
     def dates_of(self, source: str) -> dict[int, Mention]:
         """In a column of dates each cell's first, and in running text its likeliest."""
         if source == "declared date":
-            stamps = {n: machine_date(text) for n, text in self.texts_of(source).items()}
+            stamps = {
+                n: machine_date(text, text_of(self.sources.records[n]), self.sources.language)
+                for n, text in self.texts_of(source).items()
+            }
             return {number: date for number, date in stamps.items() if date}
         header = self._header(source)
         found: dict[int, Mention | None] = {}
