@@ -95,7 +95,9 @@ def settled(drafts: list[pd.DataFrame], skipped: Reasons, source: str) -> pd.Dat
     partial = list(cut.itertuples(index=False, name=None))
     _warn_of_pages("skipped", skipped)
     _warn_of_pages("partial", partial)
-    cells = [json.loads(own) if own else {} for own in pages["others"].fillna("").tolist()]
+    cells: list[dict[str, str]] = [
+        json.loads(own) if own else {} for own in pages["others"].fillna("").tolist()
+    ]
     pages = with_own_columns(pages.drop(columns=[*OF_DRAFTS, *_unused_columns(pages)]), cells)
     hosts = " ".join(pages["site"].dropna().unique())
     pages.attrs = {"skipped": skipped, "partial": partial, "hosts": hosts}

@@ -287,6 +287,7 @@ def _from_its_start(date: Mention, text: str, language: str) -> Mention:
     if not date.month or not (dash := _ENDS_IN_TO.match(text, low, date.start)):
         return date
     before = text[low : dash.start()]
+    first: Mention | None
     if date.day and (dotted := _DAY_WITH_DOTS.search(before)):
         first = Mention(0, *dotted.span(), month=int(dotted[2] or date.month), day=int(dotted[1]))
     elif date.day:
