@@ -51,11 +51,11 @@ def seconds(pages: pd.DataFrame) -> Iterator[float]:
     panel = lab.explore(pages).label
     with TemporaryDirectory() as folder:
         panel.afresh.value, panel.file.value = True, str(Path(folder, "mine.csv"))
-        panel.start()
-        assert panel.work is not None
+        panel._start()
         for _ in range(max(SIZES)):
             panel.new.value, start = pages["label"][panel.work.row], process_time()
-            panel.add_class_and_label()
+            panel._add_class()
+            panel._show()
             yield process_time() - start
 
 
