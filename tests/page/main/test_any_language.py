@@ -114,6 +114,11 @@ def test_code_is_whole_and_has_no_line_numbers(markup):
     assert between(markup) == CODE
 
 
+def test_code_that_opens_with_many_figures_is_read():
+    figures = "1234567890 " * 20 + "rows"
+    assert between(f"<pre>{figures}</pre>") == figures
+
+
 def test_a_spanned_cell_keeps_the_others_in_their_columns():
     rows = "<tr><th>Port<th>Load<th>Fare<tr><td rowspan=2>East<td>Car<td>3<tr><td>Van<td>5"
     assert between(f"<table>{rows}</table>").endswith("East | Car | 3\n| Van | 5")

@@ -20,7 +20,7 @@ _MOST_IN_A_CELL, _LONGEST_CELL = 3, 600
 _MOST_SPANNED = 20
 BREAK, _SOFT_HYPHEN = "\0", "\xad"
 _AROUND_BREAKS = re.compile(r" ?\0[ \0]*")
-_LINE_NUMBERS = re.compile(r"[\s\0]*(?:\d+[\s\0]*)+")
+_LINE_NUMBERS = re.compile(r"[\s\0]*\d[\d\s\0]*")
 _ANCHOR = re.compile(r"(?:\[[^\[\]]{1,30}\]|[¶#§🔗\u200b\s])+")
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f1e6-\U0001faff][\u200d-\U0001faff]{0,10}")
 
