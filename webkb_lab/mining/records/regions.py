@@ -6,6 +6,7 @@ which keeps the time linear.
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -93,7 +94,7 @@ class RegionFinder:
         """Every candidate, though they overlap."""
         for rows, is_aside in _siblings_by_path(roots):
             if max(map(len, rows)) > 1 or _is_headed(rows[0][0]):
-                for groups in self._readings(rows):
+                for groups in map(_outermost, self._readings(rows)):
                     yield from (Region(part, is_aside) for part in _by_content(groups))
 
     def _readings(self, rows: Rows) -> Iterator[list[list[Record]]]:
@@ -291,6 +292,24 @@ def _declared_alike(one: Node, other: Node) -> bool:
     if one.classes or other.classes:
         return 2 * len(one.classes & other.classes) >= min(len(one.classes), len(other.classes)) > 0
     return one.tag in LIST_ITEMS or one.tag == other.tag in ("p", *HEADINGS)
+
+
+def _outermost(groups: list[list[Record]]) -> list[list[Record]]:
+    """A `<font>` adds nothing to a path, so its children may be read with the record it is in."""
+
+    def holds(group: list[Record], leaf: int) -> bool:
+        before = bisect_right(group, leaf, key=lambda record: record[0].first)
+        return before > 0 and leaf < group[before - 1][-1].last
+
+    kept: list[list[Record]] = []
+    around: list[list[Record]] = []
+    for group in groups:
+        leaf = group[0][0].first
+        around = [outer for outer in around if leaf < outer[-1][-1].last]
+        if not any(holds(outer, leaf) for outer in around):
+            kept.append(group)
+            around.append(group)
+    return kept
 
 
 def _by_content(groups: list[list[Record]]) -> Iterator[list[list[Record]]]:

@@ -102,7 +102,9 @@ class Place:
     def early(self) -> float:
         """1 if no text or picture comes before it in a record."""
         cells, records = self.column.cells, self.reader.sources.records
-        return 4 / (4 + median(cells[n][0].first - records[n][0].first for n in self.sample))
+        # A cell that spans from a row above starts before its record.
+        before = (max(cells[n][0].first - records[n][0].first, 0) for n in self.sample)
+        return 4 / (4 + median(before))
 
     @cached_property
     def links(self) -> list[str]:
