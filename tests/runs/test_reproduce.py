@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import webkb_lab as lab
+from tests.labelling.texts import invented_texts
 from webkb_lab.base.files import bundled
 from webkb_lab.runs.notebooks import bundled_notebooks, bundled_studies
 
@@ -90,3 +91,16 @@ def test_init_copies_the_notebooks_and_never_replaces_an_edit(cli, tmp_path):
 
 def test_a_styled_figure_does_not_hide_the_later_ones(sample_reports):
     assert (sample_reports / "labels.html").read_text(encoding="utf-8").count("<img") == 2
+
+
+def test_content_analysis_takes_a_users_coders_and_a_class_of_one_text(run_cells, tmp_path):
+    texts = invented_texts(120)
+    texts.drop(columns="label").to_csv(tmp_path / "texts.csv", index=False)
+    coded = texts[["id", "label"]].assign(drawn="random").sample(60, random_state=1)
+    coded.loc[coded.index[0], "label"] = "rare"
+    for name in ("ann.csv", "bo.csv"):
+        coded.to_csv(tmp_path / name, index=False)
+    notebook = bundled("notebooks/15-content-analysis.ipynb")
+    ran = run_cells(notebook, corpus="texts.csv", coders=["ann.csv", "bo.csv"], by="year")
+    assert ran.names["shares"]["label"].tolist() == ["HI", "NA", "OP", "rare"]
+    assert "2 coders reached a Krippendorff's alpha of 1.00" in ran.text
