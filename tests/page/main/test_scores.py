@@ -49,3 +49,9 @@ def test_training_is_seeded_and_its_file_is_small_and_credited(maintext):
     assert word_f1(Reading(dom.root, dom.declared, first).main().main_text, page["main_text"]) > 0.5
     assert FILE.stat().st_size < 2_000_000
     assert "CC BY 4.0" in str(np.load(FILE)["credit"])
+
+
+def test_pages_without_a_template_keep_most_of_their_words(webkb):
+    pages = webkb[webkb["label"].isin(["course", "faculty", "project", "student"])][::20]
+    kept = lab.extract_main(pages)["main_text"].str.count(r"\w+")
+    assert (kept / lab.extract_fields(pages)["body"].str.count(r"\w+").clip(lower=1)).mean() > 0.8

@@ -29,6 +29,10 @@ FIELDS = {"headline": HEADLINE, "author": AUTHOR, "published": PUBLISHED}
 # Declared text is often a little longer than the shown one, and then it is the worse of the two.
 _DECLARED_BY_SHOWN = 2.5
 _LONGEST_NOTICE = 200
+# The model learned from templates, and doubts too much where there is none. On the pages of 1997,
+# most blocks above this chance are content.
+_LEAST_ON_A_BARE_PAGE = 0.2
+_OF_TEMPLATES = frozenset("main article nav header footer aside".split())
 _OF_BLOCKS = {"tag": TEXT_DTYPE, "text": TEXT_DTYPE, "chance": float, "kept": bool}
 
 
@@ -75,6 +79,7 @@ class Reading:
             return self.outline, self.chances > 0
         if self.shown:
             kept = most_likely(self.chances, self.description.size)
+            kept |= _is_bare(self.outline) & (self.chances > _LEAST_ON_A_BARE_PAGE)
             kept[1:-1] |= _are_no_prose(self.outline)[1:-1] & kept[:-2] & kept[2:]
             kept = said_once(self.outline, kept)
             least = _DECLARED_BY_SHOWN * self.description.size[kept].sum()
@@ -114,6 +119,12 @@ def most_likely(chances: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     found = np.cumsum((chances * sizes)[order])
     expected = found / (np.cumsum(sizes[order]) + found[-1])
     return chances >= chances[order[expected.argmax()]]
+
+
+def _is_bare(outline: Outline) -> bool:
+    """Whether no class, id or tag tells the page's parts, as on one that was written by hand."""
+    tags, names = outline.elements.tags, outline.elements.names
+    return names[2:] == tags[2:] and _OF_TEMPLATES.isdisjoint(tags)
 
 
 def _are_no_prose(outline: Outline) -> np.ndarray:
