@@ -209,6 +209,7 @@ def test_uploads_keys_and_double_clicks(page, tmp_path):
     send(page, "Upload an archive", tmp_path / "small.zip")
     expect(panel).to_contain_text("small.zip: 12 pages chosen")
     source = panel.get_by_placeholder("A name, a path or a URL")
+    expect(source).to_have_value(re.compile(r"small\.zip$"))
     source.fill("")
     source.press_sequentially("00-explorer.ipynb\n")
     expect(error).to_contain_text("00-explorer.ipynb is neither a web page")
