@@ -84,8 +84,9 @@ class Page:
 
     @property
     def status(self) -> str:
-        """That of `main`, which most pages are spared."""
-        return self.main.status if may_be_no_content(self.text) else OK
+        """That of `main`, which most pages are spared. A frameset does not show its text."""
+        is_doubtful = may_be_no_content(self.text) or b"<noframes" in self.source.lower()
+        return self.main.status if is_doubtful else OK
 
     @cached_property
     def encoding(self) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 import webkb_lab as lab
 from tests.page.main.test_main_text import PROSE, article, declaring, framed, read_main
+from webkb_lab.page.page import Page
 
 CODE = "def fare(bikes):\n    total = 3 + bikes\n\n    return total"
 LINES = CODE.split("\n")
@@ -190,6 +191,22 @@ def test_most_invented_walls_are_caught_and_articles_about_them_are_not():
     pages = pd.read_json(Path(__file__).parents[3] / "benchmarks/walls.jsonl", lines=True)
     is_ok = lab.extract_main(pages[["html"]])["status"] == "ok"
     assert is_ok[pages["status"] != "ok"].mean() < 0.2 < 0.8 < is_ok[pages["status"] == "ok"].mean()
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<frameset><frame src=a.html><noframes>{'Welcome to our site. ' * 50}</noframes></frameset>",
+        f"<title>A shop</title>{' ' * 1000}<div id=app></div>",
+    ],
+    ids=["frameset", "spaces"],
+)
+def test_the_quick_status_is_that_of_the_main_text(html):
+    assert Page(html).status == Page(html).main.status == "empty"
+
+
+def test_a_walls_word_counts_after_one_that_only_holds_it():
+    assert read_main("<title>Groups</title><h1>Groups: oups !</h1>").status == "error"
 
 
 def test_walls_are_set_aside_unless_they_are_labelled():

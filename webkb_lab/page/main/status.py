@@ -44,17 +44,28 @@ def _words() -> dict[str, dict[str, float]]:
     }
 
 
+def _lowered(text: str) -> str:
+    return text.lower().replace("’", "'").replace("\u0307", "")
+
+
+def _starts_a_word(word: str, text: str) -> bool:
+    """The French "oups" is not said by "groups"."""
+    at = text.find(word)
+    while at > 0 and _IN_A_WORD.match(text, at):
+        at = text.find(word, at + 1)
+    return at >= 0
+
+
 def _said(status: str, text: str) -> float:
-    text = text.lower().replace("’", "'").replace("\u0307", "")
-    found = [(text.find(word), weight) for word, weight in _words()[status].items() if word in text]
-    return sum(weight for at, weight in found if not _IN_A_WORD.match(text, at))
+    text = _lowered(text)
+    return sum(weight for word, weight in _words()[status].items() if _starts_a_word(word, text))
 
 
 def may_be_no_content(text: str) -> bool:
     """A quick test on all of a page's text, which spares most pages the model of main text."""
-    text = text.lower().replace("’", "'").replace("\u0307", "")
+    text = _lowered(text.strip())
     words = (word for status in _LONGEST for word, n in _words()[status].items() if n == 1)
-    return len(text) < _LONGEST["error"] or any(word in text for word in words)
+    return len(text) < _LONGEST["error"] or any(_starts_a_word(word, text) for word in words)
 
 
 def status_of(
