@@ -89,6 +89,18 @@ def test_a_coders_name_settles_nothing():
         found.labels(found.disagreements.assign(label="c0"))
 
 
+def test_coders_notes_are_beside_their_labels(write):
+    folder = write(
+        {
+            "ann.csv": "file,label,Notes\na,x,half is an advert\nb,x,\nc,y,short\n",
+            "bo.csv": "file,label,comment\na,y,unsure\nb,x,\nc,y,\n",
+        }
+    )
+    found = lab.agreement([folder / "ann.csv", folder / "bo.csv"])
+    assert found.disagreements["note"].tolist() == ["ann: half is an advert\nbo: unsure"]
+    assert found.labels()["note"].fillna("").tolist()[1:] == ["", "ann: short"]
+
+
 def test_the_whole_way_on_the_command_line(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     texts = invented_texts(300)

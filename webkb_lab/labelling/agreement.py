@@ -29,6 +29,7 @@ class Agreement:
     per_class : each `label`'s `alpha`, `low` and `high`, and to how many `pages` someone gave it.
     pages : how many pages have the labels of two coders or more. Only those count in alpha.
     codings : a row a page, a column a coder, and in `label` what they all said, if they agree.
+        If they wrote notes, `note` has them all.
     """
 
     alpha: float
@@ -130,7 +131,7 @@ def _tidy(table: pd.DataFrame) -> pd.DataFrame:
             return joined(map(str, cell))
         return "" if pd.isna(cell) else cell_text(cell).strip()
 
-    rows = table.filter(["page", "coder", "label", *SHOWN]).astype(object).map(text_of)
+    rows = table.filter(["page", "coder", "label", "note", *SHOWN]).astype(object).map(text_of)
     rows = rows[(rows["page"] != "") | (rows["label"] != "")]
     is_lost = (rows[["page", "coder"]] == "").any(axis=1) & (rows["label"] != "")
     if lost := (rows["page"] + rows["coder"])[is_lost].tolist():
@@ -155,6 +156,11 @@ def _side_by_side(rows: pd.DataFrame) -> tuple[list[str], pd.DataFrame]:
     # A coder's name must not pass for a column of the labels file.
     labels = labels.rename(columns=lambda name: f"by {name}").rename_axis(columns=None)
     about = rows.drop(columns=["coder", "label"]).groupby("page", sort=False).first()
+    if "note" in rows:
+        noted = rows.dropna(subset="note").astype(object)
+        about["note"] = (
+            (noted["coder"] + ": " + noted["note"]).groupby(noted["page"]).agg("\n".join)
+        )
     agreed = given.groupby("page")["label"].first().where(labels.nunique(axis=1) == 1)
     table = about.dropna(axis=1, how="all").join([labels, agreed]).reset_index()
     return list(labels), table

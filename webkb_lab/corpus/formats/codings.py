@@ -11,10 +11,11 @@ from webkb_lab.corpus.formats.pieces import read_list
 
 # What leads to a page or shows it, and how it was chosen.
 SHOWN = ["url", "inside", "fetched", "headline", "text", "drawn"]
+_NOTES = ["note", "notes", "comment", "comments", "remark", "remarks"]
 
 
 def read_codings(paths: Sequence[Path]) -> pd.DataFrame:
-    """`page`, `coder`, `label` and `SHOWN`. A file that names no coder is named for one itself."""
+    """`page`, `coder`, `label`, `note` and `SHOWN`. A file without a coder is named for one."""
     if len({path.expanduser().resolve() for path in paths}) < len(paths):
         raise InputError("a file is named twice, and would agree with itself; name each once")
     are_distinct, rows = len({path.stem for path in paths}) == len(paths), []
@@ -24,10 +25,12 @@ def read_codings(paths: Sequence[Path]) -> pd.DataFrame:
             raise InputError(f"{path} has no column `label` with a person's labels")
         if paths[1:] and sum(name.startswith("by ") for name in sheet.header) > 1:
             raise InputError(f"{path} settles differences, and is no coder; give it as --settled")
-        cells, own = sheet.cells("file", "coder", *SHOWN), path.stem if are_distinct else str(path)
+        cells = sheet.cells("file", "coder", *SHOWN, *_NOTES)
+        own = path.stem if are_distinct else str(path)
         for at, row in rows_in(sheet, path.name).items():
             coder = cells[at]["coder"] if sheet.position("coder") is not None else own
             shown = {name: unguarded(cells[at][name]) for name in SHOWN}
             page = row.file or cells[at]["file"].strip() or row.url
-            rows.append(shown | {"page": page, "coder": coder, "label": row.label})
-    return pd.DataFrame(rows, columns=["page", "coder", "label", *SHOWN], dtype=object)
+            note = " ".join(unguarded(cells[at][name]) for name in _NOTES if cells[at][name])
+            rows.append(shown | {"page": page, "coder": coder, "label": row.label, "note": note})
+    return pd.DataFrame(rows, columns=["page", "coder", "label", "note", *SHOWN], dtype=object)
