@@ -97,20 +97,28 @@ class Evaluation:
 
     @property
     def nodes(self) -> pd.DataFrame:
-        """The `pages` and `f1` of each `node` of the tree, which counts all the pages under it."""
+        """The `pages` and `f1` of each `node` of the tree, which counts all the pages under it.
+
+        `tests`, `predicted` and `right` count a page as often as it was tested.
+        """
         pairs = self.predictions[["label", "predicted"]].map(lineage).to_numpy()
-        true = Counter(node for label, _ in pairs for node in label)
-        said = Counter(node for _, predicted in pairs for node in predicted)
-        right = Counter(node for label, predicted in pairs for node in label if node in predicted)
-        rows = [(n, n.count("/") + 1, true[n], said[n], right[n]) for n in nodes_of(true | said)]
-        table = pd.DataFrame(rows, columns=["node", "level", "pages", "predicted", "right"])
-        return table.assign(f1=2 * table["right"] / (table["pages"] + table["predicted"]))
+        firsts = pairs[~self.predictions["page"].duplicated(), 0]
+        counts = {
+            "pages": Counter(node for label in firsts for node in label),
+            "tests": Counter(node for label, _ in pairs for node in label),
+            "predicted": Counter(node for _, said in pairs for node in said),
+            "right": Counter(node for label, said in pairs for node in label if node in said),
+        }
+        nodes = nodes_of(counts["tests"] | counts["predicted"])
+        rows = [(n, n.count("/") + 1, *(each[n] for each in counts.values())) for n in nodes]
+        table = pd.DataFrame(rows, columns=["node", "level", *counts])
+        return table.assign(f1=2 * table["right"] / (table["tests"] + table["predicted"]))
 
     @property
     def levels(self) -> pd.DataFrame:
         """The `accuracy` down to each `level` of the tree, among the `pages` that reach it."""
-        sums = self.nodes.groupby("level")[["pages", "right"]].sum().query("pages > 0")
-        return sums.assign(accuracy=sums.pop("right") / sums["pages"]).reset_index()
+        sums = self.nodes.groupby("level")[["pages", "tests", "right"]].sum().query("pages > 0")
+        return sums[["pages"]].assign(accuracy=sums["right"] / sums["tests"]).reset_index()
 
     @property
     def top_accuracy(self) -> float:
@@ -119,8 +127,8 @@ class Evaluation:
     @property
     def hierarchical_f1(self) -> float:
         """F1 over all the nodes on true and predicted paths: a near miss earns part of a point."""
-        sums = self.nodes[["pages", "predicted", "right"]].sum()
-        return float(2 * sums["right"] / (sums["pages"] + sums["predicted"]))
+        sums = self.nodes[["tests", "predicted", "right"]].sum()
+        return float(2 * sums["right"] / (sums["tests"] + sums["predicted"]))
 
     @property
     def summary(self) -> pd.DataFrame:

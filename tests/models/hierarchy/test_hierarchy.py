@@ -80,7 +80,10 @@ def test_strict_descent_never_leaves_the_best_top_branch(sample):
 
 def test_tree_scores_by_hand(sample):
     found = pd.DataFrame({"label": ["a/x", "a/y", "b"], "predicted": ["a/x", "a/x", "a/y"]})
-    result = replace(lab.evaluate(sample[::5], "centroid", "split:70"), predictions=found)
+    twice = pd.concat([found.assign(page=list("pqr"))] * 2)
+    result = replace(lab.evaluate(sample[::5], "centroid", "split:70"), predictions=twice)
+    assert result.nodes["pages"].tolist() == [2, 1, 1, 1]
+    assert result.levels["pages"].tolist() == [3, 2]
     assert result.levels["accuracy"].tolist() == pytest.approx([2 / 3, 1 / 2])
     assert result.hierarchical_f1 == pytest.approx(2 * 3 / (5 + 6))
 
