@@ -196,6 +196,20 @@ def test_the_chart_names_what_it_cannot_show(browser, tmp_path):
     assert not page.locator(".doubt").is_visible()
 
 
+def test_a_decade_is_dated_by_its_start_and_a_note_says_so():
+    html = f"<article><p>{STORY * 2}The mill closed in the 1920s. It burned down in 1930.</article>"
+    found = lab.timeline(html, prose=True)
+    assert found.events["year"].tolist() == [1920, 1930]
+    noted = [note.items for note in found.notes if "decades" in note.about]
+    assert noted == [("The mill closed in the 1920s.",)]
+
+
+def test_a_headlines_year_dates_no_list_outside_the_article():
+    boxes = items(*(f"<b>Box {n}</b> Ask us about deliveries and returns" for n in range(3)))
+    html = f"<h1>Best boats for 2026</h1><article><p>{STORY * 9}</article><div id=sidebar>{boxes}"
+    assert events(html, prose=True) == []
+
+
 def test_an_articles_dateline_dates_no_list_in_it():
     html = ARTICLE.replace(
         "</h1>", f"</h1><p>July 16, 2021</p>{items('Sandbags', 'Boats', 'Pumps')}"

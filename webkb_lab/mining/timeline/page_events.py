@@ -59,11 +59,13 @@ def page_events(page: Page, request: Request) -> Found:
 
     def headings_of(record: Record) -> list[Heading]:
         """An article's headline and dateline date the article, and not each list near it."""
-        if not main.published:
+        if not request.prose:
             return list(above[record[0]])
         is_inside = record[0].row or main_share([record]) > 0.5
 
         def dates_it(one: Heading) -> bool:
+            if not main.published:
+                return bool(is_inside or one.is_date or one.text != main.headline)
             is_dateline = one.date and one.date.iso == main.published
             return bool(is_inside and (one.is_date or "caption" in one.tags) and not is_dateline)
 

@@ -132,7 +132,9 @@ def notes_on_dates(dated: Sequence[tuple[Mention, str]], column: str = "") -> li
     short = f"years of two digits, taken to lie from {LAST_SHORT_YEAR - 99} to {LAST_SHORT_YEAR}"
     short += ", or earlier for a birth or the like"
     seasons = "days put in the year of their season, which turns in July"
+    decades = tuple(text for date, text in dated if date.is_decade)
     notes = [
+        Note("decades and centuries, dated by their first year", decades, False, column),
         Note(ambiguous, tuple(text for date, text in dated if date.is_ambiguous), True, column),
         Note(short, tuple(text for date, text in dated if date.is_short), False, column),
         Note(seasons, tuple(text for date, text in dated if date.is_of_season), False, column),

@@ -95,6 +95,7 @@ class Mention(NamedTuple):
     `is_certain` is false for digits that could be any number. `is_ambiguous` says that day and
     month could be swapped, so that only the year is given. `is_short` is for years of two digits,
     and `is_of_season` for one that was chosen of the two in a heading such as 2019-20.
+    `is_decade` is for the first year of the 1920s or the 1800s.
     """
 
     year: int
@@ -106,6 +107,7 @@ class Mention(NamedTuple):
     is_ambiguous: bool = False
     is_short: bool = False
     is_of_season: bool = False
+    is_decade: bool = False
 
     @property
     def iso(self) -> str:
@@ -196,7 +198,7 @@ def _bare_year(year: Mention, text: str) -> Mention | None:
     last = match["last"] or ""
     if len(last) > 2 and not 0 <= int(last) - year.year <= _LONGEST_SPAN:
         return None
-    return year._replace(end=match.end())
+    return year._replace(end=match.end(), is_decade=match[0].endswith(("0s", "0's")))
 
 
 def _with_month(date: Mention, parts: dict[str, str], text: str, language: str) -> Mention | None:
