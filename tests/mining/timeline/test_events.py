@@ -206,7 +206,7 @@ def test_a_decade_is_dated_by_its_start_and_a_note_says_so():
 
 def test_a_headlines_year_dates_no_list_outside_the_article():
     boxes = items(*(f"<b>Box {n}</b> Ask us about deliveries and returns" for n in range(3)))
-    html = f"<h1>Best boats for 2026</h1><article><p>{STORY * 9}</article><div id=sidebar>{boxes}"
+    html = f"<article><h1>Best boats for 2026</h1><p>{STORY * 9}</article><div>{boxes}</div>"
     assert events(html, prose=True) == []
 
 
