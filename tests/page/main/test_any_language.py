@@ -205,6 +205,18 @@ def test_the_quick_status_is_that_of_the_main_text(html):
     assert Page(html).status == Page(html).main.status == "empty"
 
 
+@pytest.mark.parametrize(
+    ("text", "button", "status"),
+    [
+        ("Czy masz ukończone 18 lat?", "Tak", "consent"),
+        ("A smooth red. You must be 18 or over to buy it.", "Add to basket", "ok"),
+        ("We bake our cookies every morning.", "Add to basket", "ok"),
+    ],
+)
+def test_a_question_of_age_is_a_wall_and_a_shop_is_none(text, button, status):
+    assert read_main(f"<h1>Vinum</h1><p>{text}</p><button>{button}</button>").status == status
+
+
 def test_a_walls_word_counts_after_one_that_only_holds_it():
     assert read_main("<title>Groups</title><h1>Groups: oups !</h1>").status == "error"
 

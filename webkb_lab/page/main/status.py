@@ -25,7 +25,9 @@ _MARKED = {"error": "body.error404, main.error-404", "login": "body.single .post
 _BUTTONS = "button, [role=button], a[class*=btn], a[class*=button], input[type=submit]"
 _WIDE = re.compile("[\u3000-\u9fff]")
 _IN_A_WORD = re.compile(r"(?<=[a-zà-ÿа-я\d])[a-zа-я\d]")
-_POST = re.compile("article|posting|product|recipe")
+_POST = re.compile("article|posting|product|recipe|event")
+# "Are you 18 or older?" has its number and its question mark in every language.
+_AGE_QUESTION = re.compile(r"(?<![\d.,:/-])(?:1[89]|2[01])(?![\d.,:/])[^\d.!。\n]{0,30}[?？؟]")
 _SHORT_HEADLINE, _LEAST_SCORE, _HINT = 50, 0.55, 0.3
 
 
@@ -89,6 +91,9 @@ def status_of(
     as_article += min(len(root.select("article p")[1:]), 2)
     as_article += 2 * bool(root.select_one(".hentry h1, .h-entry h1"))
 
+    if not as_article and _asks_for_age(root, f"{headline}\n{text}"):
+        return "consent"
+
     def score(status: str) -> float:
         in_head, in_text = _said(status, head), _said(status, text)
         # A long page is an error only by its title, with its text being suggestions.
@@ -105,10 +110,16 @@ def status_of(
     return OK if text else EMPTY
 
 
+def _asks_for_age(root: Element, text: str) -> bool:
+    is_brief = len(root.text.strip()) < _LONGEST["error"]
+    is_asked = is_brief and (_AGE_QUESTION.search(text) or _said("age", text))
+    return bool(is_asked and root.select_one(_BUTTONS))
+
+
 def _controls(status: str, root: Element) -> float:
     """What it counts that the page has those of that wall, or lacks them."""
     if status == "consent":
         labels = [f"{one.text[:80]} {one.attr('value')}" for one in root.select(_BUTTONS)]
-        return 0.5 if _said("accepting", " ".join(labels)) else -0.3 if labels else -2
+        return 0.5 if _said("accepting", " ".join(labels)) else -2
     has_them = status in _CONTROLS and root.select_one(_CONTROLS[status])
     return 0.5 if has_them else 0
