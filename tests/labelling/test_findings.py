@@ -93,12 +93,14 @@ def test_coders_notes_are_beside_their_labels(write):
     folder = write(
         {
             "ann.csv": "file,label,Notes\na,x,half is an advert\nb,x,\nc,y,short\n",
-            "bo.csv": "file,label,comment\na,y,unsure\nb,x,\nc,y,\n",
+            "bo.csv": "file,label,My comment\na,y,unsure\nb,x,\nc,y,\n",
         }
     )
     found = lab.agreement([folder / "ann.csv", folder / "bo.csv"])
     assert found.disagreements["note"].tolist() == ["ann: half is an advert\nbo: unsure"]
     assert found.labels()["note"].fillna("").tolist()[1:] == ["", "ann: short"]
+    settled = found.disagreements.assign(label="x", note="bo: unsure\nby rule 3")
+    assert found.labels(settled)["note"][0] == "ann: half is an advert\nbo: unsure\nby rule 3"
 
 
 def test_the_whole_way_on_the_command_line(cli, tmp_path, monkeypatch):

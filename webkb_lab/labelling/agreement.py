@@ -50,7 +50,9 @@ class Agreement:
         table = self.codings.drop(columns=self.coders)
         if settled is not None:
             given = settled if isinstance(settled, pd.DataFrame) else read_codings([Path(settled)])
-            given = _tidy(given.assign(coder="settled")).dropna(subset="label")
+            given = _tidy(given.assign(coder="settled"))
+            table = _with_notes_of(given, table) if "note" in given else table
+            given = given.dropna(subset="label")
             if strays := sorted(set(given["page"]) - set(table["page"])):
                 raise InputError(f"no coder has these settled pages: {listing(strays, 3)}")
             self._check_settled(code_counts(given["label"]).index)
@@ -134,7 +136,10 @@ def _tidy(table: pd.DataFrame) -> pd.DataFrame:
     rows = table.filter(["page", "coder", "label", "note", *SHOWN]).astype(object).map(text_of)
     rows = rows[(rows["page"] != "") | (rows["label"] != "")]
     is_lost = (rows[["page", "coder"]] == "").any(axis=1) & (rows["label"] != "")
-    if lost := (rows["page"] + rows["coder"])[is_lost].tolist():
+    lacks = ("no coder for " + rows["page"]).where(
+        rows["page"] != "", "no page by " + rows["coder"]
+    )
+    if lost := lacks[is_lost].tolist():
         raise InputError(
             f"a label has no page or no coder ({listing(lost, 3)}); give both in each row"
         )
@@ -148,6 +153,15 @@ def _tidy(table: pd.DataFrame) -> pd.DataFrame:
             f"{twice['page'].iloc[0]}; keep one, and part several labels by ;"
         )
     return rows
+
+
+def _with_notes_of(settled: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """The coders' notes, and then each line that was added to them."""
+    both = pd.concat([table, settled]).dropna(subset="note").astype(object)
+    notes = both.groupby("page")["note"].agg(
+        lambda own: "\n".join(dict.fromkeys("\n".join(own).splitlines()))
+    )
+    return table.assign(note=table["page"].map(notes)) if len(notes) else table
 
 
 def _side_by_side(rows: pd.DataFrame) -> tuple[list[str], pd.DataFrame]:

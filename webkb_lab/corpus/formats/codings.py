@@ -1,5 +1,6 @@
 """Several coders' files of labels as one table. It needs no corpus."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from webkb_lab.corpus.formats.pieces import read_list
 
 # What leads to a page or shows it, and how it was chosen.
 SHOWN = ["url", "inside", "fetched", "headline", "text", "drawn"]
-_NOTES = ["note", "notes", "comment", "comments", "remark", "remarks"]
+_NOTES = re.compile(r"(?i)\b(?:note|comment|remark|memo|notiz|komment|nota|coment)")
 
 
 def read_codings(paths: Sequence[Path]) -> pd.DataFrame:
@@ -25,12 +26,13 @@ def read_codings(paths: Sequence[Path]) -> pd.DataFrame:
             raise InputError(f"{path} has no column `label` with a person's labels")
         if paths[1:] and sum(name.startswith("by ") for name in sheet.header) > 1:
             raise InputError(f"{path} settles differences, and is no coder; give it as --settled")
-        cells = sheet.cells("file", "coder", *SHOWN, *_NOTES)
+        notes = list(filter(_NOTES.search, sheet.header))
+        cells = sheet.cells("file", "coder", *SHOWN, *notes)
         own = path.stem if are_distinct else str(path)
         for at, row in rows_in(sheet, path.name).items():
             coder = cells[at]["coder"] if sheet.position("coder") is not None else own
             shown = {name: unguarded(cells[at][name]) for name in SHOWN}
             page = row.file or cells[at]["file"].strip() or row.url
-            note = " ".join(unguarded(cells[at][name]) for name in _NOTES if cells[at][name])
+            note = "\n".join(unguarded(cells[at][name]) for name in notes if cells[at][name])
             rows.append(shown | {"page": page, "coder": coder, "label": row.label, "note": note})
     return pd.DataFrame(rows, columns=["page", "coder", "label", "note", *SHOWN], dtype=object)
