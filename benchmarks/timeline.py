@@ -103,8 +103,8 @@ def prose() -> None:
     pages = with_truth(corpus_file("maintext.tar.xz"), "maintext").query("label == 'article'")
     events = lab.timeline(pages[["page", "html", "url"]], prose=True).events
     print(f"{len(pages)} articles, {len(events):,} events")
-    # The design has seen the draws of seeds 1 and 2.
-    drawn = events.sample(100, random_state=3)
+    # The design has seen the draws of seeds 1 to 3.
+    drawn = events.sample(100, random_state=4)
     print(drawn[["page", "date", "kind", "heading", "text"]].to_csv(index=False))
 
 

@@ -97,6 +97,12 @@ def test_a_few_words_under_another_heading_are_no_repeat():
         ("de", "In 1800 Haushalten fiel der Strom aus.", []),
         ("de", "Es entstehen 2000 neue Stellen im Werk.", []),
         ("fr", "La crue de 1910 fut pire que celle-ci.", [1910]),
+        ("fr", "L'usine a fermé en 1998 après une longue crise.", [1998]),
+        ("es", "La fábrica cerró en 1998 tras una larga crisis.", [1998]),
+        ("de", "In den 1920er Jahren wuchs die Stadt schnell.", [1920]),
+        ("en", "By the mid-1930s the looms ran day and night.", [1930]),
+        ("en", "In mid-1936 the mill was sold to a bank.", [1936]),
+        ("en", "In the early 1950s prices rose in the town.", [1950]),
         ("en", "The 2013 floods were worse than these.", [2013]),
         ("en", "The 2000 seats were sold in an hour.", []),
     ],
@@ -199,7 +205,7 @@ def test_the_chart_names_what_it_cannot_show(browser, tmp_path):
 def test_a_decade_is_dated_by_its_start_and_a_note_says_so():
     html = f"<article><p>{STORY * 2}The mill closed in the 1920s. It burned down in 1930.</article>"
     found = lab.timeline(html, prose=True)
-    assert found.events["year"].tolist() == [1920, 1930]
+    assert found.events[["year", "date"]].to_numpy().tolist() == [[1920, "1920s"], [1930, "1930"]]
     noted = [note.items for note in found.notes if "decades" in note.about]
     assert noted == [("The mill closed in the 1920s.",)]
 
@@ -208,6 +214,12 @@ def test_a_headlines_year_dates_no_list_outside_the_article():
     boxes = items(*(f"<b>Box {n}</b> Ask us about deliveries and returns" for n in range(3)))
     html = f"<article><h1>Best boats for 2026</h1><p>{STORY * 9}</article><div>{boxes}</div>"
     assert events(html, prose=True) == []
+
+
+def test_beside_an_article_only_a_fuller_date_than_a_year_dates_a_row():
+    rows = ["Albums of the year 2025, ranked", "Our best maps of 2024, again", "Ferry, 3 May 2022"]
+    html = ARTICLE.replace("<footer>", f"<div>{items(*rows)}</div><footer>")
+    assert [e.date for e in events(html, prose=True) if e.kind == "row"] == ["2022-05-03"]
 
 
 def test_an_articles_dateline_dates_no_list_in_it():

@@ -57,17 +57,20 @@ def page_events(page: Page, request: Request) -> Found:
         is_prose = request.prose and _is_prose(record)
         return not is_prose and is_wanted([row_text(record), group, *titles])
 
+    def is_inside(record: Record) -> bool:
+        return bool(record[0].row) or main_share([record]) > 0.5
+
     def headings_of(record: Record) -> list[Heading]:
         """An article's headline and dateline date the article, and not each list near it."""
         if not request.prose:
             return list(above[record[0]])
-        is_inside = record[0].row or main_share([record]) > 0.5
+        inside = is_inside(record)
 
         def dates_it(one: Heading) -> bool:
             if not main.published:
-                return bool(is_inside or one.is_date or one.text != main.headline)
+                return inside or one.is_date or one.text != main.headline
             is_dateline = one.date and one.date.iso == main.published
-            return bool(is_inside and (one.is_date or "caption" in one.tags) and not is_dateline)
+            return inside and (one.is_date or "caption" in one.tags) and not is_dateline
 
         return [one if dates_it(one) else one._replace(date=None) for one in above[record[0]]]
 
@@ -80,6 +83,9 @@ def page_events(page: Page, request: Request) -> Found:
             found = ListEvents(group, depta.matcher, wanted, page, request.date_column)
             notes += found.notes
             for at, own in found.events.items():
+                # Beside an article, a year alone is of a tag or a title, as in "Best of 2025".
+                if main.published and not is_inside(group[at]):
+                    own = [e._replace(year=None, date="") if e.date.isdigit() else e for e in own]
                 events[group[at][0].first] = own
                 if request.prose and any(event.year for event in own):
                     for node in (node for part in group[at] for node in part.walk()):

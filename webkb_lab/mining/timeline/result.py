@@ -19,7 +19,8 @@ _DETAILS = ["date", "heading", "kind"]
 class Event(NamedTuple):
     """`cells` pairs a table row's headers with its texts. An undated row's `year` is None.
 
-    `date` is in ISO form, as exact as the page is. `kind` is `row`, `sentence` or `article`.
+    `date` is in ISO form, as exact as the page is, or a decade such as `1920s`. `kind` is `row`,
+    `sentence` or `article`.
     """
 
     year: int | None
@@ -41,7 +42,9 @@ class Found(NamedTuple):
 
 
 def event_at(date: Mention | None, text: str, page: Page, heading: str, kind: str = ROW) -> Event:
-    year, iso = (date.year, date.iso) if date else (None, "")
+    year, iso = (
+        (date.year, date.iso + "s" * (date.is_decade and not date.month)) if date else (None, "")
+    )
     return Event(year, text, page.name, page.url, (), {}, iso, heading, kind)
 
 

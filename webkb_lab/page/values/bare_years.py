@@ -21,7 +21,8 @@ _BEFORE_A_YEAR = re.compile(
 _NOT_COUNTED = frozenset(
     "a after an and are as at because before but by for from had has have he her his i if in is it "
     "its on she so that the their there they this through to until was we were when where which "
-    "while will with die eine ihre seine году года г roku r".split()
+    "while will with die eine ihre seine году года г roku r après dans sans sous vers puis mais "
+    "lors alors les des ses tras los las sus mientras después após os nos nas mas".split()
 )
 _NUMBERED = re.compile(
     r"\b(?:pp?|pages?|nos?|nr|vol|room|suite|box|ext|tel|phone|fax|rfc|iso|isbn|issn|id)\b\.?:? ?$"
@@ -41,6 +42,7 @@ _OF_THE_PAST = re.compile(
     r"(?i).{0,30}?\b(?:born|birth|dob\b|died|death|founded|built|publish|geb)"
 )
 _BEFORE_A_NAMED_YEAR = re.compile(r"(?i)\b(?:the|its|his|her|their|our|an?|de|del|di|van) $")
+_THE = re.compile(r"(?i)\b(?:the|early|mid|late|de[nr]|die|frühen|späten)[ -]$")
 _NEXT_WORDS = re.compile(r"[ -]([^\W\d_]+)(?: ([^\W\d_]+))?")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
 _LABELLED_NUMBER = re.compile(r"\b([^\W\d_]+)[.:]? (\d{3,5})\b")
@@ -79,6 +81,8 @@ def _is_year(mention: Mention, text: str, language: str) -> bool:
         return False
     if _VOLUME.search(before) and _PAGES.match(text, mention.start):
         return False
+    if mention.is_decade and mention.year in LIKELY_YEARS and _THE.search(before):
+        return True
     if is_announced(mention, text):
         # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.
         is_plural = word.endswith("s") and not re.search(r"(?:^|[.:!?] )\W*\w+ $", before)

@@ -73,8 +73,8 @@ _WITHOUT_YEAR = [
     regex.compile(r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]"),
 ]
 _BARE = re.compile(
-    rf"(?:(?<=\bFY)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–×])(?<!\d [x×] ){_YEAR}"
-    r"(?:'?s|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?:(?P<last>\d{1,4})|present|now|date))|-(?!\w))?"
+    rf"(?:(?<=\bFY)|(?<=\bmid-)|(?<![A-Za-zÀ-ÿ\d_/#$€£¥₹+=~-]))(?<!\d[.,:–×])(?<!\d [x×] ){_YEAR}"
+    r"(?:'?s|ern?|[a-d]|(?: ?(?:--?|[–—/]|to) ?(?:(?P<last>\d{1,4})|present|now|date))|-(?!\w))?"
     r"(?![A-Za-z\d_+]| ?[%€$£]| ?[x×] ?\d|[.,:/-]\d)",
     re.IGNORECASE,
 )
@@ -198,7 +198,7 @@ def _bare_year(year: Mention, text: str) -> Mention | None:
     last = match["last"] or ""
     if len(last) > 2 and not 0 <= int(last) - year.year <= _LONGEST_SPAN:
         return None
-    return year._replace(end=match.end(), is_decade=match[0].endswith(("0s", "0's")))
+    return year._replace(end=match.end(), is_decade=match[0].endswith(("0s", "0's", "0er", "0ern")))
 
 
 def _with_month(date: Mention, parts: dict[str, str], text: str, language: str) -> Mention | None:
