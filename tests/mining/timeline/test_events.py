@@ -216,10 +216,10 @@ def test_a_headlines_year_dates_no_list_outside_the_article():
     assert events(html, prose=True) == []
 
 
-def test_beside_an_article_only_a_fuller_date_than_a_year_dates_a_row():
-    rows = ["Albums of the year 2025, ranked", "Our best maps of 2024, again", "Ferry, 3 May 2022"]
+def test_beside_an_article_a_titles_year_dates_no_row():
+    rows = ["The best maps of 2025, ranked", "Li, R. (2015). Floods.", "Ferry, 3 May 2022"]
     html = ARTICLE.replace("<footer>", f"<div>{items(*rows)}</div><footer>")
-    assert [e.date for e in events(html, prose=True) if e.kind == "row"] == ["2022-05-03"]
+    assert [e.date for e in events(html, prose=True) if e.kind == "row"] == ["2015", "2022-05-03"]
 
 
 def test_an_articles_dateline_dates_no_list_in_it():

@@ -19,6 +19,7 @@ from webkb_lab.mining.timeline.row_events import ListEvents, row_text
 from webkb_lab.mining.timeline.rows import Rows
 from webkb_lab.page.main.reading import Main
 from webkb_lab.page.page import Page
+from webkb_lab.page.values.bare_years import standing
 from webkb_lab.page.values.dates import mentions
 
 # A longer item of the main text tells of several things, and is read by the sentence.
@@ -83,9 +84,8 @@ def page_events(page: Page, request: Request) -> Found:
             found = ListEvents(group, depta.matcher, wanted, page, request.date_column)
             notes += found.notes
             for at, own in found.events.items():
-                # Beside an article, a year alone is of a tag or a title, as in "Best of 2025".
                 if main.published and not is_inside(group[at]):
-                    own = [e._replace(year=None, date="") if e.date.isdigit() else e for e in own]
+                    own = list(map(_unless_of_a_title, own))
                 events[group[at][0].first] = own
                 if request.prose and any(event.year for event in own):
                     for node in (node for part in group[at] for node in part.walk()):
@@ -93,6 +93,13 @@ def page_events(page: Page, request: Request) -> Found:
     lists = _shown_once(event for place in sorted(events) for event in events[place])
     prose = prose_events(page, language, is_wanted, told) if request.prose else Found([], [])
     return Found(lists.events + prose.events, notes + lists.notes + prose.notes)
+
+
+def _unless_of_a_title(event: Event) -> Event:
+    """Beside an article, "Best of 2025" is a teaser. A citation sets its year off."""
+    own = [date for date in mentions(event.text) if date.iso == event.date]
+    is_of_a_title = own and all(date.start > 1 and standing(date, event.text) < 2 for date in own)
+    return event._replace(year=None, date="") if is_of_a_title else event
 
 
 def _shown_once(events: Iterable[Event]) -> Found:
