@@ -58,14 +58,11 @@ def page_events(page: Page, request: Request) -> Found:
         is_prose = request.prose and _is_prose(record)
         return not is_prose and is_wanted([row_text(record), group, *titles])
 
-    def is_inside(record: Record) -> bool:
-        return bool(record[0].row) or main_share([record]) > 0.5
-
     def headings_of(record: Record) -> list[Heading]:
         """An article's headline and dateline date the article, and not each list near it."""
         if not request.prose:
             return list(above[record[0]])
-        inside = is_inside(record)
+        inside = _is_inside(record)
 
         def dates_it(one: Heading) -> bool:
             if not main.published:
@@ -84,7 +81,7 @@ def page_events(page: Page, request: Request) -> Found:
             found = ListEvents(group, depta.matcher, wanted, page, request.date_column)
             notes += found.notes
             for at, own in found.events.items():
-                if main.published and not is_inside(group[at]):
+                if main.published and not _is_inside(group[at]):
                     own = list(map(_unless_of_a_title, own))
                 events[group[at][0].first] = own
                 if request.prose and any(event.year for event in own):
@@ -93,6 +90,11 @@ def page_events(page: Page, request: Request) -> Found:
     lists = _shown_once(event for place in sorted(events) for event in events[place])
     prose = prose_events(page, language, is_wanted, told) if request.prose else Found([], [])
     return Found(lists.events + prose.events, notes + lists.notes + prose.notes)
+
+
+def _is_inside(record: Record) -> bool:
+    """Whether it is of the main text, as a table's row is always taken to be."""
+    return bool(record[0].row) or main_share([record]) > 0.5
 
 
 def _unless_of_a_title(event: Event) -> Event:

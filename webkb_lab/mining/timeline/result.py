@@ -42,9 +42,9 @@ class Found(NamedTuple):
 
 
 def event_at(date: Mention | None, text: str, page: Page, heading: str, kind: str = ROW) -> Event:
-    year, iso = (
-        (date.year, date.iso + "s" * (date.is_decade and not date.month)) if date else (None, "")
-    )
+    year, iso = (date.year, date.iso) if date else (None, "")
+    if date and date.is_decade and not date.month:
+        iso += "s"
     return Event(year, text, page.name, page.url, (), {}, iso, heading, kind)
 
 

@@ -111,9 +111,9 @@ def status_of(
 
 
 def _asks_for_age(root: Element, text: str) -> bool:
-    is_brief = len(root.text.strip()) < _LONGEST["error"]
-    is_asked = is_brief and (_AGE_QUESTION.search(text) or _said("age", text))
-    return bool(is_asked and root.select_one(_BUTTONS))
+    if not (_AGE_QUESTION.search(text) or _said("age", text)):
+        return False
+    return len(root.text.strip()) < _LONGEST["error"] and bool(root.select_one(_BUTTONS))
 
 
 def _controls(status: str, root: Element) -> float:

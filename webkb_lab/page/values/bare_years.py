@@ -42,7 +42,7 @@ _OF_THE_PAST = re.compile(
     r"(?i).{0,30}?\b(?:born|birth|dob\b|died|death|founded|built|publish|geb)"
 )
 _BEFORE_A_NAMED_YEAR = re.compile(r"(?i)\b(?:the|its|his|her|their|our|an?|de|del|di|van) $")
-_THE = re.compile(r"(?i)\b(?:the|early|mid|late|de[nr]|die|frühen|späten)[ -]$")
+_BEFORE_A_DECADE = re.compile(r"(?i)\b(?:the|early|mid|late|de[nr]|die|frühen|späten)[ -]$")
 _NEXT_WORDS = re.compile(r"[ -]([^\W\d_]+)(?: ([^\W\d_]+))?")
 _LAST_WORD = re.compile(r"([^\W\d_]+)[.:]? $")
 _LABELLED_NUMBER = re.compile(r"\b([^\W\d_]+)[.:]? (\d{3,5})\b")
@@ -81,7 +81,7 @@ def _is_year(mention: Mention, text: str, language: str) -> bool:
         return False
     if _VOLUME.search(before) and _PAGES.match(text, mention.start):
         return False
-    if mention.is_decade and mention.year in LIKELY_YEARS and _THE.search(before):
+    if mention.is_decade and mention.year in LIKELY_YEARS and _BEFORE_A_DECADE.search(before):
         return True
     if is_announced(mention, text):
         # "In 2004 voters chose" opens with its date, and "found in 2000 cases" has none.
